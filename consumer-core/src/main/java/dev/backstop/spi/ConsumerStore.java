@@ -1,0 +1,52 @@
+package dev.backstop.spi;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One instance's access to its consumer's state. Thread-safe. Every call ends in bounded time, and
+ * may throw {@link StoreUnavailableException} or {@link StoreBusyException}.
+ */
+public interface ConsumerStore {
+  /** Looks up, in one snapshot, which messages are settled and which keys have a key row. */
+  Admission admit(Collection<UUID> inboxHashes, Collection<UUID> keyHashes);
+
+  /**
+   * Checks a handler's statement and copies its arguments.
+   *
+   * @throws IllegalArgumentException if it could not share a transaction with other messages
+   */
+  Write write(String sql, @Nullable Object[] args);
+
+  /**
+   * Makes the outcomes durable in one transaction, and gives a result for each by position. Safe to
+   * repeat after any failure. No two outcomes may claim one inbox hash.
+   *
+   * @param alone whether to wait longer for locks, and find out which write is to blame
+   * @throws WriteFailedException if a handler's write failed
+   */
+  List<Result> commit(List<Outcome> group, boolean alone);
+
+  /**
+   * Opens a handler's own transaction.
+   *
+   * @param opener who opens and commits it; null for the store itself
+   * @throws StoreBusyException if no connection came free within {@code patience}
+   */
+  HandlerTransaction begin(@Nullable TransactionOpener opener, Duration patience)
+      throws InterruptedException;
+
+  /** The parked messages. */
+  Leases leases();
+
+  /** The periodic work. */
+  Upkeep upkeep();
+
+  /** The inbox rows and the key rows that {@link #admit} found. */
+  record Admission(Map<UUID, Settled> settled, Set<UUID> heldKeys) {}
+}

@@ -1,0 +1,13 @@
+package dev.backstop.spi;
+
+import dev.backstop.FailureKind;
+
+/**
+ * A failed attempt, with text that is fit to store.
+ *
+ * @param cause the id shared by failures with the same kind and summary
+ * @param summary what failed and where, free of the message's data
+ * @param reason what the exception said
+ */
+public record Failure(
+    FailureKind kind, String cause, String summary, String reason, String stackTrace) {}

@@ -1,0 +1,27 @@
+package dev.backstop.spi;
+
+import java.sql.Connection;
+
+/**
+ * Lets a framework own each handler's transaction, so that its own data access joins it. The
+ * transaction is opened on the handler's thread before the handler runs, and ended there.
+ */
+public interface TransactionOpener {
+  /** Begins a transaction on the store's database and binds it to this thread. */
+  Transaction open() throws Exception;
+
+  /** An open transaction. */
+  interface Transaction {
+    /** Its connection. */
+    Connection connection();
+
+    /**
+     * Flushes, runs {@code claim} as the last work on the connection, and commits. Throws, having
+     * committed nothing, if {@code claim} throws or the transaction can only roll back.
+     */
+    void commit(Runnable claim) throws Exception;
+
+    /** Rolls back unless committed, and unbinds. Always called, and never throws. */
+    void close();
+  }
+}

@@ -1,0 +1,52 @@
+package dev.backstop.spi;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a running instance does from time to time. */
+public interface Upkeep {
+  /**
+   * Says that this instance is alive.
+   *
+   * @param pausedBecause why it is not taking messages, or null
+   * @return the reason given by an operator who paused the consumer
+   */
+  Optional<String> heartbeat(@Nullable String pausedBecause);
+
+  /** Says that this instance has stopped. */
+  void leave();
+
+  /** Counts the consumer's stored messages. */
+  Depth depth();
+
+  /** Deletes one small batch of what is past the retention. True if more may be left. */
+  boolean prune();
+
+  /**
+   * Terminates Backstop transactions that have outlived their limit: their process is stopped or
+   * cut off, and its locks would be held for ever.
+   *
+   * @return whether there is, or just was, one old enough to have caused a lock timeout
+   */
+  boolean terminateStopped();
+
+  /** The store's connection pool. Makes no call. */
+  Pool pool();
+
+  /**
+   * A consumer's stored messages, over all its instances.
+   *
+   * @param deadLetters by the label of the verdict
+   */
+  record Depth(
+      long parked,
+      long heldKeys,
+      Map<String, Long> deadLetters,
+      Duration oldestParked,
+      Duration oldestDeadLetter) {}
+
+  /** Connections in use, and how many there may be. */
+  record Pool(int active, int max) {}
+}
