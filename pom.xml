@@ -52,12 +52,13 @@
 
     <!--
       Checks that are off:
+      AddressSelection: we bind to 127.0.0.1 by its number on purpose.
       ArrayRecordComponent: messages carry exact bytes, and copying them is too dear.
       FutureReturnValueIgnored: fires on every scheduled task that handles its own failures.
       InlineMeSuggester, DoNotCallSuggester: ask for Error Prone's annotations in our API.
       StringSplitter: asks for Guava.
     -->
-    <errorprone.flags>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -Xep:ArrayRecordComponent:OFF -Xep:FutureReturnValueIgnored:OFF -Xep:InlineMeSuggester:OFF -Xep:DoNotCallSuggester:OFF -Xep:StringSplitter:OFF -XepOpt:NullAway:OnlyNullMarked=true</errorprone.flags>
+    <errorprone.flags>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -Xep:AddressSelection:OFF -Xep:ArrayRecordComponent:OFF -Xep:FutureReturnValueIgnored:OFF -Xep:InlineMeSuggester:OFF -Xep:DoNotCallSuggester:OFF -Xep:StringSplitter:OFF -XepOpt:NullAway:OnlyNullMarked=true</errorprone.flags>
   </properties>
 
   <dependencyManagement>
@@ -179,6 +180,21 @@
       <dependency>
         <groupId>org.apache.kafka</groupId>
         <artifactId>kafka_2.13</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-metadata</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-server</artifactId>
+        <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-server-common</artifactId>
         <version>${kafka.version}</version>
       </dependency>
       <dependency>
@@ -344,6 +360,10 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <!-- This stops at the first file with a warning. Set it to false to list them all. -->
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -385,7 +405,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
