@@ -1,0 +1,47 @@
+package dev.backstop.triage;
+
+import dev.backstop.WhenOvertaken;
+
+/** A change that the audit trail records. */
+public enum Action {
+  /** {@link Operator#confirm}. */
+  REDRIVE,
+  /** {@link Operator#cancel}. */
+  CANCEL,
+  /** A redrive stopped itself. */
+  STOP,
+  /** {@link Operator#markFixed}. */
+  MARK_FIXED,
+  /** {@link Operator#approve}. */
+  APPROVE,
+  /** {@link Operator#liftCap}. */
+  LIFT_CAP,
+  /** {@link Operator#resolveHappened} or {@link Operator#resolveNotHappened}. */
+  RESOLVE,
+  /** {@link Operator#edit}. */
+  EDIT,
+  /** {@link Operator#discard}, or {@link WhenOvertaken#DISCARD}. */
+  DISCARD,
+  /** {@link Operator#erase}. */
+  ERASE,
+  /** {@link Operator#pause}. */
+  PAUSE,
+  /** {@link Operator#resume}. */
+  RESUME,
+  /** {@link Operator#importFile} or {@link Operator#importFrom}. */
+  IMPORT;
+
+  /** The spelling used in SQL and the CLI, such as {@code mark-fixed}. */
+  public String label() {
+    return Labels.of(this);
+  }
+
+  /**
+   * The action with this label.
+   *
+   * @throws IllegalArgumentException if there is none
+   */
+  public static Action ofLabel(String label) {
+    return Labels.parse(values(), "action", label);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.backstop.triage;
+
+import dev.backstop.Ordering;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a consumer is doing. An age is zero where there is nothing to have one.
+ *
+ * @param instances those that are alive
+ * @param pausedBecause the reason given by the operator who paused it, or null
+ * @param heldKeys keys whose new messages wait behind a parked one
+ * @param outboxPending published messages that are not sent yet
+ * @param outboxLag the age of the oldest of them
+ * @param outboxSetAside published messages that their broker will not accept
+ */
+public record ConsumerStatus(
+    String consumer,
+    Ordering ordering,
+    List<Instance> instances,
+    @Nullable String pausedBecause,
+    long parked,
+    long heldKeys,
+    Duration oldestParked,
+    VerdictCounts deadLetters,
+    Duration oldestDeadLetter,
+    long outboxPending,
+    Duration outboxLag,
+    long outboxSetAside) {
+
+  /**
+   * A running process.
+   *
+   * @param pausedBecause why it is not taking messages, or null
+   */
+  public record Instance(
+      String name, Instant startedAt, Instant seenAt, @Nullable String pausedBecause) {}
+}

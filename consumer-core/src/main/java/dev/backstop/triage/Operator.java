@@ -1,0 +1,96 @@
+package dev.backstop.triage;
+
+import dev.backstop.spi.DeadLetterSource;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The changes that a person can make. Each needs a reason, and commits together with its entry in
+ * the audit trail.
+ *
+ * <p>A change by {@link Filter} goes in batches, so that live traffic does not wait for it. If it
+ * is cut short, the audit trail counts what was done, and repeating it does the rest. It returns
+ * how many dead letters it changed, and leaves alone those that fail after it began; to leave alone
+ * those that failed after a person looked, pass {@link Tally#filter()}.
+ *
+ * <p>Thread-safe. Every method may throw {@link TriageException}.
+ */
+public interface Operator {
+  /** The longest line that {@link #importFile} reads, in bytes. */
+  int MAX_LINE_BYTES = 64 << 20;
+
+  /**
+   * Fixes the set of safe dead letters that a redrive will replay. Nothing runs until {@link
+   * #confirm}, which must follow within an hour.
+   *
+   * <p>A redrive belongs to one consumer, so a filter that matches dead letters of several is
+   * refused: plan one for each of {@link Tally#consumers()}.
+   *
+   * @return a plan that has an id unless it selected nothing
+   */
+  Plan plan(Filter filter, RedriveOptions options);
+
+  /**
+   * Starts a planned redrive. The consumer's instances carry it out, so it outlives this process.
+   * Confirming it again changes nothing.
+   */
+  Redrive confirm(long redriveId, String reason);
+
+  /** Ends a redrive or drops a plan. Messages that are already in flight still run. */
+  Redrive cancel(long redriveId, String reason);
+
+  /** Says that what made the matching dead letters fail is fixed. Covers no later failure. */
+  long markFixed(Filter filter, String reason);
+
+  /**
+   * Accepts one risk, and no other, for those matching dead letters that have it. {@link
+   * Risk#IN_DOUBT} is refused: see {@link #resolveHappened}.
+   */
+  long approve(Filter filter, Risk risk, String reason);
+
+  /** Gives the matching dead letters that have reached the cap on redrives as many again. */
+  long liftCap(Filter filter, String reason);
+
+  /**
+   * Says that a step in doubt did happen, so a redrive goes on after it. Refused while the call may
+   * still be under way.
+   *
+   * @param resultJson what the step returns to the handler; null if it returns nothing
+   */
+  void resolveHappened(long id, String step, @Nullable String resultJson, String reason);
+
+  /**
+   * Says that a step in doubt did not happen, so a redrive calls it again. Refused while the call
+   * may still be under way.
+   */
+  void resolveNotHappened(long id, String step, String reason);
+
+  /** Gives a dead letter another payload to run with, which counts as a fix. Keeps the original. */
+  void edit(long id, byte[] payload, String reason);
+
+  /** Deletes the matching dead letters. A redelivery of one is a duplicate. */
+  long discard(Filter filter, String reason);
+
+  /**
+   * Discards the matching dead letters together with their steps' results and unsent copies. No
+   * import brings them back.
+   */
+  long erase(Filter filter, String reason);
+
+  /** Makes all the consumer's instances stop taking messages, within a few seconds. */
+  void pause(String consumer, String reason);
+
+  /** Undoes {@link #pause}. */
+  void resume(String consumer, String reason);
+
+  /**
+   * Reads what {@link Triage#export} wrote. Each dead letter returns to its consumer with all its
+   * evidence, and with {@link Risk#IMPORTED}. A broken line stops the import and is named by
+   * number; the lines before it are stored, and a rerun skips them. Leaves {@code in} open.
+   */
+  Imported importFile(InputStream in, String reason) throws IOException;
+
+  /** Moves another tool's dead letters to this consumer, each with {@link Risk#IMPORTED}. */
+  Imported importFrom(DeadLetterSource source, String consumer, String reason);
+}

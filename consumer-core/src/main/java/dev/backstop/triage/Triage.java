@@ -1,0 +1,98 @@
+package dev.backstop.triage;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the dead letters of every consumer in a store, whether or not one is running. Reached as
+ * {@code store.triage()}; changes go through {@link #as(String)}.
+ *
+ * <p>Thread-safe. Every method here works for a read-only database role, in memory that does not
+ * grow with the number of dead letters, and may throw {@link TriageException}.
+ */
+public interface Triage {
+  /** The most that one page of {@link #list}, {@link #redrives} or {@link #audit} may hold. */
+  int MAX_PAGE = 10_000;
+
+  /** Every consumer that has ever started, by name. */
+  List<ConsumerStatus> status();
+
+  /** Every consumer's dead letters, by its name. Cheaper than {@link #status}: for alerts. */
+  List<Depth> depth();
+
+  /** Counts the matching dead letters, to show a person what a change would touch. */
+  Tally tally(Filter filter);
+
+  /** The causes of the matching dead letters, the most frequent first. */
+  List<Cause> causes(Filter filter);
+
+  /**
+   * When the matching dead letters failed, over the {@code window} that ends now.
+   *
+   * @param buckets from 1 to 1,000
+   */
+  Trend trend(Filter filter, Duration window, int buckets);
+
+  /**
+   * One page of the matching dead letters, in the order of their ids.
+   *
+   * @param after zero for the first page, then the last page's {@link Page#next()}
+   */
+  Page<DeadLetter> list(Filter filter, long after, int limit);
+
+  /** Passes every matching dead letter to {@code action}, in the order of their ids. */
+  default void forEach(Filter filter, Consumer<DeadLetter> action) {
+    OptionalLong after = OptionalLong.of(0);
+    while (after.isPresent()) {
+      Page<DeadLetter> page = list(filter, after.getAsLong(), 1000);
+      page.items().forEach(action);
+      after = page.next();
+    }
+  }
+
+  /** Everything about one dead letter but its payload. */
+  Details show(long id);
+
+  /** One dead letter's payload. */
+  Payload payload(long id);
+
+  /**
+   * Writes the matching dead letters, payloads included, as UTF-8 JSON Lines that {@link
+   * Operator#importFile} reads. Flushes {@code out} and leaves it open.
+   *
+   * @return how many it wrote
+   */
+  long export(Filter filter, OutputStream out) throws IOException;
+
+  /** What {@link Operator#plan} would select now. Changes nothing. */
+  Plan dryRun(Filter filter, RedriveOptions options);
+
+  /** A redrive and its progress. Cheap enough to poll. */
+  Redrive redrive(long id);
+
+  /**
+   * Confirmed redrives, the newest first.
+   *
+   * @param consumer null for all
+   */
+  List<Redrive> redrives(@Nullable String consumer, int limit);
+
+  /**
+   * One page of the audit trail, the newest first.
+   *
+   * @param consumer null for all
+   * @param before zero for the first page, then the last page's {@link Page#next()}
+   */
+  Page<AuditEntry> audit(@Nullable String consumer, long before, int limit);
+
+  /** The changes and redrives that touched one dead letter, even a gone one, the newest first. */
+  List<AuditEntry> auditOf(long id);
+
+  /** Makes changes under this person's name. */
+  Operator as(String operator);
+}
