@@ -112,6 +112,7 @@ create table {schema}.step (
   consumer_id   integer not null,
   state         text not null check (state in ('intent', 'happened')),
   nonce         uuid not null,
+  origin_hash   uuid, -- finds the intent of a message that was parked undecoded
   instance      text not null,
   started_at    timestamptz not null default now(),
   deadline      timestamptz not null,
@@ -120,7 +121,40 @@ create table {schema}.step (
   primary key (inbox_hash, name)
 );
 create index step_in_doubt on {schema}.step (inbox_hash) where state = 'intent';
+create index step_in_doubt_by_origin on {schema}.step (origin_hash) where state = 'intent';
 create index step_by_age on {schema}.step (consumer_id, retained_from);
+
+-- Published messages and dead-letter copies. A row is deleted once the broker has it.
+create table {schema}.outbox (
+  id           bigint generated always as identity primary key, -- also its place within its key
+  consumer_id  integer not null,
+  destination  text not null,
+  inbox_hash   uuid not null,    -- of the message that published it, or that it is a copy of
+  is_copy      boolean not null,
+  message_id   uuid not null,    -- its backstop-id header
+  key_digest   bigint not null,  -- a message without a key has one to itself
+  key          bytea,
+  payload      bytea,
+  headers      bytea not null,
+  stored_at    timestamptz not null default clock_timestamp(),
+
+  failures     integer not null default 0,
+  retry_at     timestamptz,      -- its key waits until then
+  set_aside_at timestamptz,      -- when the broker refused it for good; a person retries or drops it
+  reason       text              -- why the last send failed
+) with (autovacuum_vacuum_scale_factor = 0.02);
+create index outbox_pending on {schema}.outbox (consumer_id, destination, id) where set_aside_at is null;
+create index outbox_failing on {schema}.outbox (key_digest, id) where retry_at is not null;
+create index outbox_set_aside on {schema}.outbox (consumer_id, id) where set_aside_at is not null;
+
+-- Which instance sends a consumer's outbox to a destination.
+create table {schema}.relay (
+  consumer_id integer not null,
+  destination text not null,
+  lease       uuid not null,
+  expires_at  timestamptz not null,
+  primary key (consumer_id, destination)
+);
 
 -- The one definition of a verdict, for people and for the check when a redriven message runs.
 create view {schema}.judged_message as
