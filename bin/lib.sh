@@ -37,8 +37,10 @@ backstop_java() {
   command -v "$java" >/dev/null ||
     backstop_fail "cannot find $java. Install JDK 17 or later, or point JAVA_HOME at one."
   set -f # JAVA_OPTS is split into words, but not matched against files.
+  # The two flags spare users of JDK 24 and later a screen of warnings about the brokers' libraries.
   # shellcheck disable=SC2086
-  exec "$java" ${JAVA_OPTS:-} "$@"
+  exec "$java" --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow \
+    ${JAVA_OPTS:-} "$@"
 }
 
 backstop_classpath() {
