@@ -78,6 +78,12 @@ public interface Operator {
    */
   long erase(Filter filter, String reason);
 
+  /** Puts a {@link SetAside} message back in the outbox, to be sent again. */
+  void retrySetAside(long id, String reason);
+
+  /** Deletes a {@link SetAside} message. */
+  void dropSetAside(long id, String reason);
+
   /** Makes all the consumer's instances stop taking messages, within a few seconds. */
   void pause(String consumer, String reason);
 

@@ -93,6 +93,14 @@ public interface Triage {
   /** The changes and redrives that touched one dead letter, even a gone one, the newest first. */
   List<AuditEntry> auditOf(long id);
 
+  /**
+   * One page of the published messages that their broker will not accept, the oldest first.
+   *
+   * @param consumer null for all
+   * @param after zero for the first page, then the last page's {@link Page#next()}
+   */
+  Page<SetAside> setAside(@Nullable String consumer, long after, int limit);
+
   /** Makes changes under this person's name. */
   Operator as(String operator);
 }
