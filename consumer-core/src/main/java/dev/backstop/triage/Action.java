@@ -24,6 +24,10 @@ public enum Action {
   DISCARD,
   /** {@link Operator#erase}. */
   ERASE,
+  /** {@link Operator#retrySetAside}. */
+  OUTBOX_RETRY,
+  /** {@link Operator#dropSetAside}. */
+  OUTBOX_DROP,
   /** {@link Operator#pause}. */
   PAUSE,
   /** {@link Operator#resume}. */

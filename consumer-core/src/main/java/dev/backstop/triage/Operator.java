@@ -54,7 +54,7 @@ public interface Operator {
 
   /**
    * Says that a step in doubt did happen, so a redrive goes on after it. Refused while the call may
-   * still be under way.
+   * still be under way. On a step that is known to have happened, replaces its result.
    *
    * @param resultJson what the step returns to the handler; null if it returns nothing
    */

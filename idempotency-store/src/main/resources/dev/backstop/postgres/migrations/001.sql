@@ -91,6 +91,7 @@ create table {schema}.message (
   edited_payload  bytea,
 
   redrives        integer not null default 0,
+  redrives_before integer not null default 0, -- its redrives when a person last lifted the cap
   redrive_id      bigint,  -- set exactly while it is parked by a redrive
   attempts_before integer not null default 0 -- its attempts when it last became a dead letter
 ) with (autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_insert_scale_factor = 0.02);
@@ -104,6 +105,11 @@ create index message_parked on {schema}.message (consumer_id, id) include (store
 create index message_dead on {schema}.message (consumer_id, id)
   include (cause, kind, failed_at, stored_at, inbox_hash, needs_fix, overtaken, risks, accepted_risks)
   where state = 'dead';
+create index message_dead_by_cause on {schema}.message (cause, id) where state = 'dead';
+create index message_dead_by_key on {schema}.message (substring(key, 1, 64), id)
+  where state = 'dead' and key is not null;
+create index message_dead_overtaken on {schema}.message (consumer_id, id)
+  where state = 'dead' and overtaken;
 
 -- The journal of at-most-once steps.
 create table {schema}.step (
@@ -177,11 +183,71 @@ cross join lateral (
          'rule' = any (m.risks) and 'rule' <> all (m.accepted_risks) as rule
 ) r;
 
+-- Whoever holds this row's lock feeds the redrive.
+create table {schema}.redrive (
+  id              bigint generated always as identity primary key,
+  consumer_id     integer not null references {schema}.consumer,
+  state           text not null default 'planned'
+    check (state in ('planned', 'canary', 'running', 'finished', 'stopped', 'cancelled')),
+  operator        text not null,
+  reason          text not null default '',
+  filter          text not null,
+  max_messages    bigint,
+  rate            double precision,
+  canary          integer not null,
+  planned_at      timestamptz not null default now(),
+  started_at      timestamptz,
+  ended_at        timestamptz,
+  stopped_because text,
+
+  -- Progress, kept here so that no step counts the whole of a large redrive's items.
+  total           bigint not null default 0,
+  processed       bigint not null default 0,
+  failed          bigint not null default 0,
+  skipped         bigint not null default 0,
+  in_flight       bigint[] not null default '{}', -- the items that were fed and are not counted yet
+  fed_through     bigint not null default 0,
+  sample_ran      bigint not null default 0, -- the latest results, by which it stops itself
+  sample_failed   bigint not null default 0,
+  next_feed_at    timestamptz not null default now(), -- by its rate
+  moved_at        timestamptz not null default now()
+);
+
 -- The dead letters that a redrive was confirmed for, and what became of each.
 create table {schema}.redrive_item (
   redrive_id bigint not null,
   message_id bigint not null,
+  redrives   integer not null default 0, -- the message's when planned: if it differs, it ran since
   state      text not null default 'pending'
     check (state in ('pending', 'parked', 'processed', 'failed', 'skipped')),
   primary key (redrive_id, message_id)
+);
+
+-- What people changed, and why. Never pruned, so it holds nothing from a message.
+create table {schema}.audit (
+  id            bigint generated always as identity primary key,
+  consumer_id   integer not null references {schema}.consumer,
+  at            timestamptz not null default now(),
+  operator      text not null,
+  database_user text not null default session_user,
+  action        text not null,
+  detail        text not null,
+  count         bigint not null,
+  reason        text not null,
+  redrive_id    bigint
+);
+create index audit_by_consumer on {schema}.audit (consumer_id, id);
+
+-- The dead letters that one transaction of a change touched.
+create table {schema}.audit_batch (
+  audit_id    bigint not null references {schema}.audit,
+  first_id    bigint not null,
+  last_id     bigint not null,
+  message_ids bigint[] not null,
+  primary key (audit_id, first_id)
+);
+
+-- Keeps imports from bringing an erased message back. Never pruned.
+create table {schema}.erased (
+  origin_hash uuid primary key
 );
