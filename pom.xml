@@ -39,6 +39,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
 
+    <google-java-format.version>1.28.0</google-java-format.version>
     <kafka.version>4.4.0</kafka.version>
     <logback.version>1.6.8</logback.version>
     <resilience4j.version>2.4.0</resilience4j.version>
@@ -348,7 +349,7 @@
         <configuration>
           <java>
             <googleJavaFormat>
-              <version>1.28.0</version>
+              <version>${google-java-format.version}</version>
             </googleJavaFormat>
           </java>
         </configuration>
@@ -449,6 +450,17 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- Spotless accepts no one version of the formatter on both JDK 17 and JDK 25. -->
+    <profile>
+      <id>jdk25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
     </profile>
 
     <!-- Compares the published modules with the jars of an earlier build: see CONTRIBUTING.md. -->
