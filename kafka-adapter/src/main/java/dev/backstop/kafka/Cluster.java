@@ -1,0 +1,137 @@
+package dev.backstop.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.backstop.BackstopException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** Questions to the cluster, each in bounded time and failing with words an operator can use. */
+final class Cluster implements AutoCloseable {
+  private static final int DEFAULT_TIMEOUT_MILLIS = 10_000;
+
+  private final String address;
+  private final int timeoutMillis;
+  private final Admin admin;
+
+  Cluster(ClientSettings settings) {
+    Map<String, Object> properties = settings.forAdmin();
+    address = settings.bootstrapServers();
+    admin = settings.create(() -> Admin.create(properties));
+    Object timeout = properties.get(CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG);
+    timeoutMillis =
+        timeout == null ? DEFAULT_TIMEOUT_MILLIS : Integer.parseInt(timeout.toString().trim());
+  }
+
+  List<TopicDescription> describe(List<String> topics) {
+    var answers =
+        admin
+            .describeTopics(topics, new DescribeTopicsOptions().timeoutMs(timeoutMillis))
+            .topicNameValues();
+    return topics.stream()
+        .map(topic -> await(requireNonNull(answers.get(topic)), "topic '" + topic + "'"))
+        .toList();
+  }
+
+  static Set<TopicPartition> partitions(List<TopicDescription> topics) {
+    Set<TopicPartition> all = new HashSet<>();
+    for (TopicDescription topic : topics) {
+      topic
+          .partitions()
+          .forEach(info -> all.add(new TopicPartition(topic.name(), info.partition())));
+    }
+    return all;
+  }
+
+  Map<TopicPartition, Long> committed(String group) {
+    var options = new ListConsumerGroupOffsetsOptions().timeoutMs(timeoutMillis);
+    Map<TopicPartition, OffsetAndMetadata> answer =
+        await(
+            admin.listConsumerGroupOffsets(group, options).partitionsToOffsetAndMetadata(),
+            "group '" + group + "'");
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    answer.forEach(
+        (partition, offset) -> {
+          if (offset != null) {
+            offsets.put(partition, offset.offset());
+          }
+        });
+    return offsets;
+  }
+
+  /** Leaves out partitions that did not answer, so that one without a leader hides no other. */
+  Map<TopicPartition, Long> offsets(Set<TopicPartition> partitions, OffsetSpec spec) {
+    var answers =
+        admin.listOffsets(
+            partitions.stream().collect(Collectors.toMap(partition -> partition, unused -> spec)),
+            new ListOffsetsOptions().timeoutMs(timeoutMillis));
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    for (TopicPartition partition : partitions) {
+      try {
+        offsets.put(partition, await(answers.partitionResult(partition), "offsets").offset());
+      } catch (BackstopException e) {
+        offsets.remove(partition);
+      }
+    }
+    return offsets;
+  }
+
+  private <T> T await(KafkaFuture<T> answer, String subject) {
+    try {
+      return answer.get();
+    } catch (ExecutionException e) {
+      throw explain(requireNonNull(e.getCause()), subject);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new BackstopException("Interrupted while asking Kafka about " + subject, e);
+    }
+  }
+
+  BackstopException explain(Throwable cause, String subject) {
+    String problem;
+    if (cause instanceof TimeoutException) {
+      problem =
+          "did not answer in time about %s. Check the address, that the broker is up, and"
+                  .formatted(subject)
+              + " security.protocol.";
+    } else if (cause instanceof AuthenticationException) {
+      problem =
+          "refused the credentials (%s). Check the sasl.* and ssl.* properties."
+              .formatted(cause.getMessage());
+    } else if (cause instanceof AuthorizationException) {
+      problem = "denies access to %s. Grant it in the cluster's ACLs.".formatted(subject);
+    } else if (cause instanceof UnknownTopicOrPartitionException
+        || cause instanceof InvalidTopicException) {
+      problem = "has no %s. Create it, or correct the name.".formatted(subject);
+    } else {
+      problem = "failed on %s: %s".formatted(subject, cause);
+    }
+    return new BackstopException("Kafka at " + address + " " + problem, cause);
+  }
+
+  @Override
+  public void close() {
+    admin.close(Duration.ZERO);
+  }
+}

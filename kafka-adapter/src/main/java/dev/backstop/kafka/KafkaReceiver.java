@@ -1,0 +1,115 @@
+package dev.backstop.kafka;
+
+import dev.backstop.ConsumerHealth;
+import dev.backstop.spi.Intake;
+import dev.backstop.spi.Receiver;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running {@link KafkaSource}: starts and ends its threads, and reports on them. */
+final class KafkaReceiver implements Receiver {
+  private static final Logger log = LoggerFactory.getLogger(KafkaReceiver.class);
+
+  /** Both are longer than the timeouts of the calls that they span, added up. */
+  private static final Duration STUCK_AFTER = Duration.ofMinutes(2);
+
+  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(25);
+
+  private final KafkaMeters meters;
+  private final Troubles troubles;
+  private final ClusterWatch watch;
+  private final PollLoop loop;
+  private final Thread thread;
+
+  static KafkaReceiver open(
+      ClientSettings settings,
+      List<String> topics,
+      String group,
+      KafkaSource.StartFrom startFrom,
+      Intake intake) {
+    Cluster cluster = new Cluster(settings);
+    try {
+      List<TopicDescription> described = cluster.describe(topics);
+      cluster.committed(group); // fails now if the group is denied to us
+      KafkaConsumer<byte[], byte[]> client =
+          settings.create(() -> new KafkaConsumer<>(settings.forConsumer(group)));
+      // A partition that is added later has no history to skip.
+      Set<TopicPartition> startAtEnd =
+          startFrom == KafkaSource.StartFrom.LATEST ? Cluster.partitions(described) : Set.of();
+      KafkaReceiver receiver =
+          new KafkaReceiver(cluster, client, described, group, startAtEnd, intake);
+      intake.onRoom(receiver.loop::wake);
+      receiver.watch.start();
+      receiver.thread.start();
+      return receiver;
+    } catch (RuntimeException e) {
+      cluster.close();
+      throw e;
+    }
+  }
+
+  private KafkaReceiver(
+      Cluster cluster,
+      KafkaConsumer<byte[], byte[]> client,
+      List<TopicDescription> topics,
+      String group,
+      Set<TopicPartition> startAtEnd,
+      Intake intake) {
+    String name = "backstop-" + intake.consumer() + "-kafka";
+    meters = new KafkaMeters(intake.meterRegistry(), intake.consumer());
+    troubles = new Troubles(intake.consumer());
+    watch =
+        new ClusterWatch(
+            cluster, group, topics, meters, troubles, task -> daemon(task, name + "-watch"));
+    List<String> names = topics.stream().map(TopicDescription::name).toList();
+    loop = new PollLoop(client, intake, watch, meters, troubles, names, startAtEnd);
+    thread = daemon(loop, name);
+  }
+
+  private static Thread daemon(Runnable task, String name) {
+    Thread thread = new Thread(task, name);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  @Override
+  public ConsumerHealth health() {
+    if (!thread.isAlive()) {
+      return new ConsumerHealth(false, false, "no longer polls Kafka");
+    }
+    Duration silent = loop.sinceLastTurn();
+    if (silent.compareTo(STUCK_AFTER) > 0) {
+      return new ConsumerHealth(
+          false, false, "has not polled Kafka for " + silent.toSeconds() + " s");
+    }
+    String detail = troubles.describe();
+    return new ConsumerHealth(true, detail.isEmpty(), detail);
+  }
+
+  @Override
+  public void stop() {
+    loop.stop();
+  }
+
+  @Override
+  public void close() {
+    loop.finish();
+    watch.close();
+    try {
+      thread.join(CLOSE_TIMEOUT.toMillis());
+      if (thread.isAlive()) {
+        log.warn("{} did not end in time. What it did not commit is read again.", thread.getName());
+        thread.interrupt();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    meters.close();
+  }
+}

@@ -1,0 +1,290 @@
+package dev.backstop.kafka;
+
+import dev.backstop.BackstopException;
+import dev.backstop.spi.Intake;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.NoOffsetForPartitionException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.FencedInstanceIdException;
+import org.apache.kafka.common.errors.InconsistentGroupProtocolException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.InvalidGroupIdException;
+import org.apache.kafka.common.errors.InvalidSessionTimeoutException;
+import org.apache.kafka.common.errors.UnreleasedInstanceIdException;
+import org.apache.kafka.common.errors.UnsupportedAssignorException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one thread that touches the Kafka consumer. It holds at most one poll's records that the
+ * intake has not taken, and while it does, polls with every partition paused to stay in the group.
+ */
+final class PollLoop implements Runnable {
+  private static final Duration TURN = Duration.ofMillis(100);
+  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(3);
+  private static final long UNREADABLE_PAUSE = Duration.ofSeconds(5).toNanos();
+  private static final List<Class<? extends KafkaException>> FATAL =
+      List.of(
+          FencedInstanceIdException.class,
+          UnreleasedInstanceIdException.class,
+          InconsistentGroupProtocolException.class,
+          InvalidGroupIdException.class,
+          InvalidSessionTimeoutException.class,
+          UnsupportedAssignorException.class,
+          UnsupportedVersionException.class,
+          InterruptException.class);
+
+  private final Consumer<byte[], byte[]> client;
+  private final Intake intake;
+  private final ClusterWatch watch;
+  private final KafkaMeters meters;
+  private final Troubles troubles;
+  private final Committer committer;
+  private final Assignment assignment;
+
+  /** Partitions whose next batch is corrupt, with when to try each again. */
+  private final Map<TopicPartition, Long> unreadable = new HashMap<>();
+
+  private boolean paused;
+  private long lastPoll = System.nanoTime();
+  private long lastSweep = System.nanoTime();
+  private volatile long lastTurn = System.nanoTime();
+  private volatile @Nullable Thread awaitingRoom;
+  private volatile boolean stopped;
+  private volatile boolean closing;
+
+  PollLoop(
+      Consumer<byte[], byte[]> client,
+      Intake intake,
+      ClusterWatch watch,
+      KafkaMeters meters,
+      Troubles troubles,
+      List<String> topics,
+      Set<TopicPartition> startAtEnd) {
+    this.client = client;
+    this.intake = intake;
+    this.watch = watch;
+    this.meters = meters;
+    this.troubles = troubles;
+    committer = new Committer(client, troubles);
+    assignment = new Assignment(client, intake, committer, meters, troubles, startAtEnd);
+    client.subscribe(topics, assignment);
+  }
+
+  void stop() {
+    stopped = true;
+  }
+
+  void finish() {
+    stopped = true;
+    closing = true;
+    wake();
+  }
+
+  void wake() {
+    Thread waiter = awaitingRoom;
+    if (waiter != null) {
+      LockSupport.unpark(waiter);
+    }
+  }
+
+  Duration sinceLastTurn() {
+    return Duration.ofNanos(System.nanoTime() - lastTurn);
+  }
+
+  @Override
+  public void run() {
+    try {
+      while (!closing) {
+        lastTurn = System.nanoTime();
+        try {
+          turn();
+        } catch (KafkaException e) {
+          survive(e);
+        }
+      }
+    } catch (RuntimeException | Error e) {
+      intake.fail(
+          new BackstopException(
+              "Consumer %s cannot go on reading from Kafka: %s".formatted(intake.consumer(), e),
+              e));
+    } finally {
+      try {
+        assignment.handBackAll();
+      } finally {
+        client.close(CloseOptions.timeout(CLOSE_TIMEOUT));
+      }
+    }
+  }
+
+  private void turn() {
+    if (assignment.startNew()) {
+      paused = true;
+    }
+    tidy();
+    committer.commitIfDue(assignment.started());
+    if (!stopped && anyWaiting() && awaitRoom()) {
+      deliver();
+      if (anyWaiting()) {
+        committer.commitNow(assignment.started());
+        deliver();
+      }
+    }
+    boolean fetch = !stopped && !anyWaiting();
+    setPaused(!fetch);
+    // Waiting for room happens in awaitRoom, which the intake can cut short; a poll it cannot.
+    poll(fetch || stopped || intake.hasRoom() ? pollTimeout(fetch) : Duration.ZERO);
+    if (!stopped && intake.hasRoom()) {
+      deliver();
+    }
+  }
+
+  private static Duration pollTimeout(boolean fetch) {
+    return fetch ? TURN : TURN.dividedBy(10);
+  }
+
+  private void tidy() {
+    assignment.started().values().forEach(PartitionProgress::sweep);
+    long now = System.nanoTime();
+    if (now - lastSweep < TURN.toNanos()) {
+      return;
+    }
+    lastSweep = now;
+    long oldest = Long.MAX_VALUE;
+    for (PartitionProgress progress : assignment.started().values()) {
+      oldest = Math.min(oldest, progress.oldestTimestamp().orElse(Long.MAX_VALUE));
+    }
+    meters.oldestTimestamp(oldest);
+    if (!stopped) {
+      assignment.rewindReleased();
+    }
+    for (String topic = watch.nextRecreated(); topic != null; topic = watch.nextRecreated()) {
+      assignment.restart(topic);
+    }
+    if (unreadable.values().removeIf(retryAt -> now - retryAt > 0)) {
+      paused = true;
+    }
+  }
+
+  private boolean anyWaiting() {
+    for (PartitionProgress progress : assignment.started().values()) {
+      if (progress.hasWaiting()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Waits until the next poll is due at most. A short wait is cheaper than pause and resume. */
+  private boolean awaitRoom() {
+    awaitingRoom = Thread.currentThread();
+    try {
+      while (!stopped) {
+        if (intake.hasRoom()) {
+          return true;
+        }
+        long left = TURN.toNanos() - (System.nanoTime() - lastPoll);
+        if (left <= 0) {
+          break;
+        }
+        LockSupport.parkNanos(left);
+      }
+      return false;
+    } finally {
+      awaitingRoom = null;
+    }
+  }
+
+  private void deliver() {
+    List<KafkaDelivery> deliveries = new ArrayList<>();
+    for (PartitionProgress progress : assignment.started().values()) {
+      progress.deliverTo(deliveries);
+    }
+    if (!deliveries.isEmpty()) {
+      intake.accept(deliveries);
+    }
+  }
+
+  private void setPaused(boolean pause) {
+    if (pause) {
+      client.pause(assignment.started().keySet());
+    } else if (paused) {
+      Set<TopicPartition> readable = new HashSet<>(assignment.started().keySet());
+      readable.removeAll(unreadable.keySet());
+      client.resume(readable);
+    }
+    paused = pause;
+  }
+
+  private void poll(Duration timeout) {
+    try {
+      ConsumerRecords<byte[], byte[]> records = client.poll(timeout);
+      Set<TopicPartition> moved = new HashSet<>(records.partitions());
+      moved.addAll(records.nextOffsets().keySet());
+      moved.forEach(partition -> track(partition, records));
+      troubles.clear(Troubles.POLL);
+    } catch (NoOffsetForPartitionException e) {
+      // A partition that is new to the group; the next turn finds where it starts.
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+    } catch (OffsetOutOfRangeException e) {
+      assignment.recover(e);
+    } finally {
+      lastPoll = System.nanoTime();
+    }
+  }
+
+  private void track(TopicPartition partition, ConsumerRecords<byte[], byte[]> records) {
+    PartitionProgress progress = assignment.started().get(partition);
+    if (progress == null) {
+      return; // not started: starting seeks, so these records come again
+    }
+    List<ConsumerRecord<byte[], byte[]>> fetched = records.records(partition);
+    OffsetAndMetadata next = records.nextOffsets().get(partition);
+    if (next == null) { // an interceptor may have rebuilt the records without it
+      ConsumerRecord<byte[], byte[]> last = fetched.get(fetched.size() - 1);
+      next = new OffsetAndMetadata(last.offset() + 1, last.leaderEpoch(), "");
+    }
+    progress.fetched(fetched, next);
+    troubles.clear(partition.toString());
+  }
+
+  private void survive(KafkaException failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      for (Class<?> fatal : FATAL) {
+        if (fatal.isInstance(cause)) {
+          throw failure;
+        }
+      }
+    }
+    String reason = failure + (failure.getCause() == null ? "" : " (" + failure.getCause() + ")");
+    // Only its text says which partition holds a corrupt batch, and it would block all the others.
+    for (TopicPartition partition : assignment.started().keySet()) {
+      if (Pattern.compile(" " + Pattern.quote(partition.toString()) + "(\\.? |$)")
+          .matcher(reason)
+          .find()) {
+        client.pause(List.of(partition));
+        unreadable.put(partition, System.nanoTime() + UNREADABLE_PAUSE);
+        troubles.report(partition.toString(), "cannot read " + partition + ": " + reason);
+        return;
+      }
+    }
+    troubles.report(Troubles.POLL, "cannot poll Kafka: " + reason);
+    LockSupport.parkNanos(TURN.toNanos());
+  }
+}
