@@ -13,6 +13,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
@@ -21,6 +23,7 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidTopicException;
@@ -62,6 +65,22 @@ final class Cluster implements AutoCloseable {
           .forEach(info -> all.add(new TopicPartition(topic.name(), info.partition())));
     }
     return all;
+  }
+
+  /** The topic's settings; none if we may not see them, since writing does not need that right. */
+  Map<String, String> configIfAllowed(String topic) {
+    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    var options = new DescribeConfigsOptions().timeoutMs(timeoutMillis);
+    try {
+      return requireNonNull(
+              await(admin.describeConfigs(List.of(resource), options).all(), topic).get(resource))
+          .entries()
+          .stream()
+          .filter(entry -> entry.value() != null)
+          .collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value));
+    } catch (BackstopException e) {
+      return Map.of();
+    }
   }
 
   Map<TopicPartition, Long> committed(String group) {

@@ -7,7 +7,13 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.backstop.Decoder;
+import dev.backstop.Header;
+import dev.backstop.Message;
 import java.io.IOException;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** Decodes what SNS sends to a queue whose subscription does not use raw message delivery. */
 public final class SnsDecoder {
@@ -16,26 +22,57 @@ public final class SnsDecoder {
   private SnsDecoder() {}
 
   /**
-   * A decoder that gives {@code decoder} the {@code Message} inside the SNS envelope. A body that
-   * is no SNS notification is undecodable. Parked messages and dead letters keep the envelope.
+   * A decoder that gives {@code decoder} the {@code Message} inside the SNS envelope, with the
+   * envelope's {@code MessageAttributes} as further headers. A body that is no SNS notification is
+   * undecodable. Parked messages and dead letters keep the envelope.
    */
   public static <T> Decoder<T> unwrap(Decoder<T> decoder) {
     requireNonNull(decoder, "decoder");
-    return bytes -> decoder.decode(content(bytes));
+    return new Decoder<>() {
+      @Override
+      public T decode(byte[] bytes) throws Exception {
+        return decoder.decode(content(envelope(bytes)));
+      }
+
+      @Override
+      public T decodeMessage(Message<byte[]> message) throws Exception {
+        JsonNode envelope = envelope(message.payload());
+        List<Header> headers =
+            Stream.concat(message.headers().stream(), attributes(envelope)).toList();
+        return decoder.decodeMessage(new UnwrappedMessage(message, content(envelope), headers));
+      }
+    };
   }
 
-  private static byte[] content(byte[] body) throws IOException {
+  private static JsonNode envelope(byte[] body) throws IOException {
     JsonNode envelope;
     try {
       envelope = JSON.readTree(body);
     } catch (JsonProcessingException e) {
       throw notAnEnvelope(); // without the cause, which quotes the payload
     }
-    JsonNode message = envelope.path("Message");
-    if (!envelope.path("Type").asText().equals("Notification") || !message.isTextual()) {
+    if (!envelope.path("Type").asText().equals("Notification")
+        || !envelope.path("Message").isTextual()) {
       throw notAnEnvelope();
     }
-    return message.textValue().getBytes(UTF_8);
+    return envelope;
+  }
+
+  private static byte[] content(JsonNode envelope) {
+    return envelope.path("Message").asText().getBytes(UTF_8);
+  }
+
+  private static Stream<Header> attributes(JsonNode envelope) {
+    return envelope.path("MessageAttributes").properties().stream()
+        .sorted(Map.Entry.comparingByKey())
+        .map(attribute -> toHeader(attribute.getKey(), attribute.getValue()));
+  }
+
+  private static Header toHeader(String name, JsonNode attribute) {
+    String value = attribute.path("Value").asText();
+    return attribute.path("Type").asText().startsWith("Binary")
+        ? Header.ofBytes(name, Base64.getMimeDecoder().decode(value))
+        : Header.of(name, value);
   }
 
   private static IllegalArgumentException notAnEnvelope() {

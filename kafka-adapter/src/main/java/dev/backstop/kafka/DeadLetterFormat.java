@@ -1,0 +1,85 @@
+package dev.backstop.kafka;
+
+import dev.backstop.Header;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The headers with which another tool says where a dead letter came from and why it failed. */
+enum DeadLetterFormat {
+  SPRING(
+      "Spring Kafka",
+      "kafka_dlt-original-",
+      "kafka_dlt-(original|exception|key-exception)-.*|springDeserializerException(Key|Value)",
+      Failure.spring("kafka_dlt-")),
+  SPRING_RETRY_TOPIC(
+      "Spring Kafka",
+      "kafka_original-",
+      "kafka_(original|exception|key-exception)-.*|retry_topic-.*",
+      Failure.spring("kafka_")),
+  CONNECT(
+      "Kafka Connect",
+      "__connect.errors.",
+      "__connect\\.errors\\..*",
+      new Failure(
+          List.of("__connect.errors.exception.class.name"),
+          List.of("__connect.errors.exception.message"),
+          List.of("__connect.errors.exception.stacktrace"))),
+  STREAMS(
+      "Kafka Streams",
+      "__streams.errors.",
+      "__streams\\.errors\\..*",
+      new Failure(
+          List.of("__streams.errors.exception"),
+          List.of("__streams.errors.message"),
+          List.of("__streams.errors.stacktrace"))),
+  SHARE_GROUP(
+      "a share group",
+      "__dlq.errors.",
+      "__dlq\\.errors\\..*",
+      new Failure(List.of(), List.of("__dlq.errors.message"), List.of()));
+
+  /** The names of the headers that describe the failure, each list from the most telling. */
+  record Failure(List<String> exception, List<String> message, List<String> stackTrace) {
+    static Failure spring(String prefix) {
+      String value = prefix + "exception-";
+      String key = prefix + "key-exception-";
+      return new Failure(
+          List.of(value + "cause-fqcn", value + "fqcn", key + "fqcn"),
+          List.of(value + "message", key + "message"),
+          List.of(value + "stacktrace", key + "stacktrace"));
+    }
+  }
+
+  final String tool;
+
+  /** Followed by {@code topic}, {@code partition} or {@code offset}. */
+  final String originPrefix;
+
+  @SuppressWarnings("ImmutableEnumChecker") // its lists are immutable
+  final Failure failure;
+
+  private final Pattern owned;
+
+  DeadLetterFormat(String tool, String originPrefix, String owned, Failure failure) {
+    this.tool = tool;
+    this.originPrefix = originPrefix;
+    this.owned = Pattern.compile(owned);
+    this.failure = failure;
+  }
+
+  /** The format that a header belongs to; null for a header of the message itself. */
+  static @Nullable DeadLetterFormat of(Header header) {
+    for (DeadLetterFormat format : values()) {
+      if (format.owned.matcher(header.name()).matches()) {
+        return format;
+      }
+    }
+    return null;
+  }
+
+  /** Spring writes numbers as big-endian bytes, and the others as decimal text. */
+  boolean binaryNumbers() {
+    return this == SPRING || this == SPRING_RETRY_TOPIC;
+  }
+}

@@ -1,0 +1,82 @@
+package dev.backstop.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.backstop.spi.Destination;
+import dev.backstop.spi.Sender;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A Kafka topic to publish to. Messages with one key go to one partition, in order. Immutable. */
+public final class KafkaDestination implements Destination {
+  private final ClientSettings settings;
+  private final String topic;
+
+  private KafkaDestination(Builder builder) {
+    settings = ClientSettings.writing(builder.bootstrapServers, builder.properties);
+    if (builder.topic == null || builder.topic.isBlank()) {
+      throw new IllegalArgumentException("topic is required");
+    }
+    topic = builder.topic;
+  }
+
+  /** A builder that needs {@code bootstrapServers} and {@code topic}. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  @Override
+  public String name() {
+    return "kafka:" + topic;
+  }
+
+  @Override
+  public Sender open() {
+    return KafkaSender.open(settings, topic);
+  }
+
+  @Override
+  public String toString() {
+    return name();
+  }
+
+  /** The settings of a {@link KafkaDestination}. */
+  public static final class Builder {
+    private final Map<String, Object> properties = new HashMap<>();
+    private @Nullable String bootstrapServers;
+    private @Nullable String topic;
+
+    private Builder() {}
+
+    /** The brokers to ask first, as {@code host:port} separated by commas. */
+    public Builder bootstrapServers(String bootstrapServers) {
+      this.bootstrapServers = requireNonNull(bootstrapServers, "bootstrapServers");
+      return this;
+    }
+
+    /** The topic, which must exist when the consumer starts. */
+    public Builder topic(String topic) {
+      this.topic = requireNonNull(topic, "topic");
+      return this;
+    }
+
+    /**
+     * Adds properties of Kafka's producer, such as those for SASL, TLS and compression. {@link
+     * #build()} refuses the few that would break a guarantee.
+     */
+    public Builder properties(Map<String, ?> properties) {
+      ClientSettings.copy(properties, this.properties);
+      return this;
+    }
+
+    /**
+     * Checks the settings without calling the broker.
+     *
+     * @throws IllegalArgumentException naming the setting that is missing or refused
+     */
+    public KafkaDestination build() {
+      return new KafkaDestination(this);
+    }
+  }
+}
