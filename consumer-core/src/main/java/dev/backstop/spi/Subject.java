@@ -49,5 +49,6 @@ public sealed interface Subject {
    * @param attemptsBefore its attempts when it was dead-lettered
    * @param acceptedRisks the labels of the risks that a person accepted
    */
-  record Redrive(boolean safe, int attemptsBefore, boolean edited, Set<String> acceptedRisks) {}
+  record Redrive(
+      long id, boolean safe, int attemptsBefore, boolean edited, Set<String> acceptedRisks) {}
 }

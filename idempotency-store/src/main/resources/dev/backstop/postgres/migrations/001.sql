@@ -71,7 +71,7 @@ create table {schema}.message (
   waiting_since   timestamptz, -- since when it fails without spending attempts
   strikes         smallint not null default 0,
   struck_lease    uuid,        -- whose expiry gave the last strike
-  running_alone   boolean not null default false,
+  alone_lease     uuid,        -- under which it is running alone
 
   -- The last failure, and the latest attempts as {attempt, failedAt, kind, reason, instance}.
   kind            text,

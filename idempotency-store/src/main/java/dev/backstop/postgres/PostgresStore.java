@@ -1,0 +1,190 @@
+package dev.backstop.postgres;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.backstop.BackstopException;
+import dev.backstop.postgres.internal.Database;
+import dev.backstop.postgres.internal.DatabaseUrl;
+import dev.backstop.postgres.internal.Migrator;
+import dev.backstop.postgres.internal.Pools;
+import dev.backstop.postgres.internal.PostgresConsumerStore;
+import dev.backstop.spi.ConsumerStore;
+import dev.backstop.spi.Registration;
+import dev.backstop.spi.Store;
+import java.time.Duration;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps consumers' inbox, parked messages and dead letters in the database that their handlers
+ * write to. Thread-safe; several consumers may share one. Close it after them.
+ */
+public final class PostgresStore implements Store, AutoCloseable {
+  private final Database database;
+  private final @Nullable HikariDataSource ownPool;
+
+  private PostgresStore(Database database, @Nullable HikariDataSource ownPool) {
+    this.database = database;
+    this.ownPool = ownPool;
+  }
+
+  /**
+   * Opens a store with a pool of its own, and applies migrations.
+   *
+   * @param url a {@code jdbc:postgresql://} or {@code postgres://} URL
+   * @throws BackstopException if the database cannot be reached, or its schema is newer than this
+   *     code
+   */
+  public static PostgresStore open(String url) {
+    return builder().url(url).build();
+  }
+
+  /**
+   * Opens a store on the application's pool, which it never closes, and applies migrations.
+   *
+   * @throws BackstopException if the database cannot be reached, or its schema is newer than this
+   *     code
+   */
+  public static PostgresStore open(DataSource dataSource) {
+    return builder().dataSource(dataSource).build();
+  }
+
+  /** Starts to describe a store. Give it either a URL or a data source. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  @Override
+  public ConsumerStore register(Registration registration) {
+    return PostgresConsumerStore.register(database, registration);
+  }
+
+  @Override
+  public void close() {
+    database.close();
+    if (ownPool != null) {
+      ownPool.close();
+    }
+  }
+
+  /** The settings of a {@link PostgresStore}. */
+  public static final class Builder {
+    private static final Pattern SCHEMA = Pattern.compile("[a-z_][a-z0-9_]{0,62}");
+    private static final int DEFAULT_POOL_SIZE = 16;
+    private static final int MIN_POOL_SIZE = 3;
+
+    private @Nullable String url;
+    private @Nullable String user;
+    private @Nullable String password;
+    private @Nullable DataSource dataSource;
+    private @Nullable Integer poolSize;
+    private @Nullable Duration connectionTimeout;
+    private String schema = "backstop";
+    private Migrations migrations = Migrations.APPLY;
+
+    private Builder() {}
+
+    /** A {@code jdbc:postgresql://} or {@code postgres://} URL, for a pool of the store's own. */
+    public Builder url(String url) {
+      this.url = url;
+      return this;
+    }
+
+    /** The role to connect as, unless the URL names one. */
+    public Builder user(String user) {
+      this.user = user;
+      return this;
+    }
+
+    /** The role's password, unless the URL has one. */
+    public Builder password(String password) {
+      this.password = password;
+      return this;
+    }
+
+    /** The application's pool, in place of a URL. It needs a timeout on getting a connection. */
+    public Builder dataSource(DataSource dataSource) {
+      this.dataSource = dataSource;
+      return this;
+    }
+
+    /**
+     * The most connections: 16 by default, or the size of a HikariCP data source. A quarter of
+     * them, and at least 2, are kept from handlers so that commits and leases never starve.
+     */
+    public Builder poolSize(int poolSize) {
+      if (poolSize < MIN_POOL_SIZE) {
+        throw new IllegalArgumentException(
+            "poolSize (%d) must be at least %d, since 2 connections are kept from handlers"
+                .formatted(poolSize, MIN_POOL_SIZE));
+      }
+      this.poolSize = poolSize;
+      return this;
+    }
+
+    /** How long the store's own pool waits for a connection. Default 5 s. */
+    public Builder connectionTimeout(Duration connectionTimeout) {
+      if (connectionTimeout.toMillis() < 250) {
+        throw new IllegalArgumentException(
+            "connectionTimeout (%s) must be at least 250 ms".formatted(connectionTimeout));
+      }
+      this.connectionTimeout = connectionTimeout;
+      return this;
+    }
+
+    /** The schema that holds Backstop's tables. Default {@code backstop}. */
+    public Builder schema(String schema) {
+      if (!SCHEMA.matcher(schema).matches()) {
+        throw new IllegalArgumentException(
+            "schema must be 1 to 63 lower-case letters, digits or underscores, and not start with a digit");
+      }
+      this.schema = schema;
+      return this;
+    }
+
+    /** What to do about an older schema. Default {@link Migrations#APPLY}. */
+    public Builder migrations(Migrations migrations) {
+      this.migrations = migrations;
+      return this;
+    }
+
+    /**
+     * Connects, and applies or validates migrations.
+     *
+     * @throws BackstopException if the database cannot be reached, or its schema does not fit
+     */
+    public PostgresStore build() {
+      PostgresStore store = connect();
+      try {
+        new Migrator(store.database).run(migrations);
+        return store;
+      } catch (RuntimeException e) {
+        store.close();
+        throw e;
+      }
+    }
+
+    private PostgresStore connect() {
+      if (dataSource != null) {
+        if (url != null || user != null || password != null || connectionTimeout != null) {
+          throw new IllegalArgumentException(
+              "a dataSource has its own url, user, password and connectionTimeout; set those on it, or drop the dataSource");
+        }
+        int size = poolSize != null ? poolSize : Pools.sizeOf(dataSource).orElse(DEFAULT_POOL_SIZE);
+        return new PostgresStore(new Database(dataSource, schema, size), null);
+      }
+      if (url == null) {
+        throw new IllegalArgumentException("the store needs a url or a dataSource");
+      }
+      int size = poolSize != null ? poolSize : DEFAULT_POOL_SIZE;
+      HikariDataSource pool =
+          Pools.open(
+              DatabaseUrl.parse(url),
+              user,
+              password,
+              size,
+              connectionTimeout != null ? connectionTimeout : Duration.ofSeconds(5));
+      return new PostgresStore(new Database(pool, schema, size), pool);
+    }
+  }
+}

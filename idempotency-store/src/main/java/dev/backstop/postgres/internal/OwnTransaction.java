@@ -1,0 +1,233 @@
+package dev.backstop.postgres.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.backstop.spi.Claim;
+import dev.backstop.spi.HandlerTransaction;
+import dev.backstop.spi.Outcome;
+import dev.backstop.spi.Result;
+import dev.backstop.spi.Settled;
+import dev.backstop.spi.StoreBusyException;
+import dev.backstop.spi.TransactionOpener;
+import dev.backstop.spi.Write;
+import dev.backstop.spi.WriteFailedException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** A transaction that belongs to one message, opened by the store or by a framework. */
+final class OwnTransaction implements HandlerTransaction {
+  private final Scope scope;
+  private final Inbox inbox;
+  private final Loan loan;
+  private final TransactionOpener.@Nullable Transaction framework;
+  private final ConnectionGuard guard;
+  private final AtomicBoolean holdsPermit = new AtomicBoolean(true);
+  private volatile boolean lost;
+  private boolean closed;
+
+  private OwnTransaction(
+      Scope scope, Inbox inbox, Loan loan, TransactionOpener.@Nullable Transaction framework) {
+    this.scope = scope;
+    this.inbox = inbox;
+    this.loan = loan;
+    this.framework = framework;
+    this.guard = new ConnectionGuard(loan.connection);
+  }
+
+  static OwnTransaction begin(
+      Scope scope, Inbox inbox, @Nullable TransactionOpener opener, Duration patience)
+      throws InterruptedException {
+    Database database = scope.database();
+    if (!database.handlerConnections().tryAcquire(patience.toNanos(), TimeUnit.NANOSECONDS)) {
+      throw new StoreBusyException(
+          "no connection came free for the handler; raise poolSize or lower concurrency", null);
+    }
+    Limits limits = scope.messageLimits();
+    OwnTransaction own = null;
+    boolean begun = false;
+    try {
+      TransactionOpener.Transaction framework = opener == null ? null : opener.open();
+      Loan loan =
+          framework == null
+              ? database.borrow(limits, false)
+              : database.watch(framework.connection(), limits);
+      own = new OwnTransaction(scope, inbox, loan, framework);
+      try (PreparedStatement statement = loan.connection.prepareStatement(limits.statement())) {
+        statement.execute();
+      }
+      begun = true;
+      return own;
+    } catch (Exception e) {
+      throw SqlErrors.translate(e);
+    } finally {
+      if (own == null) {
+        database.handlerConnections().release();
+      } else if (!begun) {
+        own.close();
+      }
+    }
+  }
+
+  @Override
+  public Connection connection() {
+    return guard.connection();
+  }
+
+  @Override
+  public void execute(List<Write> writes) throws SQLException {
+    Writes.runEach(guard.connection(), writes);
+  }
+
+  @Override
+  public Result commit(Outcome.Done done) throws Exception {
+    SQLException violation = guard.violation();
+    if (violation != null) {
+      throw violation;
+    }
+    try {
+      if (framework == null) {
+        claim(done, true);
+      } else {
+        framework.commit(() -> claimUnchecked(done));
+      }
+      return Result.RECORDED;
+    } catch (Exception e) {
+      return explain(e, done.claim());
+    }
+  }
+
+  private void claim(Outcome.Done done, boolean andCommit) throws SQLException {
+    guard.revoke();
+    Writes.runEach(loan.connection, done.writes());
+    if (done.fenced() == null) {
+      inbox.claimOrRaise(loan.connection, done.claim(), andCommit);
+      return;
+    }
+    try (Transaction tx = new Transaction(scope.database(), loan.connection, List.of())) {
+      if (!tx.handle()
+          .select("select current_setting('backstop.began', true) is not distinct from 'on'")
+          .mapTo(Boolean.class)
+          .one()) {
+        throw ended();
+      }
+      Result result = Settlement.settle(scope, inbox, tx, List.of(done)).get(0);
+      if (result != Result.RECORDED) {
+        throw new NotRecorded(result);
+      }
+      tx.usualPlans().connection(); // deferred triggers are the user's SQL
+    }
+    if (andCommit) {
+      loan.connection.commit();
+    }
+  }
+
+  private void claimUnchecked(Outcome.Done done) {
+    try {
+      claim(done, false);
+    } catch (SQLException e) {
+      throw new WriteFailedException("", e);
+    }
+  }
+
+  private Result explain(Exception failure, Claim claim) throws Exception {
+    lost = SqlErrors.isOutage(failure) || lost();
+    if (failure instanceof NotRecorded notRecorded) {
+      return notRecorded.result;
+    }
+    if (inbox.lostToTwin(failure)) {
+      close();
+      Map<UUID, Settled> winners =
+          scope.database().lookUp(Limits.SHORT, tx -> inbox.winners(tx, Set.of(claim.hash())));
+      return requireNonNull(winners.get(claim.hash())).against(claim);
+    }
+    if (inbox.transactionWasEnded(failure)) {
+      throw ended();
+    }
+    SQLException swallowed = guard.lastFailure();
+    if (swallowed != null && SqlErrors.state(failure).equals("25P02")) {
+      throw new SQLException(
+          "the handler went on after a failed statement, which had rolled its transaction back; use a savepoint to recover",
+          swallowed);
+    }
+    throw failure;
+  }
+
+  private static IllegalStateException ended() {
+    return new IllegalStateException(
+        "the handler ended its transaction behind Backstop's back, so some of its writes may be committed");
+  }
+
+  @Override
+  public boolean lost() {
+    SQLException failure = guard.lastFailure();
+    return lost
+        || (!closed && connectionClosed())
+        || (failure != null && SqlErrors.isOutage(failure));
+  }
+
+  private boolean connectionClosed() {
+    try {
+      return loan.connection.isClosed();
+    } catch (SQLException e) {
+      return true;
+    }
+  }
+
+  @Override
+  public void abort() {
+    guard.revoke();
+    loan.abort();
+    // The handler's thread may never come back to do this.
+    if (framework == null) {
+      loan.close();
+    }
+    releasePermit();
+  }
+
+  @Override
+  public void close() {
+    if (closed) {
+      return;
+    }
+    lost = lost();
+    closed = true;
+    guard.revoke();
+    if (lost) {
+      loan.abort();
+    }
+    if (framework == null) {
+      loan.close();
+    } else {
+      loan.forget();
+      framework.close();
+    }
+    releasePermit();
+  }
+
+  private void releasePermit() {
+    if (holdsPermit.getAndSet(false)) {
+      scope.database().handlerConnections().release();
+    }
+  }
+
+  /** Makes a framework roll back. */
+  private static final class NotRecorded extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    final Result result;
+
+    NotRecorded(Result result) {
+      super(result.name(), null, false, false);
+      this.result = result;
+    }
+  }
+}

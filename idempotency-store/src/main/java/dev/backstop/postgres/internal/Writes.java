@@ -1,0 +1,146 @@
+package dev.backstop.postgres.internal;
+
+import dev.backstop.spi.Write;
+import dev.backstop.spi.WriteFailedException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Checks handlers' queued statements, and runs them in order in few round trips. */
+final class Writes {
+  private static final Set<String> ALLOWED =
+      Set.of("insert", "update", "delete", "merge", "with", "select", "call");
+  private static final Set<String> BATCHABLE = Set.of("insert", "update", "delete", "merge");
+  private static final int MAX_ARGS = 65_535;
+  private static final int MAX_JOINED = 64;
+  private static final int MIN_BATCH = 8;
+
+  private Writes() {}
+
+  static Write check(String sql, @Nullable Object[] args) {
+    SqlText text = SqlText.of(sql);
+    // Statements are joined, so one that ran on into its neighbour would take another's arguments.
+    if (!text.complete() || text.statements().size() != 1) {
+      throw new IllegalArgumentException(
+          "writeOnCommit takes exactly one complete statement; call it once for each");
+    }
+    String verb = text.statements().get(0).get(0);
+    if (!ALLOWED.contains(verb)) {
+      throw new IllegalArgumentException(
+          "writeOnCommit takes insert, update, delete, merge, with, select or call, not "
+              + verb
+              + ": its transaction is shared with other messages");
+    }
+    if (text.placeholders() != args.length) {
+      throw new IllegalArgumentException(
+          "the statement has %d placeholders, but %d arguments were given"
+              .formatted(text.placeholders(), args.length));
+    }
+    List<@Nullable Object> values = new ArrayList<>(args.length);
+    for (Object arg : args) {
+      values.add(jdbcValue(arg));
+    }
+    return new Write(text.body(), values);
+  }
+
+  /** Runs one at a time, so that a failure names its statement. */
+  static void runEach(Connection connection, List<Write> writes) throws SQLException {
+    for (Write write : writes) {
+      try {
+        runJoined(connection, List.of(write));
+      } catch (SQLException | RuntimeException e) {
+        if (SqlErrors.isOutage(e)) {
+          throw e;
+        }
+        throw new WriteFailedException(write.sql(), e);
+      }
+    }
+  }
+
+  static void runAll(Connection connection, List<Write> writes) throws SQLException {
+    int from = 0;
+    while (from < writes.size()) {
+      int to = endOfSameSql(writes, from);
+      if (to - from >= MIN_BATCH && isBatchable(writes.get(from))) {
+        runBatch(connection, writes.subList(from, to));
+      } else {
+        to = endOfJoin(writes, from);
+        runJoined(connection, writes.subList(from, to));
+      }
+      from = to;
+    }
+  }
+
+  private static int endOfSameSql(List<Write> writes, int from) {
+    int to = from + 1;
+    while (to < writes.size() && writes.get(to).sql().equals(writes.get(from).sql())) {
+      to++;
+    }
+    return to;
+  }
+
+  private static int endOfJoin(List<Write> writes, int from) {
+    int to = from + 1;
+    int args = writes.get(from).args().size();
+    while (to < writes.size()
+        && to - from < MAX_JOINED
+        && args + writes.get(to).args().size() <= MAX_ARGS) {
+      args += writes.get(to++).args().size();
+    }
+    return to;
+  }
+
+  private static boolean isBatchable(Write write) {
+    List<String> words = SqlText.of(write.sql()).statements().get(0);
+    return BATCHABLE.contains(words.get(0)) && !words.contains("returning");
+  }
+
+  private static void runBatch(Connection connection, List<Write> writes) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(writes.get(0).sql())) {
+      for (Write write : writes) {
+        bind(statement, 1, write);
+        statement.addBatch();
+      }
+      statement.executeBatch();
+    }
+  }
+
+  private static void runJoined(Connection connection, List<Write> writes) throws SQLException {
+    String sql =
+        writes.size() == 1
+            ? writes.get(0).sql()
+            : writes.stream().map(Write::sql).collect(Collectors.joining(";"));
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      int position = 1;
+      for (Write write : writes) {
+        position = bind(statement, position, write);
+      }
+      statement.execute();
+    }
+  }
+
+  private static int bind(PreparedStatement statement, int first, Write write) throws SQLException {
+    int position = first;
+    for (Object arg : write.args()) {
+      statement.setObject(position++, arg);
+    }
+    return position;
+  }
+
+  private static @Nullable Object jdbcValue(@Nullable Object arg) {
+    if (arg instanceof Instant instant) {
+      return instant.atOffset(ZoneOffset.UTC);
+    } else if (arg instanceof Enum<?> constant) {
+      return constant.name();
+    }
+    // The handler may reuse its buffer before the group commits.
+    return arg instanceof byte[] bytes ? bytes.clone() : arg;
+  }
+}

@@ -1,0 +1,5 @@
+/** The PostgreSQL store. Start at {@link dev.backstop.postgres.PostgresStore}. */
+@NullMarked
+package dev.backstop.postgres;
+
+import org.jspecify.annotations.NullMarked;

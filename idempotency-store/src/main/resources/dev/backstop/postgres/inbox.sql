@@ -1,0 +1,47 @@
+-- name: admit
+select hash, digest, outcome = 'dead' from {schema}.inbox where hash = any (?)
+union all
+select hash, null, null from {schema}.key where hash = any (?)
+
+-- name: claim
+-- Waits for an uncommitted twin. The arrays are sorted, so two groups cannot deadlock here.
+-- Gives the hashes that lost.
+with claim as (
+  select unnest(?) as hash, unnest(?) as digest, unnest(?) as dead
+), won as (
+  insert into {schema}.inbox (hash, digest, consumer_id, outcome)
+  select hash, digest, ?, case when dead then 'dead'::{schema}.outcome else 'done' end from claim
+  on conflict do nothing
+  returning hash
+)
+select hash from claim
+where (select count(*) from won) < (select count(*) from claim) and hash not in (select hash from won)
+
+-- name: claim_or_raise
+-- Raises on a twin, in a failed transaction, and in any transaction but the one that Backstop
+-- began. So a COMMIT sent right behind it commits all or nothing.
+insert into {schema}.inbox (hash, digest, consumer_id, outcome)
+values (case when current_setting('backstop.began', true) = 'on' then ? end, ?, ?, 'done')
+
+-- name: revive
+update {schema}.inbox set outcome = 'done', retained_from = now()
+where hash = any (:hashes) and outcome = 'dead'
+returning hash
+
+-- name: prune
+-- A row that a message refers to starts a new retention, or every batch would meet it again.
+with expired as (
+  select ctid, (select true from {schema}.message m where m.inbox_hash = i.hash limit 1) as spared
+  from {schema}.inbox i
+  where consumer_id = :consumer and retained_from < now() - :retention * interval '1 millisecond'
+  order by retained_from
+  limit :batch
+  for update skip locked
+), kept as (
+  update {schema}.inbox set retained_from = now()
+  where ctid = any (array(select ctid from expired where spared))
+), deleted as (
+  delete from {schema}.inbox
+  where ctid = any (array(select ctid from expired where spared is null))
+)
+select count(*) from expired

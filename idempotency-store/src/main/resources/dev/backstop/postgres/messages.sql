@@ -1,0 +1,107 @@
+-- Every statement here runs under the lock of the message's key row.
+
+-- name: park
+insert into {schema}.message
+  (consumer_id, state, origin_hash, key_hash, origin, key, payload, headers, timestamp, sequence_number)
+select :consumer, 'parked', :originHash, :keyHash, :origin, :key, :payload, :headers, :timestamp, :sequenceNumber
+on conflict (origin_hash) do nothing
+
+-- name: retry
+-- Sets absolute values, so repeating it after an ambiguous commit spends nothing more.
+update {schema}.message
+set due_at = now() + :after * interval '1 millisecond',
+    inbox_hash = coalesce(inbox_hash, :inboxHash),
+    waiting_since = case when :attempts <= attempts then coalesce(waiting_since, now()) end,
+    history = case when :attempts <= attempts then history else
+      (case when jsonb_array_length(history) < 20 then history else history - 1 end)
+      || jsonb_build_object('attempt', :attempts, 'failedAt', now(), 'kind', :kind,
+                            'reason', left(:reason, 300), 'instance', :instance) end,
+    attempts = greatest(attempts, :attempts),
+    strikes = case when strikes > 1 then strikes else 0 end, alone_lease = null,
+    kind = :kind, cause = :cause, summary = :summary, reason = :reason
+where origin_hash = :originHash and state > 'dead'
+
+-- name: dead_letter
+update {schema}.message
+set state = 'dead', failed_at = now(), inbox_hash = :inboxHash,
+    attempts = :attempts, attempts_before = :attempts,
+    history = (case when jsonb_array_length(history) < 20 then history else history - 1 end)
+      || jsonb_build_object('attempt', :attempts, 'failedAt', now(), 'kind', :kind,
+                            'reason', left(:reason, 300), 'instance', :instance),
+    kind = :kind, cause = :cause, summary = :summary, reason = :reason, stack_trace = :stackTrace,
+    needs_fix = :kind in ('unexpected', 'permanent', 'undecodable', 'crash'),
+    risks = array(select distinct unnest(risks || :risks)),
+    objection = coalesce(:objection, objection),
+    waiting_since = null, alone_lease = null, struck_lease = null, redrive_id = null
+where origin_hash = :originHash
+
+-- name: dead_letters_among
+select origin_hash, redrive_id from {schema}.message
+where origin_hash = any (:hashes) and (state < 'parked' or redrive_id is not null)
+
+-- name: skip
+update {schema}.message
+set state = 'dead', redrive_id = null, redrives = redrives - 1, attempts_before = attempts,
+    risks = array(select distinct unnest(risks || :risks)),
+    objection = coalesce(:objection, objection), waiting_since = null, alone_lease = null
+where id = :id and redrive_id = :redrive
+
+-- name: delete_settled
+-- A zombie may have dead-lettered the message meanwhile; such a row stays.
+delete from {schema}.message
+where id = any (:ids) and state > 'dead' and redrive_id is not distinct from :redrive
+
+-- name: overtake
+update {schema}.message set overtaken = true
+where key_hash = :keyHash and id + 0 < :id and failed_at is not null and not overtaken
+
+-- name: finish_items
+update {schema}.redrive_item set state = :state
+where redrive_id = :redrive and message_id = any (:ids)
+
+-- name: read
+-- Spends the bytes on every key's first message before any key's second.
+select * from (
+  select k.hash, k.has_dead_letters, m.*,
+         sum(m.size) over (order by m.place, k.hash) - m.size as bytes_before
+  from (
+    select hash,
+           (select true from {schema}.message
+            where key_hash = hash and failed_at is not null and not overtaken limit 1) as has_dead_letters,
+           case when :blocking then
+             (select id from {schema}.message
+              where key_hash = hash and state < 'parked' order by state, id limit 1) end as blocked_from
+    from unnest(:hashes) as hash offset 0
+  ) k
+  cross join lateral (
+    select row_number() over () as place, first.* from (
+      select id, origin_hash, inbox_hash, origin, key, headers, timestamp, sequence_number,
+             coalesce(edited_payload, payload) as payload, edited_payload is not null as edited,
+             coalesce(octet_length(edited_payload), octet_length(payload), 0) + octet_length(headers) as size,
+             due_at <= clock_timestamp() as due, attempts, strikes,
+             1000 * extract(epoch from now() - waiting_since) as waited,
+             redrive_id, attempts_before, accepted_risks,
+             case when redrive_id is not null then verdict = 'safe' end as safe
+      from {schema}.judged_message
+      where key_hash = k.hash and state > 'dead'
+      order by state, id
+      limit :perKey
+    ) first
+  ) m
+  where k.blocked_from is null or m.id < k.blocked_from
+) runnable
+where bytes_before < :bytes
+order by id
+
+-- name: strike
+update {schema}.message
+set strikes = strikes + 1, struck_lease = :token, alone_lease = null
+where key_hash = :keyHash and state > 'dead' and id + 0 <= :readThrough
+  and (strikes = 0 or alone_lease = :token)
+
+-- name: retract
+update {schema}.message set strikes = strikes - 1, struck_lease = null
+where key_hash = :keyHash and state > 'dead' and struck_lease = :token and strikes > 0
+
+-- name: mark_alone
+update {schema}.message set alone_lease = :token where id = :id

@@ -1,0 +1,50 @@
+-- name: ordering
+select ordering from {schema}.consumer where name = :name
+
+-- name: register
+insert into {schema}.consumer (name, ordering, when_overtaken, retention, replay_window, max_redrives)
+values (:name, :ordering, :whenOvertaken, :retention * interval '1 millisecond',
+        :replayWindow * interval '1 millisecond', :maxRedrives)
+on conflict (name) do update
+set ordering = excluded.ordering, when_overtaken = excluded.when_overtaken, retention = excluded.retention,
+    replay_window = excluded.replay_window, max_redrives = excluded.max_redrives
+returning id
+
+-- name: heartbeat
+with beat as (
+  insert into {schema}.instance (id, consumer_id, name, paused_because)
+  values (:id, :consumer, :name, :pausedBecause)
+  on conflict (id) do update set seen_at = now(), paused_because = excluded.paused_because
+)
+select paused_because from {schema}.consumer where id = :consumer
+
+-- name: leave
+delete from {schema}.instance where id = :id
+
+-- name: forget_instances
+delete from {schema}.instance where id = any (array(
+  select id from {schema}.instance where seen_at < now() - interval '1 hour' for update skip locked))
+
+-- name: parked
+select count(*) as parked,
+       1000 * extract(epoch from now() - min(stored_at)) as oldest,
+       (select count(*) from {schema}.key where consumer_id = :consumer and due_at is not null)
+       + (select count(*) from {schema}.key where :blocking and consumer_id = :consumer and due_at is null) as held_keys
+from {schema}.message where consumer_id = :consumer and state = 'parked'
+
+-- name: dead_letters
+select verdict, count(*) as dead_letters, 1000 * extract(epoch from now() - min(failed_at)) as oldest
+from {schema}.judged_message where consumer_id = :consumer and state = 'dead'
+group by verdict
+
+-- name: terminate_stopped
+-- Each transaction states its own limit in its name. One that waits for a synchronous standby is
+-- spared: ending it would show its commit before the standby has it.
+select case when age > cast(substring(application_name from '\d+') as bigint) + :margin
+            then pg_terminate_backend(pid) else false end as terminated
+from (select pid, application_name, 1000 * extract(epoch from clock_timestamp() - xact_start) as age
+      from pg_stat_activity
+      where datname = current_database() and application_name ~ '^backstop limit=\d{1,15}ms$'
+        and wait_event is distinct from 'SyncRep' and pg_has_role(usesysid, 'usage')
+        and pid <> pg_backend_pid()) transactions
+where age > :olderThan
