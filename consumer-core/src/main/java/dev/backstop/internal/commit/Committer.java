@@ -1,0 +1,157 @@
+package dev.backstop.internal.commit;
+
+import dev.backstop.internal.common.Environment;
+import dev.backstop.spi.Outcome;
+import dev.backstop.spi.Result;
+import dev.backstop.spi.StoreBusyException;
+import dev.backstop.spi.StoreUnavailableException;
+import dev.backstop.spi.WriteFailedException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.DelayQueue;
+import java.util.concurrent.Delayed;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Commits outcomes in groups. A group that fails is halved on other threads until the one to blame
+ * stands alone, and no handler runs again for that.
+ */
+public final class Committer {
+  private static final int SPLITTERS = 3;
+  private static final int MAX_OUTAGES = 2;
+  private static final Duration BLOCKED_DELAY = Duration.ofMillis(200);
+
+  private final Environment env;
+  // Apart, so that plain successes never wait for a key row's lock.
+  private final GroupQueue successes = new GroupQueue();
+  private final GroupQueue others = new GroupQueue();
+  private final DelayQueue<Part> parts = new DelayQueue<>();
+
+  /** Starts the committing threads. */
+  public Committer(Environment env) {
+    this.env = env;
+    env.threads().loop("commit", () -> commitNext(successes, false));
+    env.threads().loop("commit-overflow", () -> commitNext(successes, true));
+    env.threads().loop("commit-parked", () -> commitNext(others, false));
+    for (int i = 0; i < SPLITTERS; i++) {
+      env.threads().loop("commit-split-" + i, this::commitNextPart);
+    }
+  }
+
+  /** Commits a success that needs only its inbox row. */
+  public void submitSuccess(Pending pending) {
+    successes.add(pending);
+  }
+
+  /** Commits an outcome that changes stored messages. */
+  public void submit(Pending pending) {
+    others.add(pending);
+  }
+
+  private void commitNext(GroupQueue queue, boolean overflow) throws InterruptedException {
+    List<Pending> group = queue.take(overflow);
+    int outages = 0;
+    while (!group.isEmpty()) {
+      try {
+        commit(group, false);
+        return;
+      } catch (StoreUnavailableException e) {
+        // The store answers a heartbeat between two tries, so the group itself may be the cause.
+        if (++outages < MAX_OUTAGES) {
+          continue;
+        }
+      } catch (StoreBusyException e) {
+        queue.limit.contended(group.size(), System.nanoTime());
+      } catch (WriteFailedException e) {
+        // Splitting finds out whose it is.
+      }
+      split(group);
+      return;
+    }
+  }
+
+  private void commitNextPart() throws InterruptedException {
+    Part part = parts.poll(1, TimeUnit.SECONDS);
+    if (part == null) {
+      return;
+    }
+    boolean alone = part.members.size() == 1;
+    try {
+      commit(part.members, alone);
+    } catch (StoreUnavailableException | StoreBusyException | WriteFailedException e) {
+      if (alone) {
+        failedAlone(part, e);
+      } else {
+        split(part.members);
+      }
+    }
+  }
+
+  private void failedAlone(Part part, RuntimeException failure) {
+    Pending pending = part.members.get(0);
+    int outages = part.outages + (failure instanceof StoreUnavailableException ? 1 : 0);
+    boolean blamed = failure instanceof WriteFailedException || outages >= MAX_OUTAGES;
+    if (blamed && pending.outcome() instanceof Outcome.Done done && !done.writes().isEmpty()) {
+      pending.refused(failure);
+      return;
+    }
+    if (failure instanceof WriteFailedException) {
+      // Backstop's own write, such as a dead letter's copy: no message is to blame.
+      env.storeHealth()
+          .down(new StoreUnavailableException("PostgreSQL refuses to record an outcome", failure));
+    }
+    parts.add(
+        new Part(part.members, outages, BLOCKED_DELAY.multipliedBy(1L << Math.min(outages, 7))));
+  }
+
+  private void commit(List<Pending> group, boolean alone) throws InterruptedException {
+    env.storeHealth().awaitUp();
+    List<Outcome> outcomes = new ArrayList<>(group.size());
+    for (Pending pending : group) {
+      outcomes.add(pending.outcome());
+    }
+    long began = System.nanoTime();
+    List<Result> results;
+    try {
+      results = env.store().commit(outcomes, alone);
+    } catch (StoreUnavailableException e) {
+      env.storeHealth().down(e);
+      throw e;
+    }
+    env.meters().commitEnded(began);
+    for (int i = 0; i < group.size(); i++) {
+      group.get(i).committed(results.get(i));
+    }
+  }
+
+  private void split(List<Pending> group) {
+    int half = (group.size() + 1) / 2;
+    parts.add(new Part(group.subList(0, half), 0, Duration.ZERO));
+    if (half < group.size()) {
+      parts.add(new Part(group.subList(half, group.size()), 0, Duration.ZERO));
+    }
+  }
+
+  private static final class Part implements Delayed {
+    final List<Pending> members;
+    final int outages;
+    private final long dueAt;
+
+    Part(List<Pending> members, int outages, Duration delay) {
+      this.members = members;
+      this.outages = outages;
+      this.dueAt = System.nanoTime() + delay.toNanos();
+    }
+
+    @Override
+    public long getDelay(TimeUnit unit) {
+      return unit.convert(dueAt - System.nanoTime(), TimeUnit.NANOSECONDS);
+    }
+
+    @Override
+    public int compareTo(Delayed other) {
+      return Long.signum(dueAt - ((Part) other).dueAt);
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.backstop.internal.common;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.backstop.FailureKind;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.TimeGauge;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** A consumer's meters. Their names and tags are API. */
+public final class Meters {
+  private static final Duration[] BUCKETS =
+      IntStream.of(1, 5, 10, 25, 50, 100, 250, 500, 1_000, 2_500, 5_000, 10_000, 30_000)
+          .mapToObj(Duration::ofMillis)
+          .toArray(Duration[]::new);
+
+  /** What became of a message after one turn. */
+  public enum Ended {
+    DONE,
+    DUPLICATE,
+    HELD,
+    RETRY,
+    WAIT,
+    DEAD
+  }
+
+  /** What became of a redriven message. */
+  public enum Redriven {
+    PROCESSED,
+    FAILED,
+    SKIPPED
+  }
+
+  private final MeterRegistry registry;
+  private final Tags tags;
+  private final List<Meter> gauges = new CopyOnWriteArrayList<>();
+  private final Map<Ended, Counter> messages;
+  private final Map<Redriven, Counter> redrives;
+  private final Map<FailureKind, Counter> failures;
+  private final Timer handlerDuration;
+  private final Timer commitDuration;
+  private final Timer retryDelay;
+
+  /** Registers the counters and timers. */
+  public Meters(MeterRegistry registry, String consumer) {
+    this.registry = registry;
+    this.tags = Tags.of("consumer", consumer);
+    this.messages = counters("backstop.messages", "outcome", Ended.class);
+    this.redrives = counters("backstop.redrives", "result", Redriven.class);
+    this.failures = counters("backstop.failures", "kind", FailureKind.class);
+    this.handlerDuration =
+        Timer.builder("backstop.handler.duration")
+            .tags(tags)
+            .serviceLevelObjectives(BUCKETS)
+            .register(registry);
+    this.commitDuration =
+        Timer.builder("backstop.commit.duration")
+            .tags(tags)
+            .serviceLevelObjectives(BUCKETS)
+            .register(registry);
+    this.retryDelay = registry.timer("backstop.retry.delay", tags);
+  }
+
+  /** Counts messages. */
+  public void count(Ended outcome, int messageCount) {
+    requireNonNull(messages.get(outcome)).increment(messageCount);
+  }
+
+  /** Counts a redriven message. */
+  public void count(Redriven result) {
+    requireNonNull(redrives.get(result)).increment();
+  }
+
+  /** Counts a failed attempt. */
+  public void count(FailureKind kind) {
+    requireNonNull(failures.get(kind)).increment();
+  }
+
+  /** Times a handler that began at this reading of {@code nanoTime}. */
+  public void handlerEnded(long began) {
+    handlerDuration.record(System.nanoTime() - began, TimeUnit.NANOSECONDS);
+  }
+
+  /** Times a transaction that began at this reading of {@code nanoTime}. */
+  public void commitEnded(long began) {
+    commitDuration.record(System.nanoTime() - began, TimeUnit.NANOSECONDS);
+  }
+
+  /** Records the delay before a retry. */
+  public void retryIn(Duration delay) {
+    retryDelay.record(delay);
+  }
+
+  /** A counter tagged with the consumer. */
+  public Counter counter(String name, String... moreTags) {
+    return registry.counter(name, tags.and(moreTags));
+  }
+
+  /** Adds a gauge that lasts until {@link #close()}. */
+  public void gauge(String name, Supplier<Number> value, String... moreTags) {
+    gauges.add(Gauge.builder(name, value).tags(tags.and(moreTags)).register(registry));
+  }
+
+  /** Adds a gauge that reads 1 or 0. */
+  public void flag(String name, BooleanSupplier value) {
+    gauge(name, () -> value.getAsBoolean() ? 1 : 0);
+  }
+
+  /** Adds a gauge of time. */
+  public void age(String name, Supplier<Duration> value, String... moreTags) {
+    gauges.add(
+        TimeGauge.builder(name, () -> value.get().toMillis(), TimeUnit.MILLISECONDS)
+            .tags(tags.and(moreTags))
+            .register(registry));
+  }
+
+  /** Removes the gauges, which would otherwise repeat their last reading for ever. */
+  public void close() {
+    gauges.forEach(registry::remove);
+  }
+
+  private <E extends Enum<E>> Map<E, Counter> counters(String name, String tag, Class<E> type) {
+    Map<E, Counter> counters = new EnumMap<>(type);
+    for (E value : type.getEnumConstants()) {
+      counters.put(
+          value, counter(name, tag, value.name().toLowerCase(Locale.ROOT).replace('_', '-')));
+    }
+    return counters;
+  }
+}

@@ -1,0 +1,64 @@
+package dev.backstop.internal.common;
+
+import dev.backstop.Decoder;
+import dev.backstop.FailureKind;
+import dev.backstop.Message;
+import dev.backstop.MessageHandler;
+import dev.backstop.RetryPolicy;
+import dev.backstop.spi.Registration;
+import dev.backstop.spi.Source;
+import dev.backstop.spi.Store;
+import dev.backstop.spi.TransactionOpener;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A consumer's checked settings. The builder documents each. */
+public record Settings<T>(
+    Registration registration,
+    Source source,
+    Store store,
+    @Nullable TransactionOpener transactionOpener,
+    Code<T> code,
+    Failures failures,
+    Capacity capacity,
+    Duration drainTimeout,
+    MeterRegistry meterRegistry,
+    ObservationRegistry observationRegistry) {
+
+  /** The consumer's name. */
+  public String name() {
+    return registration.consumer();
+  }
+
+  /** The user's code that sees payloads. */
+  public record Code<T>(
+      Decoder<T> decoder,
+      MessageHandler<T> handler,
+      @Nullable Function<Message<T>, @Nullable String> idempotencyKey,
+      @Nullable Function<Message<T>, String> conflictDigest,
+      @Nullable Function<Message<T>, Optional<String>> replayRule) {}
+
+  /** How failures are treated. */
+  public record Failures(
+      RetryPolicy retry,
+      Duration giveUpAfter,
+      List<Function<Throwable, Optional<FailureKind>>> rules,
+      UnaryOperator<String> redact,
+      int breakerWindow,
+      boolean breakerCountsUnexpected) {}
+
+  /** How much runs, and how much is held. */
+  public record Capacity(
+      int concurrency,
+      int maxInFlight,
+      long maxInFlightBytes,
+      int maxMessageBytes,
+      long maxParked,
+      long maxDeadLetters) {}
+}
