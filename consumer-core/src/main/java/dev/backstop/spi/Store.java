@@ -1,7 +1,12 @@
 package dev.backstop.spi;
 
+import dev.backstop.triage.Triage;
+
 /** Where consumers keep their state: a {@code PostgresStore}. */
 public interface Store {
   /** Records the consumer's settings and gives one instance of it access to its state. */
   ConsumerStore register(Registration registration);
+
+  /** Looks at, changes and redrives the dead letters of every consumer in this store. */
+  Triage triage();
 }

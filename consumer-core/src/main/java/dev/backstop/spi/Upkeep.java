@@ -32,6 +32,14 @@ public interface Upkeep {
    */
   boolean terminateStopped();
 
+  /**
+   * Takes one step of the consumer's confirmed redrives, and discards what its settings say to.
+   * Call it from one thread.
+   *
+   * @param maxInFlight how many messages its redrives may have parked at once, over all instances
+   */
+  Advance advanceRedrives(int maxInFlight);
+
   /** The store's connection pool. Makes no call. */
   Pool pool();
 
@@ -46,6 +54,14 @@ public interface Upkeep {
       Map<String, Long> deadLetters,
       Duration oldestParked,
       Duration oldestDeadLetter) {}
+
+  /**
+   * A step of the redrives.
+   *
+   * @param parked whether it made messages due
+   * @param next when to take another
+   */
+  record Advance(boolean parked, Duration next) {}
 
   /** Connections in use, and how many there may be. */
   record Pool(int active, int max) {}

@@ -7,9 +7,11 @@ import dev.backstop.postgres.internal.DatabaseUrl;
 import dev.backstop.postgres.internal.Migrator;
 import dev.backstop.postgres.internal.Pools;
 import dev.backstop.postgres.internal.PostgresConsumerStore;
+import dev.backstop.postgres.internal.triage.PostgresTriage;
 import dev.backstop.spi.ConsumerStore;
 import dev.backstop.spi.Registration;
 import dev.backstop.spi.Store;
+import dev.backstop.triage.Triage;
 import java.time.Duration;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
@@ -21,10 +23,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PostgresStore implements Store, AutoCloseable {
   private final Database database;
+  private final Triage triage;
   private final @Nullable HikariDataSource ownPool;
 
   private PostgresStore(Database database, @Nullable HikariDataSource ownPool) {
     this.database = database;
+    this.triage = new PostgresTriage(database);
     this.ownPool = ownPool;
   }
 
@@ -57,6 +61,11 @@ public final class PostgresStore implements Store, AutoCloseable {
   @Override
   public ConsumerStore register(Registration registration) {
     return PostgresConsumerStore.register(database, registration);
+  }
+
+  @Override
+  public Triage triage() {
+    return triage;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.backstop.postgres.internal;
 
+import dev.backstop.postgres.internal.triage.RedriveEngine;
 import dev.backstop.spi.Upkeep;
 import dev.backstop.triage.Depth;
 import java.time.Duration;
@@ -22,12 +23,14 @@ final class PostgresUpkeep implements Upkeep {
   private final Database database;
   private final Inbox inbox;
   private final Sql sql;
+  private final RedriveEngine redrives;
   private final UUID instanceId = UUID.randomUUID();
 
   PostgresUpkeep(Scope scope, Inbox inbox) {
     this.scope = scope;
     this.database = scope.database();
     this.inbox = inbox;
+    this.redrives = new RedriveEngine(database, scope.consumerId());
     this.sql = database.sql("upkeep.sql");
   }
 
@@ -117,6 +120,11 @@ final class PostgresUpkeep implements Upkeep {
           terminated);
     }
     return !old.isEmpty();
+  }
+
+  @Override
+  public Advance advanceRedrives(int maxInFlight) {
+    return redrives.advance(maxInFlight);
   }
 
   @Override

@@ -19,6 +19,11 @@ public final class Sql {
     }
   }
 
+  /** Every statement, by its name. */
+  public Map<String, String> all() {
+    return Map.copyOf(statements);
+  }
+
   /** The statement with this name. */
   public String get(String name) {
     String statement = statements.get(name);

@@ -85,7 +85,7 @@ create table {schema}.message (
   failed_at       timestamptz, -- when it last became a dead letter; null if it never did
   needs_fix       boolean not null default false,
   overtaken       boolean not null default false,
-  risks           text[] not null default '{}', -- those that are not derived: conflict, imported, rule
+  risks           text[] not null default '{}', -- conflict, imported, rule, and any that an import brought
   accepted_risks  text[] not null default '{}',
   objection       text, -- the words of the consumer's replay rule
   edited_payload  bytea,
@@ -103,7 +103,8 @@ create index message_parked on {schema}.message (consumer_id, id) include (store
   where state = 'parked';
 -- Covers the verdict, so that counting dead letters reads no payload.
 create index message_dead on {schema}.message (consumer_id, id)
-  include (cause, kind, failed_at, stored_at, inbox_hash, needs_fix, overtaken, risks, accepted_risks)
+  include (cause, kind, failed_at, stored_at, inbox_hash, origin_hash, needs_fix, overtaken, risks,
+           accepted_risks, redrives, redrives_before)
   where state = 'dead';
 create index message_dead_by_cause on {schema}.message (cause, id) where state = 'dead';
 create index message_dead_by_key on {schema}.message (substring(key, 1, 64), id)
@@ -171,13 +172,17 @@ select m.*,
        array_remove(array[
          case when r.in_doubt then 'in-doubt' end, case when r.overtaken then 'overtaken' end,
          case when r.conflict then 'conflict' end, case when r.stale then 'stale' end,
-         case when r.imported then 'imported' end, case when r.rule then 'rule' end], null) as open_risks
+         case when r.imported then 'imported' end, case when r.rule then 'rule' end], null) as open_risks,
+       m.redrives - m.redrives_before >= c.max_redrives as capped
 from {schema}.message m
 join {schema}.consumer c on c.id = m.consumer_id
 cross join lateral (
-  select exists (select from {schema}.step s where s.inbox_hash = m.inbox_hash and s.state = 'intent') as in_doubt,
-         m.overtaken and c.when_overtaken <> 'replay' and 'overtaken' <> all (m.accepted_risks) as overtaken,
-         m.stored_at < now() - c.replay_window and 'stale' <> all (m.accepted_risks) as stale,
+  select exists (select from {schema}.step s where s.inbox_hash = m.inbox_hash and s.state = 'intent')
+           or exists (select from {schema}.step s where s.origin_hash = m.origin_hash and s.state = 'intent') as in_doubt,
+         (m.overtaken and c.when_overtaken <> 'replay' or 'overtaken' = any (m.risks))
+           and 'overtaken' <> all (m.accepted_risks) as overtaken,
+         (m.stored_at < now() - c.replay_window or 'stale' = any (m.risks))
+           and 'stale' <> all (m.accepted_risks) as stale,
          'conflict' = any (m.risks) and 'conflict' <> all (m.accepted_risks) as conflict,
          'imported' = any (m.risks) and 'imported' <> all (m.accepted_risks) as imported,
          'rule' = any (m.risks) and 'rule' <> all (m.accepted_risks) as rule

@@ -1,0 +1,129 @@
+package dev.backstop.postgres.internal.triage;
+
+import dev.backstop.spi.DeadLetterSource;
+import dev.backstop.triage.Action;
+import dev.backstop.triage.Filter;
+import dev.backstop.triage.Imported;
+import dev.backstop.triage.Operator;
+import dev.backstop.triage.Plan;
+import dev.backstop.triage.Redrive;
+import dev.backstop.triage.RedriveOptions;
+import dev.backstop.triage.Risk;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The changing half of the triage API. */
+final class PostgresOperator implements Operator {
+  private final Transactions transactions;
+  private final String name;
+  private final Changes changes;
+
+  PostgresOperator(Transactions transactions, String name) {
+    this.transactions = transactions;
+    this.name = name;
+    this.changes = new Changes(transactions, name);
+  }
+
+  @Override
+  public Plan plan(Filter filter, RedriveOptions options) {
+    return transactions.run(tx -> Redrives.plan(tx, name, filter, options));
+  }
+
+  @Override
+  public Redrive confirm(long redriveId, String reason) {
+    return transactions.run(tx -> Redrives.confirm(tx, name, redriveId, reason));
+  }
+
+  @Override
+  public Redrive cancel(long redriveId, String reason) {
+    return transactions.run(tx -> Redrives.cancel(tx, name, redriveId, reason));
+  }
+
+  @Override
+  public long markFixed(Filter filter, String reason) {
+    return changes.apply(Action.MARK_FIXED, filter, null, reason);
+  }
+
+  @Override
+  public long approve(Filter filter, Risk risk, String reason) {
+    if (risk == Risk.IN_DOUBT) {
+      throw Problems.refused(
+          "in-doubt cannot be accepted; find out whether the step happened, then 'resolve' it");
+    }
+    return changes.apply(Action.APPROVE, filter, risk, reason);
+  }
+
+  @Override
+  public long liftCap(Filter filter, String reason) {
+    return changes.apply(Action.LIFT_CAP, filter, null, reason);
+  }
+
+  @Override
+  public void resolveHappened(long id, String step, @Nullable String resultJson, String reason) {
+    changes.resolve(id, step, true, resultJson, reason);
+  }
+
+  @Override
+  public void resolveNotHappened(long id, String step, String reason) {
+    changes.resolve(id, step, false, null, reason);
+  }
+
+  @Override
+  public void edit(long id, byte[] payload, String reason) {
+    changes.edit(id, payload, reason);
+  }
+
+  @Override
+  public long discard(Filter filter, String reason) {
+    return changes.apply(Action.DISCARD, filter, null, reason);
+  }
+
+  @Override
+  public long erase(Filter filter, String reason) {
+    return changes.apply(Action.ERASE, filter, null, reason);
+  }
+
+  @Override
+  public void retrySetAside(long id, String reason) {
+    transactions.use(tx -> SetAsides.change(tx, name, Action.OUTBOX_RETRY, id, reason));
+  }
+
+  @Override
+  public void dropSetAside(long id, String reason) {
+    transactions.use(tx -> SetAsides.change(tx, name, Action.OUTBOX_DROP, id, reason));
+  }
+
+  @Override
+  public void pause(String consumer, String reason) {
+    setPaused(consumer, Action.PAUSE, reason);
+  }
+
+  @Override
+  public void resume(String consumer, String reason) {
+    setPaused(consumer, Action.RESUME, reason);
+  }
+
+  private void setPaused(String consumer, Action action, String reason) {
+    Audit audit = new Audit(name, action, "consumer=" + consumer, reason);
+    transactions.use(
+        tx -> {
+          int id = KnownConsumer.named(tx, consumer).id();
+          tx.update("set-paused")
+              .bind("consumer", id)
+              .bind("reason", action == Action.PAUSE ? audit.reason() : null)
+              .execute();
+          audit.record(tx, id);
+        });
+  }
+
+  @Override
+  public Imported importFile(InputStream in, String reason) throws IOException {
+    return Importer.fromFile(transactions, name, in, reason);
+  }
+
+  @Override
+  public Imported importFrom(DeadLetterSource source, String consumer, String reason) {
+    return Importer.fromSource(transactions, name, source, consumer, reason);
+  }
+}

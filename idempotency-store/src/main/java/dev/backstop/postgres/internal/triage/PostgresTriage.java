@@ -1,0 +1,115 @@
+package dev.backstop.postgres.internal.triage;
+
+import dev.backstop.postgres.internal.Database;
+import dev.backstop.triage.AuditEntry;
+import dev.backstop.triage.Cause;
+import dev.backstop.triage.ConsumerStatus;
+import dev.backstop.triage.DeadLetter;
+import dev.backstop.triage.Depth;
+import dev.backstop.triage.Details;
+import dev.backstop.triage.Filter;
+import dev.backstop.triage.Operator;
+import dev.backstop.triage.Page;
+import dev.backstop.triage.Payload;
+import dev.backstop.triage.Plan;
+import dev.backstop.triage.Redrive;
+import dev.backstop.triage.RedriveOptions;
+import dev.backstop.triage.SetAside;
+import dev.backstop.triage.Tally;
+import dev.backstop.triage.Trend;
+import dev.backstop.triage.Triage;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The reading half of the triage API: each call is one transaction that writes nothing. */
+public final class PostgresTriage implements Triage {
+  private final Transactions transactions;
+
+  /** The triage of every consumer in this database. */
+  public PostgresTriage(Database database) {
+    this.transactions = new Transactions(database);
+  }
+
+  @Override
+  public List<ConsumerStatus> status() {
+    return transactions.run(Overview::status);
+  }
+
+  @Override
+  public List<Depth> depth() {
+    return transactions.run(Overview::depth);
+  }
+
+  @Override
+  public Tally tally(Filter filter) {
+    return transactions.run(tx -> Overview.tally(tx, filter));
+  }
+
+  @Override
+  public List<Cause> causes(Filter filter) {
+    return transactions.run(tx -> Overview.causes(tx, filter));
+  }
+
+  @Override
+  public Trend trend(Filter filter, Duration window, int buckets) {
+    return transactions.run(tx -> Overview.trend(tx, filter, window, buckets));
+  }
+
+  @Override
+  public Page<DeadLetter> list(Filter filter, long after, int limit) {
+    return transactions.run(tx -> DeadLetters.list(tx, filter, after, limit));
+  }
+
+  @Override
+  public Details show(long id) {
+    return transactions.run(tx -> DeadLetters.show(tx, id));
+  }
+
+  @Override
+  public Payload payload(long id) {
+    return transactions.run(tx -> DeadLetters.payload(tx, id));
+  }
+
+  @Override
+  public long export(Filter filter, OutputStream out) throws IOException {
+    return Exporter.export(transactions, filter, out);
+  }
+
+  @Override
+  public Plan dryRun(Filter filter, RedriveOptions options) {
+    return transactions.run(tx -> Redrives.dryRun(tx, filter, options));
+  }
+
+  @Override
+  public Redrive redrive(long id) {
+    return transactions.run(tx -> Redrives.find(tx, id));
+  }
+
+  @Override
+  public List<Redrive> redrives(@Nullable String consumer, int limit) {
+    return transactions.run(tx -> Redrives.list(tx, consumer, limit));
+  }
+
+  @Override
+  public Page<AuditEntry> audit(@Nullable String consumer, long before, int limit) {
+    return transactions.run(tx -> Audit.page(tx, consumer, before, limit));
+  }
+
+  @Override
+  public List<AuditEntry> auditOf(long id) {
+    return transactions.run(tx -> Audit.of(tx, id));
+  }
+
+  @Override
+  public Page<SetAside> setAside(@Nullable String consumer, long after, int limit) {
+    return transactions.run(tx -> SetAsides.page(tx, consumer, after, limit));
+  }
+
+  @Override
+  public Operator as(String operator) {
+    return new PostgresOperator(transactions, Problems.operator(operator));
+  }
+}

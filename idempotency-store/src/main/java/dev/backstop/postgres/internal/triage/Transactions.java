@@ -1,0 +1,97 @@
+package dev.backstop.postgres.internal.triage;
+
+import dev.backstop.BackstopException;
+import dev.backstop.postgres.internal.Database;
+import dev.backstop.postgres.internal.Limits;
+import dev.backstop.postgres.internal.SqlErrors;
+import dev.backstop.spi.StoreBusyException;
+import dev.backstop.spi.StoreUnavailableException;
+import dev.backstop.triage.TriageException;
+import dev.backstop.triage.TriageException.Problem;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Runs triage's work in transactions. */
+final class Transactions {
+  private static final List<String> RESOURCES =
+      List.of(
+          "filter",
+          "overview",
+          "dead-letters",
+          "changes",
+          "set-aside",
+          "audit",
+          "redrives",
+          "engine",
+          "transfer");
+  private static final int TRIES = 3;
+
+  private final Database database;
+  private final Map<String, String> statements = new HashMap<>();
+
+  Transactions(Database database) {
+    this.database = database;
+    for (String resource : RESOURCES) {
+      statements.putAll(database.sql("triage/" + resource + ".sql").all());
+    }
+  }
+
+  /** For a person: tries again after a lock timeout or a deadlock, and words any failure. */
+  <R extends @Nullable Object> R run(Function<Tx, R> work) {
+    for (int tries = 1; ; tries++) {
+      try {
+        return transaction(Limits.LONG, work);
+      } catch (StoreBusyException e) {
+        boolean tooSlow = SqlErrors.state(e).equals("57014");
+        if (tooSlow || tries == TRIES) {
+          throw failure(
+              Problem.UNAVAILABLE, e, tooSlow ? "narrow the filter, or try again" : "try again");
+        }
+      } catch (StoreUnavailableException e) {
+        throw switch (SqlErrors.state(e)) {
+          case "42501" -> failure(Problem.REFUSED, e, "connect as a role that may do this");
+          case "25006" ->
+              failure(Problem.REFUSED, e, "connect to the primary, as a role that may write");
+          default ->
+              failure(Problem.UNAVAILABLE, e, "check the database and its address, then try again");
+        };
+      }
+    }
+  }
+
+  void use(Consumer<Tx> work) {
+    run(
+        tx -> {
+          work.accept(tx);
+          return true;
+        });
+  }
+
+  /** For the engine, whose caller knows the store's own exceptions and will call again. */
+  <R> R once(Function<Tx, R> work) {
+    return transaction(Limits.SHORT, work);
+  }
+
+  private <R extends @Nullable Object> R transaction(Limits limits, Function<Tx, R> work) {
+    List<Runnable> afterCommit = new ArrayList<>();
+    R result =
+        database.transaction(
+            limits,
+            transaction -> work.apply(new Tx(database, transaction, statements, afterCommit)));
+    afterCommit.forEach(Runnable::run);
+    return result;
+  }
+
+  private static TriageException failure(Problem problem, BackstopException cause, String remedy) {
+    String what =
+        problem == Problem.REFUSED
+            ? "PostgreSQL refused: " + SqlErrors.describe(cause)
+            : String.valueOf(cause.getMessage());
+    return new TriageException(problem, Problems.oneLine(what + "; " + remedy), cause);
+  }
+}

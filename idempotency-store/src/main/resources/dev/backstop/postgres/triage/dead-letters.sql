@@ -1,0 +1,39 @@
+-- "state < 'parked'" means dead: see ../keys.sql.
+
+-- name: list
+select m.id, (select name from {schema}.consumer where id = m.consumer_id) as consumer,
+       m.origin, m.key, m.kind, m.cause, m.verdict, m.open_risks, m.summary, m.reason, m.attempts,
+       m.redrives, m.failed_at, m.edited_payload is not null as edited
+from {schema}.judged_message m
+where {filter} and m.id > :after
+order by {order}
+limit :limit
+
+-- name: show
+select m.id, c.name as consumer, m.origin, m.key, m.kind, m.cause, m.verdict, m.open_risks,
+       m.summary, m.reason, m.attempts, m.redrives, m.failed_at,
+       m.edited_payload is not null as edited, m.accepted_risks, m.headers, m.timestamp, m.stored_at,
+       octet_length(m.payload) as payload_size, m.stack_trace, m.history, m.needs_fix, m.capped,
+       m.objection
+from {schema}.judged_message m
+join {schema}.consumer c on c.id = m.consumer_id
+where m.id = :id and m.state < 'parked'
+
+-- name: journal
+-- The steps of message m. One that was never decoded has only its origin to find its intents by.
+select * from {schema}.step where inbox_hash = m.inbox_hash
+union all
+select * from {schema}.step
+where origin_hash = m.origin_hash and state = 'intent' and inbox_hash is distinct from m.inbox_hash
+
+-- name: steps
+select s.name, s.state, s.instance, s.started_at, s.deadline, s.result
+from {schema}.message m cross join lateral ({journal}) s
+where m.id = :id
+order by s.started_at, s.name
+
+-- name: payload
+select payload, edited_payload from {schema}.message where id = :id and state < 'parked'
+
+-- name: is-parked
+select exists (select from {schema}.message where id = :id and state > 'dead')

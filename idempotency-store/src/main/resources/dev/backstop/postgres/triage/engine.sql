@@ -1,0 +1,91 @@
+-- "state < 'parked'" means dead: see ../keys.sql.
+
+-- name: active-redrives
+select id from {schema}.redrive
+where consumer_id = :consumer and (state in ('canary', 'running') or in_flight <> '{}')
+order by id
+
+-- name: take-redrive
+select r.*, c.paused_because is not null as paused, c.ordering = 'key-blocking' as blocking,
+       clock_timestamp() as now
+from {schema}.redrive r
+join {schema}.consumer c on c.id = r.consumer_id
+where r.id = :redrive
+for update of r skip locked
+
+-- name: results
+select coalesce(array_agg(message_id) filter (where state = 'parked'), '{}') as in_flight,
+       count(*) filter (where state = 'processed') as processed,
+       count(*) filter (where state = 'failed') as failed,
+       count(*) filter (where state = 'skipped') as skipped
+from {schema}.redrive_item
+where redrive_id = :redrive and message_id = any (:ids)
+
+-- name: next-items
+select message_id, (select key_hash from {schema}.message where id = message_id) as key_hash
+from {schema}.redrive_item
+where redrive_id = :redrive and message_id > :after
+order by message_id
+limit :limit
+
+-- name: park-items
+-- Under the locks of their keys.
+with parked as (
+  update {schema}.message
+  set state = 'parked', redrive_id = :redrive, due_at = now(), redrives = redrives + 1,
+      waiting_since = null, strikes = least(strikes, 1)
+  where id = any (array(
+    select m.id from {schema}.judged_message m
+    where m.id = any (:ids) and m.state < 'parked' and m.verdict = 'safe' and not m.capped
+      and m.redrives = (select redrives from {schema}.redrive_item
+                        where redrive_id = :redrive and message_id = m.id)))
+  returning id
+), marked as (
+  update {schema}.redrive_item
+  set state = case when message_id in (select id from parked) then 'parked' else 'skipped' end
+  where redrive_id = :redrive and message_id = any (:ids)
+)
+select id from parked
+
+-- name: blocked
+-- Under KEY_BLOCKING these would stay in flight until a person dealt with the dead letter ahead.
+select m.id, m.key_hash, m.consumer_id
+from {schema}.message m
+where m.id = any (:ids) and m.redrive_id = :redrive
+  and exists (select from {schema}.message d
+              where d.key_hash = m.key_hash and d.state < 'parked' and d.id + 0 < m.id offset 0)
+  and (select lease from {schema}.key where hash = m.key_hash) is null
+
+-- name: unpark-items
+with unparked as (
+  update {schema}.message set state = 'dead', redrive_id = null, redrives = redrives - 1
+  where id = any (:ids)
+)
+update {schema}.redrive_item set state = 'skipped'
+where redrive_id = :redrive and message_id = any (:ids)
+
+-- name: save-progress
+update {schema}.redrive
+set state = :state, processed = :processed, failed = :failed, skipped = :skipped,
+    in_flight = :inFlight, fed_through = :fedThrough, sample_ran = :sampleRan,
+    sample_failed = :sampleFailed, next_feed_at = :nextFeedAt, moved_at = clock_timestamp()
+where id = :redrive
+
+-- name: prune-items
+-- An hour after a plan can no longer be confirmed; a retention after a redrive has ended.
+with spent as (
+  select r.id from {schema}.redrive r
+  join {schema}.consumer c on c.id = r.consumer_id
+  where r.consumer_id = :consumer and r.in_flight = '{}'
+    and (r.started_at is null and r.planned_at < now() - interval '2 hours'
+         or r.ended_at < now() - c.retention)
+    and exists (select from {schema}.redrive_item where redrive_id = r.id offset 0)
+  order by r.id
+  limit 1
+  for update of r skip locked
+)
+delete from {schema}.redrive_item
+where redrive_id = (select id from spent)
+  and message_id = any (array(
+    select message_id from {schema}.redrive_item where redrive_id = (select id from spent)
+    order by message_id limit :limit))

@@ -1,0 +1,18 @@
+-- name: list-set-aside
+select o.id, c.name as consumer, o.destination, o.key, coalesce(octet_length(o.payload), 0) as size,
+       o.set_aside_at, o.reason
+from {schema}.outbox o
+join {schema}.consumer c on c.id = o.consumer_id
+where o.set_aside_at is not null and o.id > :after
+  and (cast(:consumer as integer) is null or o.consumer_id = cast(:consumer as integer))
+order by o.id
+limit :limit
+
+-- name: outbox-retry
+update {schema}.outbox set set_aside_at = null, retry_at = null
+where id = :id and set_aside_at is not null
+returning consumer_id, destination
+
+-- name: outbox-drop
+delete from {schema}.outbox where id = :id and set_aside_at is not null
+returning consumer_id, destination
