@@ -1,5 +1,7 @@
 package dev.backstop.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.backstop.internal.common.Environment;
 import dev.backstop.internal.common.Meters;
 import dev.backstop.internal.common.Settings;
@@ -10,10 +12,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A consumer's periodic work: its heartbeat, its depth and pruning. */
+/** A consumer's periodic work: its heartbeat, its depth, pruning and redrives. */
 final class Housekeeping {
   private static final Logger log = LoggerFactory.getLogger(Housekeeping.class);
   private static final Duration HEARTBEAT = Duration.ofSeconds(1);
@@ -39,6 +42,7 @@ final class Housekeeping {
     env.threads().loop("heartbeat", this::heartbeat);
     env.threads().loop("depth", this::count);
     env.threads().loop("prune", this::prune);
+    env.threads().loop("redrive", this::redrive);
     addGauges(env.meters());
   }
 
@@ -109,6 +113,20 @@ final class Housekeeping {
     }
     full = reason != null;
     env.brakes().full(reason);
+  }
+
+  private void redrive() throws InterruptedException {
+    // Redriven messages are parked ones, and must leave live traffic its share of maxParked.
+    int maxInFlight = (int) Math.min(Integer.MAX_VALUE, env.settings().capacity().maxParked() / 2);
+    AtomicReference<Upkeep.Advance> step = new AtomicReference<>(new Upkeep.Advance(false, PROBE));
+    if (env.brakes().mayRun()) {
+      env.storeHealth().attempt(() -> step.set(upkeep.advanceRedrives(maxInFlight)));
+    }
+    Upkeep.Advance advance = requireNonNull(step.get());
+    if (advance.parked()) {
+      env.parkedDue().ring();
+    }
+    Thread.sleep(advance.next().toMillis());
   }
 
   private void prune() throws InterruptedException {
