@@ -85,7 +85,7 @@ _backstop_build() {
   rm -f "$target/launcher.stamp"
   echo "$BACKSTOP_ROOT" >"$target/launcher.building.$$"
   local output
-  if ! output=$(cd "$BACKSTOP_ROOT" && mvn -B -q -Dquick -Dmaven.test.skip=true -pl "$1" -am \
+  if ! output=$(cd "$BACKSTOP_ROOT" && mvn -B -q -Dquick -Dmaven.test.skip=true -Dshade.skip -pl "$1" -am \
     package dependency:build-classpath \
     -DincludeScope=runtime -Dmdep.outputFile=target/launcher.classpath </dev/null 2>&1); then
     rm -f "$target/launcher.building.$$"
