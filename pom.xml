@@ -164,11 +164,6 @@
         <version>${resilience4j.version}</version>
       </dependency>
       <dependency>
-        <groupId>io.github.resilience4j</groupId>
-        <artifactId>resilience4j-bulkhead</artifactId>
-        <version>${resilience4j.version}</version>
-      </dependency>
-      <dependency>
         <groupId>org.jspecify</groupId>
         <artifactId>jspecify</artifactId>
         <version>1.0.1</version>

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.backstop.internal.InstanceName;
 import dev.backstop.internal.common.Settings;
 import dev.backstop.internal.policy.Classifier;
+import dev.backstop.spi.Destination;
 import dev.backstop.spi.Registration;
 import dev.backstop.spi.Source;
 import dev.backstop.spi.Store;
@@ -34,6 +35,8 @@ public final class ConsumerBuilder<T> {
   private final String name;
   private final Decoder<T> decoder;
   private final List<Function<Throwable, Optional<FailureKind>>> rules = new ArrayList<>();
+  private final List<Destination> destinations = new ArrayList<>();
+  private @Nullable Destination copyDeadLettersTo;
   private @Nullable Source source;
   private @Nullable Store store;
   private @Nullable MessageHandler<T> handler;
@@ -105,6 +108,24 @@ public final class ConsumerBuilder<T> {
    */
   public ConsumerBuilder<T> conflictDigest(Function<Message<T>, String> conflictDigest) {
     this.conflictDigest = conflictDigest;
+    return this;
+  }
+
+  /**
+   * Adds to where the handler may {@linkplain HandlerContext#publish publish}. Each destination is
+   * checked at start, and is sent whatever an earlier run left in the outbox.
+   */
+  public ConsumerBuilder<T> publishesTo(Destination... destinations) {
+    this.destinations.addAll(List.of(destinations));
+    return this;
+  }
+
+  /**
+   * Sends a copy of each dead letter, through the outbox, for alarms that watch a topic or a queue.
+   * Backstop never reads or empties it.
+   */
+  public ConsumerBuilder<T> copyDeadLettersTo(Destination destination) {
+    this.copyDeadLettersTo = requireNonNull(destination, "destination");
     return this;
   }
 
@@ -339,6 +360,7 @@ public final class ConsumerBuilder<T> {
                 maxMessageBytes,
                 maxParked,
                 maxDeadLetters),
+            new Settings.Publishing(List.copyOf(destinations), copyDeadLettersTo),
             drainTimeout,
             meterRegistry,
             observationRegistry));

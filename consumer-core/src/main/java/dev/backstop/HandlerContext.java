@@ -1,10 +1,12 @@
 package dev.backstop;
 
+import dev.backstop.spi.Destination;
 import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,62 @@ public interface HandlerContext {
    * end the transaction fails the attempt. Savepoints work.
    */
   Connection connection() throws SQLException;
+
+  /**
+   * Makes a call that is harmless to repeat: a read, or a request that the dependency deduplicates
+   * by the key it is given. It runs again in each attempt.
+   *
+   * @param step names the call within the handler; one attempt may use a name only once
+   * @throws E what the last try threw, unless the dependency is having an outage
+   */
+  <R extends @Nullable Object, E extends Exception> R call(
+      Dependency dependency, String step, Dependency.Call<R, E> call) throws E;
+
+  /** Like {@link #call}, for a call that gives no result. */
+  <E extends Exception> void run(Dependency dependency, String step, Dependency.Action<E> action)
+      throws E;
+
+  /**
+   * Like {@link #call}, but gives the fallback's value if the call is refused, times out or fails
+   * as transient. Each fallback is counted and logged. Other failures are thrown.
+   */
+  <R extends @Nullable Object, E extends Exception> CallResult<R> callOrElse(
+      Dependency dependency, String step, Dependency.Call<R, E> call, Supplier<R> fallback)
+      throws E;
+
+  /**
+   * Like {@link #run}, for what the message can do without: any exception is counted and logged as
+   * a fallback, and the handler goes on.
+   *
+   * @return whether it succeeded
+   */
+  boolean tryRun(Dependency dependency, String step, Dependency.Action<?> action);
+
+  /**
+   * Makes a call that must never be repeated, and records its result as JSON. Later attempts get
+   * that result and make no call. If it stays unknown whether the call happened, the message
+   * becomes an {@code in-doubt} dead letter, even if the handler catches the exception.
+   *
+   * @param step names the call in the journal, so it must not change while messages are stored
+   * @param call makes one request, with the client's own retries turned off
+   * @throws E only a failure that proves nothing happened
+   * @see Dependency.Builder#notPerformedWhen
+   */
+  <R extends @Nullable Object, E extends Exception> R callAtMostOnce(
+      Dependency dependency, String step, Class<R> type, Dependency.Call<R, E> call) throws E;
+
+  /** Like {@link #callAtMostOnce}, for a call that gives no result. */
+  <E extends Exception> void runAtMostOnce(
+      Dependency dependency, String step, Dependency.Action<E> action) throws E;
+
+  /**
+   * Sends a message if and only if this one commits: at least once, in order per key, and with the
+   * same {@link OutgoingMessage#ID_HEADER} each time.
+   *
+   * @param destination one that the consumer's builder declared in {@code publishesTo}
+   * @throws PermanentException if the broker could never accept the message
+   */
+  void publish(Destination destination, OutgoingMessage message);
 
   /** This attempt's number, from 1. Waiting out an outage does not raise it. */
   int attempt();

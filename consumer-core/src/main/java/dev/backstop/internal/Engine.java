@@ -9,12 +9,15 @@ import dev.backstop.internal.common.Meters;
 import dev.backstop.internal.common.Settings;
 import dev.backstop.internal.common.StoreHealth;
 import dev.backstop.internal.common.Threads;
+import dev.backstop.internal.effects.Effects;
 import dev.backstop.internal.intake.LiveIntake;
+import dev.backstop.internal.outbox.Publisher;
 import dev.backstop.internal.parked.Drainer;
 import dev.backstop.internal.policy.ConsumerBreaker;
 import dev.backstop.internal.run.Admitter;
 import dev.backstop.internal.run.Runner;
 import dev.backstop.internal.run.Workers;
+import dev.backstop.spi.ConsumerStore;
 import dev.backstop.spi.Hashes;
 import dev.backstop.spi.Receiver;
 import java.time.Duration;
@@ -45,16 +48,21 @@ final class Engine {
   Engine(Settings<?> settings, Consumer<Throwable> onFailure) {
     String name = settings.name();
     StoreHealth storeHealth = new StoreHealth(name);
+    ConsumerStore store = settings.store().register(settings.registration());
+    Publisher publisher = Publisher.start(settings, store.outbox());
+    Threads threads = new Threads(name, onFailure);
     env =
         new Environment(
             settings,
-            settings.store().register(settings.registration()),
+            store,
             storeHealth,
             new Hashes(name),
             new Meters(settings.meterRegistry(), name),
-            new Threads(name, onFailure),
+            threads,
             new Brakes(storeHealth),
-            new Alarm());
+            new Alarm(),
+            new Effects(settings, store.journal(), threads),
+            publisher);
     try {
       breaker =
           new ConsumerBreaker(
@@ -136,6 +144,8 @@ final class Engine {
     env.brakes().stop();
     pools.forEach(Workers::close);
     env.threads().close();
+    env.effects().close();
+    env.publisher().close();
     env.meters().close();
     if (env.storeHealth().isUp()) {
       env.storeHealth().attempt(env.store().upkeep()::leave);

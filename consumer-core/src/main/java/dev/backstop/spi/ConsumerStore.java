@@ -44,6 +44,12 @@ public interface ConsumerStore {
   /** The parked messages. */
   Leases leases();
 
+  /** The record of at-most-once steps. */
+  Journal journal();
+
+  /** The messages to publish. */
+  Outbox outbox();
+
   /** The periodic work. */
   Upkeep upkeep();
 

@@ -62,9 +62,27 @@ public final class Hashes {
         .substring(0, 8);
   }
 
+  /** The key that a message's step sends to its dependency. */
+  public static UUID step(UUID inboxHash, String name) {
+    return derive('s', inboxHash, name);
+  }
+
+  /** The id of the message that a handler publishes at this position, from 0. */
+  public static UUID published(UUID inboxHash, int position) {
+    return derive('p', inboxHash, Integer.toString(position));
+  }
+
   /** Tells two payloads under one idempotency key apart. */
   public static long digest(byte[] payload) {
     return ByteBuffer.wrap(SHA_256.get().digest(payload)).getLong();
+  }
+
+  /** Has the version bits of a random UUID, which some services insist on. */
+  private static UUID derive(char domain, UUID inboxHash, String name) {
+    UUID hash = new Hashes(inboxHash.toString()).hash(domain, name.getBytes(UTF_8));
+    return new UUID(
+        (hash.getMostSignificantBits() & ~0xF000L) | 0x4000L,
+        (hash.getLeastSignificantBits() >>> 2) | Long.MIN_VALUE);
   }
 
   private UUID hash(char domain, byte[]... parts) {

@@ -80,9 +80,13 @@ select * from (
              coalesce(octet_length(edited_payload), octet_length(payload), 0) + octet_length(headers) as size,
              due_at <= clock_timestamp() as due, attempts, strikes,
              1000 * extract(epoch from now() - waiting_since) as waited,
+             coalesce((select true from {schema}.step s where s.inbox_hash = j.inbox_hash limit 1),
+                      (select true from {schema}.step s
+                       where j.inbox_hash is null and s.origin_hash = j.origin_hash and s.state = 'intent' limit 1))
+               as has_steps,
              redrive_id, attempts_before, accepted_risks,
              case when redrive_id is not null then verdict = 'safe' end as safe
-      from {schema}.judged_message
+      from {schema}.judged_message j
       where key_hash = k.hash and state > 'dead'
       order by state, id
       limit :perKey

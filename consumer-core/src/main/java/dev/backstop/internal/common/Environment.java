@@ -1,5 +1,7 @@
 package dev.backstop.internal.common;
 
+import dev.backstop.internal.effects.Effects;
+import dev.backstop.internal.outbox.Publisher;
 import dev.backstop.spi.ConsumerStore;
 import dev.backstop.spi.Hashes;
 
@@ -16,4 +18,6 @@ public record Environment(
     Meters meters,
     Threads threads,
     Brakes brakes,
-    Alarm parkedDue) {}
+    Alarm parkedDue,
+    Effects effects,
+    Publisher publisher) {}

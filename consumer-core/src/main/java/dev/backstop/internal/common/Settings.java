@@ -5,6 +5,7 @@ import dev.backstop.FailureKind;
 import dev.backstop.Message;
 import dev.backstop.MessageHandler;
 import dev.backstop.RetryPolicy;
+import dev.backstop.spi.Destination;
 import dev.backstop.spi.Registration;
 import dev.backstop.spi.Source;
 import dev.backstop.spi.Store;
@@ -27,6 +28,7 @@ public record Settings<T>(
     Code<T> code,
     Failures failures,
     Capacity capacity,
+    Publishing publishing,
     Duration drainTimeout,
     MeterRegistry meterRegistry,
     ObservationRegistry observationRegistry) {
@@ -52,6 +54,10 @@ public record Settings<T>(
       UnaryOperator<String> redact,
       int breakerWindow,
       boolean breakerCountsUnexpected) {}
+
+  /** Where the outbox sends to. */
+  public record Publishing(
+      List<Destination> destinations, @Nullable Destination copyDeadLettersTo) {}
 
   /** How much runs, and how much is held. */
   public record Capacity(

@@ -84,6 +84,9 @@ final class Attempt implements Task {
     context = ctx;
     Throwable failure = null;
     try {
+      if (job.hasSteps()) {
+        ctx.calls().resume();
+      }
       Tracing.run(env.settings(), decoded, ctx);
     } catch (Throwable e) {
       failure = e;

@@ -1,7 +1,13 @@
 package dev.backstop.internal.run;
 
+import dev.backstop.CallResult;
+import dev.backstop.Dependency;
 import dev.backstop.HandlerContext;
+import dev.backstop.OutgoingMessage;
 import dev.backstop.internal.common.Environment;
+import dev.backstop.internal.effects.Caller;
+import dev.backstop.internal.effects.Calls;
+import dev.backstop.spi.Destination;
 import dev.backstop.spi.HandlerTransaction;
 import dev.backstop.spi.StoreBusyException;
 import dev.backstop.spi.StoreUnavailableException;
@@ -16,15 +22,18 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The context of one attempt. A handler may share it among threads. */
-final class AttemptContext implements HandlerContext {
+final class AttemptContext implements HandlerContext, Caller {
   private final Environment env;
   private final Job job;
   private final Deadline deadline;
   private final ReentrantLock lock = new ReentrantLock();
   private final List<Write> writes = new ArrayList<>(2);
+  private @Nullable List<Write> published;
+  private @Nullable Calls calls;
   private volatile @Nullable HandlerTransaction transaction;
   private volatile @Nullable Throwable poison;
   private volatile boolean revoked;
@@ -57,6 +66,56 @@ final class AttemptContext implements HandlerContext {
   }
 
   @Override
+  public <R extends @Nullable Object, E extends Exception> R call(
+      Dependency dependency, String step, Dependency.Call<R, E> call) throws E {
+    return calls().call(dependency, step, call);
+  }
+
+  @Override
+  public <E extends Exception> void run(
+      Dependency dependency, String step, Dependency.Action<E> action) throws E {
+    calls().run(dependency, step, action);
+  }
+
+  @Override
+  public <R extends @Nullable Object, E extends Exception> CallResult<R> callOrElse(
+      Dependency dependency, String step, Dependency.Call<R, E> call, Supplier<R> fallback)
+      throws E {
+    return calls().callOrElse(dependency, step, call, fallback);
+  }
+
+  @Override
+  public boolean tryRun(Dependency dependency, String step, Dependency.Action<?> action) {
+    return calls().tryRun(dependency, step, action);
+  }
+
+  @Override
+  public <R extends @Nullable Object, E extends Exception> R callAtMostOnce(
+      Dependency dependency, String step, Class<R> type, Dependency.Call<R, E> call) throws E {
+    return calls().callAtMostOnce(dependency, step, type, call);
+  }
+
+  @Override
+  public <E extends Exception> void runAtMostOnce(
+      Dependency dependency, String step, Dependency.Action<E> action) throws E {
+    calls().runAtMostOnce(dependency, step, action);
+  }
+
+  @Override
+  public void publish(Destination destination, OutgoingMessage message) {
+    lock.lock();
+    try {
+      checkValid();
+      if (published == null) {
+        published = new ArrayList<>(2);
+      }
+      published.add(env.publisher().publish(destination, message, inboxHash(), published.size()));
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Override
   public int attempt() {
     return job.past().attempts() + 1;
   }
@@ -69,13 +128,23 @@ final class AttemptContext implements HandlerContext {
         : Optional.ofNullable(job.raw.sequenceNumber());
   }
 
-  /** The hash that call keys and steps derive from. */
-  UUID inboxHash() {
+  @Override
+  public UUID originHash() {
+    return job.originHash();
+  }
+
+  @Override
+  public boolean isOpen() {
+    return !revoked && poison == null;
+  }
+
+  @Override
+  public UUID inboxHash() {
     return job.bestClaim().hash();
   }
 
-  /** Fails the attempt even if the handler swallows the exception. The first one counts. */
-  <E extends Throwable> E poison(E failure) {
+  @Override
+  public <E extends Throwable> E poison(E failure) {
     if (poison == null) {
       poison = failure;
     }
@@ -84,6 +153,24 @@ final class AttemptContext implements HandlerContext {
 
   @Nullable Throwable poison() {
     return poison;
+  }
+
+  Calls calls() {
+    lock.lock();
+    try {
+      checkValid();
+      if (poison != null) {
+        // A handler that caught a doubtful charge must not go on to try another provider.
+        throw new IllegalStateException(
+            "this attempt has failed, so it makes no more calls", poison);
+      }
+      if (calls == null) {
+        calls = env.effects().callsOf(this);
+      }
+      return calls;
+    } finally {
+      lock.unlock();
+    }
   }
 
   void queue(Write write) {
@@ -101,6 +188,11 @@ final class AttemptContext implements HandlerContext {
     lock.lock();
     try {
       revoked = true;
+      if (published != null) {
+        // Last, so that messages whose writes queue on one row get outbox ids in commit order.
+        writes.addAll(published);
+        job.published = true;
+      }
       return writes;
     } finally {
       lock.unlock();

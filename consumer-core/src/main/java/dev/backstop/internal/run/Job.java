@@ -30,6 +30,7 @@ public abstract class Job {
   @Nullable Throwable decodeFailure;
   @Nullable Claim claim;
   @Nullable Result earlier;
+  boolean published;
 
   /** A turn for this message. */
   protected Job(RawMessage raw) {
@@ -99,6 +100,11 @@ public abstract class Job {
   final Subject.@Nullable Redrive redrive() {
     Subject.Parked parked = parked();
     return parked == null ? null : parked.redrive();
+  }
+
+  final boolean hasSteps() {
+    Subject.Parked parked = parked();
+    return parked != null && parked.hasSteps();
   }
 
   final boolean struck() {

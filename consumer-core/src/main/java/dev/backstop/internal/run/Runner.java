@@ -126,6 +126,9 @@ public final class Runner {
       return;
     }
     breaker.succeeded();
+    if (job.published) {
+      env.publisher().wake();
+    }
     count(job, Meters.Ended.DONE, Meters.Redriven.PROCESSED);
     end(job, Job.Ending.SETTLED);
   }
@@ -295,9 +298,13 @@ public final class Runner {
           retryIn != null
               ? new Outcome.Retry(
                   job.subject(), job.claim, setback.failure(), next.attempts(), retryIn)
-              : new Outcome.Dead(
-                  job.subject(), claim, lastFailure(next), next.attempts(), objection, List.of());
+              : dead(lastFailure(next), next.attempts());
       return chosen;
+    }
+
+    private Outcome dead(Failure failure, int attempts) {
+      List<Write> copy = env.publisher().copyOf(job.raw, claim.hash(), failure, attempts);
+      return new Outcome.Dead(job.subject(), claim, failure, attempts, objection, copy);
     }
 
     private Failure lastFailure(NextStep next) {
@@ -340,6 +347,9 @@ public final class Runner {
       } else if (chosen instanceof Outcome.Dead dead) {
         count(job, Meters.Ended.DEAD, Meters.Redriven.FAILED);
         failureLog.deadLetter(job, dead);
+        if (!dead.writes().isEmpty()) {
+          env.publisher().wake();
+        }
         end(job, Job.Ending.DEAD);
       }
     }

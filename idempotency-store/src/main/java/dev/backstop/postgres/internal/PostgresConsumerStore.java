@@ -2,7 +2,9 @@ package dev.backstop.postgres.internal;
 
 import dev.backstop.spi.ConsumerStore;
 import dev.backstop.spi.HandlerTransaction;
+import dev.backstop.spi.Journal;
 import dev.backstop.spi.Leases;
+import dev.backstop.spi.Outbox;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.Registration;
 import dev.backstop.spi.Result;
@@ -30,13 +32,17 @@ public final class PostgresConsumerStore implements ConsumerStore {
   private final Scope scope;
   private final Inbox inbox;
   private final Leases leases;
+  private final PostgresJournal journal;
+  private final Outbox outbox;
   private final Upkeep upkeep;
 
   private PostgresConsumerStore(Scope scope) {
     this.scope = scope;
     this.inbox = new Inbox(scope);
     this.leases = new PostgresLeases(scope);
-    this.upkeep = new PostgresUpkeep(scope, inbox);
+    this.journal = new PostgresJournal(scope);
+    this.outbox = new PostgresOutbox(scope);
+    this.upkeep = new PostgresUpkeep(scope, inbox, journal);
   }
 
   /** Stores the consumer's settings. */
@@ -138,6 +144,16 @@ public final class PostgresConsumerStore implements ConsumerStore {
   @Override
   public Leases leases() {
     return leases;
+  }
+
+  @Override
+  public Journal journal() {
+    return journal;
+  }
+
+  @Override
+  public Outbox outbox() {
+    return outbox;
   }
 
   @Override

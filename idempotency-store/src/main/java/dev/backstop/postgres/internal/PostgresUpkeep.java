@@ -22,15 +22,17 @@ final class PostgresUpkeep implements Upkeep {
   private final Scope scope;
   private final Database database;
   private final Inbox inbox;
+  private final PostgresJournal journal;
   private final Sql sql;
   private final RedriveEngine redrives;
   private final UUID instanceId = UUID.randomUUID();
 
-  PostgresUpkeep(Scope scope, Inbox inbox) {
+  PostgresUpkeep(Scope scope, Inbox inbox, PostgresJournal journal) {
     this.scope = scope;
     this.database = scope.database();
     this.inbox = inbox;
     this.redrives = new RedriveEngine(database, scope.consumerId());
+    this.journal = journal;
     this.sql = database.sql("upkeep.sql");
   }
 
@@ -97,7 +99,8 @@ final class PostgresUpkeep implements Upkeep {
         Limits.SHORT,
         tx -> {
           tx.handle().execute(sql.get("forget_instances"));
-          return inbox.prune(tx, PRUNE_BATCH) == PRUNE_BATCH;
+          return Math.max(inbox.prune(tx, PRUNE_BATCH), journal.prune(tx, PRUNE_BATCH))
+              == PRUNE_BATCH;
         });
   }
 

@@ -1,0 +1,20 @@
+package dev.backstop.internal.effects;
+
+import java.util.Locale;
+
+/** How a call ended, as the {@code result} tag of {@code backstop.dependency.calls}. */
+enum CallOutcome {
+  SUCCESS,
+  /** It failed as transient, or our credentials were refused. */
+  FAILURE,
+  TIMEOUT,
+  /** It failed in a way that says nothing about the dependency's health. */
+  ERROR,
+  BREAKER_OPEN,
+  BULKHEAD_FULL,
+  RATE_LIMITED;
+
+  String label() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}

@@ -1,0 +1,184 @@
+package dev.backstop.internal.effects;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.backstop.CallResult;
+import dev.backstop.Dependency;
+import dev.backstop.HandlerContext;
+import dev.backstop.TransientException;
+import dev.backstop.spi.Hashes;
+import dev.backstop.spi.Journal;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The calls of one attempt: the part of {@link HandlerContext} that reaches dependencies. */
+public final class Calls {
+  private static final Pattern STEP_NAME = Pattern.compile("\\P{C}{1,200}");
+
+  private final Effects effects;
+  private final Caller caller;
+  private final Set<String> usedSteps = ConcurrentHashMap.newKeySet();
+  private List<Journal.Step> recorded = List.of();
+
+  Calls(Effects effects, Caller caller) {
+    this.effects = effects;
+    this.caller = caller;
+  }
+
+  /**
+   * Reads what earlier attempts did, before the handler runs. It must not run over an open intent:
+   * it might not reach that step again, and would commit with the doubt forgotten.
+   */
+  public void resume() {
+    recorded = effects.steps().of(caller.inboxHash());
+    for (Journal.Step step : recorded) {
+      if (!step.happened()) {
+        throw effects.steps().unsettled(step);
+      }
+    }
+  }
+
+  /** See {@link HandlerContext#call}. */
+  public <R extends @Nullable Object, E extends Exception> R call(
+      Dependency dependency, String step, Dependency.Call<R, E> call) throws E {
+    return repeatable(GuardedDependency.of(dependency), keyOf(step), call);
+  }
+
+  /** See {@link HandlerContext#run}. */
+  public <E extends Exception> void run(
+      Dependency dependency, String step, Dependency.Action<E> action) throws E {
+    call(dependency, step, asCall(action));
+  }
+
+  /** See {@link HandlerContext#callOrElse}. */
+  public <R extends @Nullable Object, E extends Exception> CallResult<R> callOrElse(
+      Dependency dependency, String step, Dependency.Call<R, E> call, Supplier<R> fallback)
+      throws E {
+    requireNonNull(fallback, "fallback");
+    GuardedDependency guarded = GuardedDependency.of(dependency);
+    UUID key = keyOf(step);
+    try {
+      return new CallResult<>(repeatable(guarded, key, call), false);
+    } catch (Exception e) {
+      if (!caller.isOpen() || !effects.failures().isUnavailable(e)) {
+        throw e;
+      }
+      effects.use(guarded).fellBack(step, e);
+      return new CallResult<>(fallback.get(), true);
+    }
+  }
+
+  /** See {@link HandlerContext#tryRun}. */
+  public boolean tryRun(Dependency dependency, String step, Dependency.Action<?> action) {
+    GuardedDependency guarded = GuardedDependency.of(dependency);
+    DependencyUse use = effects.use(guarded);
+    UUID key = keyOf(step);
+    try {
+      return repeatable(guarded, key, asCall(action));
+    } catch (Exception e) {
+      if (!caller.isOpen()) {
+        throw new TransientException("the attempt ended during step '%s'".formatted(step), e);
+      }
+      use.fellBack(step, e);
+      return false;
+    }
+  }
+
+  /** See {@link HandlerContext#callAtMostOnce}. */
+  public <R extends @Nullable Object, E extends Exception> R callAtMostOnce(
+      Dependency dependency, String step, Class<R> type, Dependency.Call<R, E> call) throws E {
+    requireNonNull(type, "type");
+    return StepResults.read(step, atMostOnce(dependency, step, call), type);
+  }
+
+  /** See {@link HandlerContext#runAtMostOnce}. */
+  public <E extends Exception> void runAtMostOnce(
+      Dependency dependency, String step, Dependency.Action<E> action) throws E {
+    atMostOnce(dependency, step, asCall(action));
+  }
+
+  private <E extends Exception> byte @Nullable [] atMostOnce(
+      Dependency dependency, String step, Dependency.Call<?, E> call) throws E {
+    requireNonNull(call, "call");
+    GuardedDependency guarded = GuardedDependency.of(dependency);
+    UUID key = keyOf(step);
+    for (Journal.Step earlier : recorded) {
+      if (earlier.name().equals(step)) {
+        return earlier.result(); // needs no permit, so it works while the breaker is open
+      }
+    }
+    try (Passage passage = effects.open(guarded, key)) {
+      return new AtMostOnceCall(effects, caller, passage, step)
+          .run(() -> call.call(key.toString()));
+    } catch (InterruptedException e) {
+      throw interrupted(guarded, e);
+    }
+  }
+
+  private <R extends @Nullable Object, E extends Exception> R repeatable(
+      GuardedDependency dependency, UUID key, Dependency.Call<R, E> call) throws E {
+    requireNonNull(call, "call");
+    try (Passage passage = effects.open(dependency, key)) {
+      passage.admitFirstTry();
+      for (int tries = 1; ; tries++) {
+        Try<R> running = new Try<>(() -> call.call(key.toString()));
+        effects.start(() -> running.run(passage.bulkhead()), passage.bulkhead());
+        Throwable failure = await(running, passage);
+        if (failure == null) {
+          passage.succeeded();
+          return running.result();
+        }
+        if (!caller.isOpen() || !passage.admitRetry(tries, failure)) {
+          throw Failures.<E>rethrow(passage.failed(failure));
+        }
+      }
+    } catch (InterruptedException e) {
+      throw interrupted(dependency, e);
+    }
+  }
+
+  private static @Nullable Throwable await(Try<?> running, Passage passage)
+      throws InterruptedException {
+    try {
+      return running.await(passage.tryTimeout()) ? running.failure() : passage.timeout();
+    } catch (InterruptedException e) {
+      passage.failed(passage.timeout()); // or calls that outlast handlers would open no breaker
+      throw e;
+    } finally {
+      running.cancel();
+    }
+  }
+
+  private UUID keyOf(String step) {
+    if (!STEP_NAME.matcher(step).matches()) {
+      throw new IllegalArgumentException("a step's name must be 1 to 200 printable characters");
+    }
+    if (!usedSteps.add(step)) {
+      throw caller.poison(
+          new IllegalArgumentException(
+              ("step '%s' was used twice in one attempt, so two requests would share a key; give"
+                      + " each call its own name, such as \"refund-\" + line.id()")
+                  .formatted(step)));
+    }
+    return Hashes.step(caller.inboxHash(), step);
+  }
+
+  private static <E extends Exception> Dependency.Call<Boolean, E> asCall(
+      Dependency.Action<E> action) {
+    requireNonNull(action, "action");
+    return key -> {
+      action.run(key);
+      return true;
+    };
+  }
+
+  private static TransientException interrupted(Dependency dependency, InterruptedException e) {
+    Thread.currentThread().interrupt();
+    return new TransientException("interrupted while waiting for " + dependency, e);
+  }
+}

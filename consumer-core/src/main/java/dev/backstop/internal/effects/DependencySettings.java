@@ -1,0 +1,25 @@
+package dev.backstop.internal.effects;
+
+import dev.backstop.RetryPolicy;
+import java.time.Duration;
+import java.util.function.Predicate;
+
+/**
+ * A dependency's checked settings.
+ *
+ * @param tries its attempts are the tries of one call
+ * @param callInterval the rate limit as the time between tries; zero if there is none
+ */
+public record DependencySettings(
+    String name,
+    Duration timeout,
+    Duration totalTimeout,
+    RetryPolicy tries,
+    int breakerFailures,
+    int breakerWindow,
+    Duration openFor,
+    int maxConcurrentCalls,
+    Duration callInterval,
+    Duration maxWait,
+    int maxKeys,
+    Predicate<Throwable> notPerformedWhen) {}

@@ -1,0 +1,39 @@
+package dev.backstop.internal.effects;
+
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * A fair semaphore that is only waited for while its holders make progress. When they hang, waiting
+ * would tie up more threads for nothing, so callers are refused at once.
+ */
+final class Slots {
+  private final int size;
+  private final Semaphore free;
+  private volatile long progressAt;
+
+  Slots(int size) {
+    this.size = size;
+    this.free = new Semaphore(size, true);
+  }
+
+  boolean take(long patienceNanos) throws InterruptedException {
+    long now = System.nanoTime();
+    if (isEmpty()) {
+      progressAt = now;
+    }
+    boolean stalled = now - progressAt > patienceNanos;
+    return free.tryAcquire(stalled ? 0 : patienceNanos, TimeUnit.NANOSECONDS);
+  }
+
+  void release(boolean succeeded) {
+    if (succeeded) {
+      progressAt = System.nanoTime();
+    }
+    free.release();
+  }
+
+  boolean isEmpty() {
+    return free.availablePermits() == size;
+  }
+}

@@ -1,0 +1,5 @@
+/** Protected calls and at-most-once steps. */
+@NullMarked
+package dev.backstop.internal.effects;
+
+import org.jspecify.annotations.NullMarked;

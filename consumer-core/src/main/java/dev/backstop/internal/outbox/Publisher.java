@@ -1,0 +1,134 @@
+package dev.backstop.internal.outbox;
+
+import dev.backstop.BackstopException;
+import dev.backstop.OutgoingMessage;
+import dev.backstop.PermanentException;
+import dev.backstop.internal.common.Settings;
+import dev.backstop.spi.Destination;
+import dev.backstop.spi.Failure;
+import dev.backstop.spi.Hashes;
+import dev.backstop.spi.Outbox;
+import dev.backstop.spi.RawMessage;
+import dev.backstop.spi.Write;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One consumer's destinations: turns messages into outbox writes, and runs a relay for each. */
+public final class Publisher implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Publisher.class);
+  private static final Duration FLUSH = Duration.ofSeconds(5);
+
+  private final String consumer;
+  private final Outbox outbox;
+  private final Map<String, Relay> relays;
+  private final @Nullable String copyTo;
+
+  private Publisher(
+      String consumer, Outbox outbox, Map<String, Relay> relays, @Nullable String copyTo) {
+    this.consumer = consumer;
+    this.outbox = outbox;
+    this.relays = relays;
+    this.copyTo = copyTo;
+  }
+
+  /**
+   * Connects to each destination and starts its relay.
+   *
+   * @throws BackstopException if a destination cannot be reached
+   */
+  public static Publisher start(Settings<?> settings, Outbox outbox) {
+    String consumer = settings.name();
+    Destination copyTo = settings.publishing().copyDeadLettersTo();
+    Map<String, Destination> byName = new LinkedHashMap<>();
+    Stream.concat(settings.publishing().destinations().stream(), Stream.ofNullable(copyTo))
+        .forEach(destination -> byName.putIfAbsent(destination.name(), destination));
+    Map<String, Relay> relays = new HashMap<>();
+    Publisher publisher =
+        new Publisher(consumer, outbox, relays, copyTo == null ? null : copyTo.name());
+    try {
+      publisher.warnOfUndeclared(byName.keySet());
+      byName.forEach(
+          (name, destination) ->
+              relays.put(
+                  name, Relay.start(consumer, destination, outbox, settings.meterRegistry())));
+    } catch (RuntimeException e) {
+      publisher.close();
+      throw e;
+    }
+    return publisher;
+  }
+
+  /**
+   * The write that publishes a handler's message.
+   *
+   * @param position how many messages the attempt has published before this one
+   */
+  public Write publish(
+      Destination destination, OutgoingMessage message, UUID inboxHash, int position) {
+    String name = destination.name();
+    Relay relay = relays.get(name);
+    if (relay == null) {
+      throw new IllegalArgumentException(
+          "%s is not a destination of %s; declare it with publishesTo on the consumer's builder"
+              .formatted(name, consumer));
+    }
+    UUID id = Hashes.published(inboxHash, position);
+    // A handler that forwards the headers it received would forward their id too.
+    OutgoingMessage own = Messages.withoutHeaders(message, OutgoingMessage.ID_HEADER::equals);
+    Optional<String> objection = relay.objection(Messages.withId(own, id));
+    if (objection.isPresent()) {
+      throw new PermanentException(
+          "%s can never accept this message: %s".formatted(name, objection.get()));
+    }
+    return outbox.add(name, inboxHash, false, id, own);
+  }
+
+  /** The writes that commit with a dead letter: its copy, if copies are wanted. */
+  public List<Write> copyOf(RawMessage message, UUID inboxHash, Failure failure, int attempts) {
+    if (copyTo == null) {
+      return List.of();
+    }
+    // A new id for each death, or a FIFO queue would drop the copy of a failed redrive.
+    OutgoingMessage copy = DeadLetterCopy.of(consumer, message, failure, attempts);
+    return List.of(outbox.add(copyTo, inboxHash, true, UUID.randomUUID(), copy));
+  }
+
+  /** Says that outbox writes have just committed. Does not block. */
+  public void wake() {
+    relays.values().forEach(Relay::wake);
+  }
+
+  /** Sends what is committed for a few seconds more, then leaves the rest to another instance. */
+  @Override
+  public void close() {
+    long end = System.nanoTime() + FLUSH.toNanos();
+    relays.values().forEach(Relay::finish);
+    relays.values().forEach(relay -> relay.close(Duration.ofNanos(end - System.nanoTime())));
+  }
+
+  private void warnOfUndeclared(Set<String> declared) {
+    outbox
+        .backlog()
+        .forEach(
+            (destination, backlog) -> {
+              if (backlog.pending() > 0 && !declared.contains(destination)) {
+                log.warn(
+                    "{} has {} unsent messages for {}, which this instance does not send to."
+                        + " Declare it with publishesTo until they are gone",
+                    consumer,
+                    backlog.pending(),
+                    destination);
+              }
+            });
+  }
+}

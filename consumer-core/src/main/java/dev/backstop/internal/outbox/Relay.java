@@ -1,0 +1,235 @@
+package dev.backstop.internal.outbox;
+
+import dev.backstop.OutgoingMessage;
+import dev.backstop.RetryPolicy;
+import dev.backstop.spi.Destination;
+import dev.backstop.spi.Outbox;
+import dev.backstop.spi.Sender;
+import dev.backstop.spi.Sender.Receipt;
+import dev.backstop.spi.Sender.Status;
+import dev.backstop.spi.StoreBusyException;
+import dev.backstop.spi.StoreUnavailableException;
+import dev.backstop.spi.StoredText;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Sends one consumer's outbox to one destination, on a thread of its own.
+ *
+ * <p>The lease only saves duplicates. Whoever sends takes each key's oldest rows in order, and a
+ * row is deleted only once the broker has it, so first arrivals are in order even beside a relay
+ * that was paused past its lease.
+ */
+final class Relay {
+  private static final Logger log = LoggerFactory.getLogger(Relay.class);
+  private static final int BATCH = 500;
+  private static final long BATCH_BYTES = 8L << 20;
+  private static final int MAX_REASON = 1000;
+  // For what other instances commit; a commit here wakes the relay.
+  private static final Duration POLL = Duration.ofMillis(250);
+  private static final Duration LEASE_CHECK = Duration.ofSeconds(1);
+  private static final Duration CLOSE_GRACE = Duration.ofSeconds(1);
+  private static final RetryPolicy BACKOFF =
+      RetryPolicy.exponential(Duration.ofMillis(500), Duration.ofSeconds(15));
+
+  private final String destination;
+  private final Sender sender;
+  private final Outbox outbox;
+  private final RelayMeters meters;
+  private final Thread thread;
+  private final Semaphore work = new Semaphore(0);
+  private volatile boolean finishing;
+  private volatile boolean stopped;
+  private boolean leased;
+  private long nextLeaseCheck = System.nanoTime();
+  private boolean failing;
+
+  private Relay(
+      String consumer, String destination, Sender sender, Outbox outbox, MeterRegistry registry) {
+    this.destination = destination;
+    this.sender = sender;
+    this.outbox = outbox;
+    this.meters = new RelayMeters(consumer, destination, outbox, registry);
+    this.thread = new Thread(this::run, "backstop-%s-relay-%s".formatted(consumer, destination));
+    thread.setDaemon(true);
+  }
+
+  static Relay start(
+      String consumer, Destination destination, Outbox outbox, MeterRegistry registry) {
+    Relay relay = new Relay(consumer, destination.name(), destination.open(), outbox, registry);
+    relay.thread.start();
+    return relay;
+  }
+
+  Optional<String> objection(OutgoingMessage message) {
+    return sender.objection(message);
+  }
+
+  void wake() {
+    if (work.availablePermits() == 0) {
+      work.release();
+    }
+  }
+
+  /** Asks it to end once it has nothing that it can send. */
+  void finish() {
+    finishing = true;
+    wake();
+  }
+
+  void close(Duration patience) {
+    try {
+      TimeUnit.NANOSECONDS.timedJoin(thread, patience.toNanos());
+      stopped = true;
+      thread.interrupt();
+      thread.join(CLOSE_GRACE.toMillis());
+    } catch (InterruptedException e) {
+      stopped = true;
+      Thread.currentThread().interrupt();
+    }
+    sender.close();
+    meters.close();
+  }
+
+  private void run() {
+    try {
+      while (!stopped) {
+        boolean last = finishing;
+        if (!tryRound()) {
+          if (last) {
+            break;
+          }
+          if (work.tryAcquire(POLL.toMillis(), TimeUnit.MILLISECONDS)) {
+            work.drainPermits();
+          }
+        }
+      }
+    } catch (InterruptedException e) {
+      log.debug("The relay to {} was stopped while idle", destination);
+    } finally {
+      Thread.interrupted();
+      release();
+    }
+  }
+
+  /** Returns whether it sent or set aside anything. */
+  private boolean tryRound() {
+    try {
+      meters.refreshIfDue();
+      return holdsLease() && send(outbox.next(destination, BATCH, BATCH_BYTES));
+    } catch (StoreUnavailableException | StoreBusyException e) {
+      log.debug("The relay to {} waits for the store", destination, e);
+    } catch (RuntimeException e) {
+      noteFailure(e.toString());
+    }
+    return false;
+  }
+
+  private boolean holdsLease() {
+    if (System.nanoTime() - nextLeaseCheck >= 0 || (finishing && !leased)) {
+      leased = outbox.lease(destination);
+      nextLeaseCheck = System.nanoTime() + LEASE_CHECK.toNanos();
+    }
+    return leased;
+  }
+
+  private boolean send(List<Outbox.Entry> entries) {
+    if (entries.isEmpty()) {
+      return false;
+    }
+    List<Receipt> receipts = sender.send(entries.stream().map(this::formOf).toList());
+    List<Long> sent = new ArrayList<>();
+    Map<Long, Outbox.Retry> retries = new LinkedHashMap<>();
+    boolean setAside = false;
+    for (int i = 0; i < entries.size(); i++) {
+      Outbox.Entry entry = entries.get(i);
+      Receipt receipt = receipts.get(i);
+      if (receipt.status() == Status.REFUSED && entry.isCopy()) {
+        // The broker's limit is lower than the sender knew.
+        receipt = sender.send(List.of(DeadLetterCopy.pointer(entry))).get(0);
+      }
+      String reason = StoredText.of(receipt.reason(), MAX_REASON);
+      switch (receipt.status()) {
+        case SENT -> sent.add(entry.id());
+        case FAILED -> retries.putIfAbsent(entry.keyDigest(), retry(entry, reason));
+        case REFUSED -> {
+          setAside(entry, reason);
+          setAside = true;
+        }
+      }
+    }
+    settle(sent, List.copyOf(retries.values()));
+    return setAside || !sent.isEmpty();
+  }
+
+  private OutgoingMessage formOf(Outbox.Entry entry) {
+    if (!entry.isCopy()) {
+      return Messages.withId(entry.message(), entry.messageId());
+    }
+    OutgoingMessage copy = DeadLetterCopy.whole(entry);
+    if (sender.objection(copy).isEmpty()) {
+      return copy;
+    }
+    copy = DeadLetterCopy.envelope(entry);
+    return sender.objection(copy).isEmpty() ? copy : DeadLetterCopy.pointer(entry);
+  }
+
+  private static Outbox.Retry retry(Outbox.Entry entry, String reason) {
+    return new Outbox.Retry(
+        entry.id(), reason, BACKOFF.delayAfter(entry.failures() + 1, ThreadLocalRandom.current()));
+  }
+
+  private void setAside(Outbox.Entry entry, String reason) {
+    outbox.setAside(entry.id(), reason);
+    log.error(
+        "{} refused outbox message {}: {}. It is set aside and its key moves on; see redrive-cli"
+            + " outbox",
+        destination,
+        entry.id(),
+        reason);
+  }
+
+  private void settle(List<Long> sent, List<Outbox.Retry> retries) {
+    if (!sent.isEmpty()) {
+      meters.sent(sent.size());
+      outbox.sent(sent);
+    }
+    if (!retries.isEmpty()) {
+      outbox.retryLater(retries);
+      noteFailure(retries.get(0).reason());
+    } else if (failing) {
+      failing = false;
+      log.info("Sending to {} works again", destination);
+    }
+  }
+
+  private void noteFailure(String reason) {
+    if (!failing && !stopped) {
+      log.warn(
+          "Sending to {} failed: {}. The messages stay in the outbox and will be sent again",
+          destination,
+          reason);
+    }
+    failing = true;
+  }
+
+  private void release() {
+    try {
+      if (leased) {
+        outbox.release(destination);
+      }
+    } catch (RuntimeException e) {
+      log.debug("The lease on sending to {} is left to expire", destination, e);
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package dev.backstop.internal.outbox;
+
+import dev.backstop.spi.Outbox;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One relay's meters. The gauges cover all instances, and never query the store when read. */
+final class RelayMeters {
+  private static final long REFRESH = TimeUnit.SECONDS.toNanos(2);
+
+  private final String destination;
+  private final Outbox outbox;
+  private final MeterRegistry registry;
+  private final Tags tags;
+  private final Counter sent;
+  private final List<Gauge> gauges;
+  private volatile Outbox.Backlog backlog = Outbox.Backlog.NONE;
+  private volatile long refreshedAt = System.nanoTime() - REFRESH;
+
+  RelayMeters(String consumer, String destination, Outbox outbox, MeterRegistry registry) {
+    this.destination = destination;
+    this.outbox = outbox;
+    this.registry = registry;
+    this.tags = Tags.of("consumer", consumer, "destination", destination);
+    this.sent =
+        Counter.builder("backstop.outbox.sent")
+            .description("Messages that the broker took from this instance")
+            .tags(tags)
+            .register(registry);
+    this.gauges =
+        List.of(
+            gauge("pending", "Committed messages not yet sent", null, () -> backlog.pending()),
+            gauge("set.aside", "Messages that the broker refused", null, () -> backlog.setAside()),
+            gauge("lag", "Age of the oldest message not yet sent", "seconds", this::lagSeconds));
+  }
+
+  void sent(int messages) {
+    sent.increment(messages);
+  }
+
+  void refreshIfDue() {
+    if (System.nanoTime() - refreshedAt >= REFRESH) {
+      backlog = outbox.backlog().getOrDefault(destination, Outbox.Backlog.NONE);
+      refreshedAt = System.nanoTime();
+    }
+  }
+
+  void close() {
+    gauges.forEach(registry::remove);
+  }
+
+  /** Keeps growing while the relay is stuck in a send. */
+  private double lagSeconds() {
+    Outbox.Backlog seen = backlog;
+    return seen.pending() == 0 ? 0 : (seen.lag().toNanos() + System.nanoTime() - refreshedAt) / 1e9;
+  }
+
+  private Gauge gauge(
+      String name, String description, @Nullable String unit, Supplier<Number> value) {
+    return Gauge.builder("backstop.outbox." + name, value)
+        .description(description)
+        .baseUnit(unit)
+        .tags(tags)
+        .register(registry);
+  }
+}
