@@ -29,9 +29,12 @@ import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Questions to the cluster, each in bounded time and failing with words an operator can use. */
 final class Cluster implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Cluster.class);
   private static final int DEFAULT_TIMEOUT_MILLIS = 10_000;
 
   private final String address;
@@ -110,7 +113,7 @@ final class Cluster implements AutoCloseable {
       try {
         offsets.put(partition, await(answers.partitionResult(partition), "offsets").offset());
       } catch (BackstopException e) {
-        offsets.remove(partition);
+        log.debug("No offset for {}", partition, e);
       }
     }
     return offsets;

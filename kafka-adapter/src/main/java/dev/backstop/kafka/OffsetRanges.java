@@ -15,7 +15,12 @@ final class OffsetRanges {
   private static final Pattern RANGE = Pattern.compile("(\\d{1,18})-(\\d{1,18})");
 
   /** From {@code start} up to but excluding {@code end}. */
-  record Range(long start, long end) {}
+  record Range(long start, long end) {
+    @Override
+    public String toString() {
+      return start + "-" + end;
+    }
+  }
 
   /** Ascending, none empty, and no two touching. */
   private final List<Range> ranges;
@@ -61,9 +66,7 @@ final class OffsetRanges {
   String toMetadata() {
     return isEmpty()
         ? ""
-        : ranges.stream()
-            .map(range -> range.start + "-" + range.end)
-            .collect(Collectors.joining(",", PREFIX, ""));
+        : ranges.stream().map(Range::toString).collect(Collectors.joining(",", PREFIX, ""));
   }
 
   List<Range> ranges() {

@@ -28,7 +28,7 @@ final class Troubles {
 
   void report(String subject, String description) {
     if (current.put(subject, description) == null) {
-      log.error("Consumer {} {}. It keeps trying.", consumer, description);
+      log.error("Consumer {} keeps trying, but {}", consumer, description);
     }
   }
 

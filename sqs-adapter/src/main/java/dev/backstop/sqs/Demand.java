@@ -60,6 +60,7 @@ final class Demand {
     lock.lock();
     try {
       running--;
+      loans.releasesWait(stopped && running > 0);
       if (messages == SqsQueue.MAX_BATCH) {
         allowed = Math.min(MAX_RECEIVES, allowed + 1);
       } else if (messages < SqsQueue.MAX_BATCH / 2) {
@@ -86,6 +87,7 @@ final class Demand {
     lock.lock();
     try {
       stopped = true;
+      loans.releasesWait(running > 0);
       changed.signalAll();
     } finally {
       lock.unlock();

@@ -44,6 +44,7 @@ final class Loans {
   private final Deque<Loan> toDelete = new ArrayDeque<>();
   private long deleteAt;
   private boolean closing;
+  private boolean releasesWait;
   private volatile int heldCount;
   private volatile int outCount;
 
@@ -156,7 +157,18 @@ final class Loans {
     return newestFirst(
         loan ->
             loan.state == State.RELEASED
+                && (closing || !releasesWait)
                 && (loan.group == null || !outByGroup.containsKey(loan.group)));
+  }
+
+  /** Holds releases back while our last polls run, which would only receive them again. */
+  void releasesWait(boolean wait) {
+    lock.lock();
+    try {
+      releasesWait = wait;
+    } finally {
+      lock.unlock();
+    }
   }
 
   /** The loans to keep invisible, newest first, so that the head of a group expires last. */

@@ -153,8 +153,7 @@ final class SqsReceiver implements Receiver {
     }
     stop();
     try {
-      // SQS may answer a poll that we abandon, and those messages would stay invisible. Polls end
-      // before the release, too, or they would take the released messages straight back.
+      // SQS may answer a poll that we abandon, and those messages would stay invisible.
       boolean unused = pollers.await(waitTime.plusSeconds(2).toMillis(), TimeUnit.MILLISECONDS);
       loans.close();
       long deadline = System.nanoTime() + FLUSH_TIMEOUT.toNanos();

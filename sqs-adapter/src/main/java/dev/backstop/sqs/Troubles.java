@@ -27,7 +27,7 @@ final class Troubles {
   void report(String action, String reason) {
     String description = "cannot " + action + ": " + reason;
     if (current.put(action, description) == null && !Thread.currentThread().isInterrupted()) {
-      log.error("Consumer {} {}. It keeps trying.", consumer, description);
+      log.error("Consumer {} keeps trying, but {}", consumer, description);
     }
   }
 

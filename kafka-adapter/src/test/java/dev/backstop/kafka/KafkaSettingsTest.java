@@ -1,0 +1,60 @@
+package dev.backstop.kafka;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Map;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class KafkaSettingsTest {
+  private final KafkaSource.Builder source =
+      KafkaSource.builder().bootstrapServers("127.0.0.1:9092").topics("payments");
+
+  @ParameterizedTest
+  @CsvSource({
+    "enable.auto.commit, true",
+    "isolation.level, read_uncommitted",
+    "auto.offset.reset, latest",
+    "allow.auto.create.topics, true",
+    "group.id, ledger",
+    "value.deserializer, shop.PaymentDeserializer",
+    "bootstrap.servers, 127.0.0.1:9093"
+  })
+  void aSourceRefusesByNameWhatWouldBreakAGuarantee(String name, String value) {
+    assertThatThrownBy(source.properties(Map.of(name, value))::build)
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining(name + "=" + value);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"acks, 1", "enable.idempotence, false", "transactional.id, t"})
+  void aDestinationRefusesByNameWhatWouldBreakAGuarantee(String name, String value) {
+    KafkaDestination.Builder destination =
+        KafkaDestination.builder().bootstrapServers("127.0.0.1:9092").topic("receipts");
+    assertThatThrownBy(destination.properties(Map.of(name, value))::build)
+        .hasMessageContaining(name + "=" + value);
+  }
+
+  @Test
+  void acceptsPropertiesThatAgreeWithOursAndNeverPrintsAny() {
+    source.properties(
+        Map.of(
+            "enable.auto.commit",
+            false,
+            "key.deserializer",
+            ByteArrayDeserializer.class,
+            "ssl.key.password",
+            "secret"));
+    assertThat(source.build()).hasToString("kafka:payments");
+  }
+
+  @Test
+  void namesAMissingSetting() {
+    assertThatThrownBy(KafkaSource.builder().topics("payments")::build)
+        .hasMessageContaining("bootstrapServers");
+    assertThatThrownBy(source.topics()::build).hasMessageContaining("topics");
+  }
+}
