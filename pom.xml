@@ -26,6 +26,7 @@
     <module>idempotency-store</module>
     <module>testkit</module>
     <module>redrive-cli</module>
+    <module>consumer-settings</module>
     <module>consumer-service</module>
     <module>spring-boot-starter</module>
     <module>examples</module>
@@ -92,6 +93,11 @@
       <dependency>
         <groupId>dev.backstop</groupId>
         <artifactId>redrive-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.backstop</groupId>
+        <artifactId>consumer-settings</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -53,6 +53,11 @@
       </dependency>
       <dependency>
         <groupId>dev.backstop</groupId>
+        <artifactId>consumer-settings</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.backstop</groupId>
         <artifactId>consumer-service</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -1,0 +1,36 @@
+package dev.backstop.settings;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The Kafka topics that a consumer reads. Needs {@code kafka-adapter} on the class path.
+ *
+ * @param bootstrapServers The brokers to ask first, as host:port separated by commas. Required.
+ * @param topics The topics to read, which must exist. Required.
+ * @param groupId The consumer group. Default: the consumer's name.
+ * @param startFrom Where to start when the group has no offset. Default earliest.
+ * @param properties Properties of Kafka's consumer, such as those for SASL and TLS.
+ */
+public record KafkaSettings(
+    @Nullable String bootstrapServers,
+    @Nullable List<String> topics,
+    @Nullable String groupId,
+    @Nullable StartFrom startFrom,
+    @Nullable Map<String, String> properties) {
+
+  /** Where a group starts. The adapter's own enum is absent where only SQS is used. */
+  public enum StartFrom {
+    /** At the oldest record. */
+    EARLIEST,
+    /** After the newest record. */
+    LATEST
+  }
+
+  /** Omits the properties, which may hold passwords. */
+  @Override
+  public String toString() {
+    return "KafkaSettings[bootstrapServers=%s, topics=%s]".formatted(bootstrapServers, topics);
+  }
+}
