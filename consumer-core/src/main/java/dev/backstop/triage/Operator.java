@@ -66,7 +66,10 @@ public interface Operator {
    */
   void resolveNotHappened(long id, String step, String reason);
 
-  /** Gives a dead letter another payload to run with, which counts as a fix. Keeps the original. */
+  /**
+   * Gives a dead letter another payload to run with, which counts as a fix. Keeps the original. The
+   * new payload must have the same idempotency key, or its redrive fails.
+   */
   void edit(long id, byte[] payload, String reason);
 
   /** Deletes the matching dead letters. A redelivery of one is a duplicate. */
