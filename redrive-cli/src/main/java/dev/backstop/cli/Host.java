@@ -2,6 +2,7 @@ package dev.backstop.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.backstop.cli.text.Screen;
 import java.io.Console;
 import java.io.File;
 import java.io.FileDescriptor;
@@ -42,8 +43,21 @@ record Host(
     return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
   }
 
+  /** Whether a line can be drawn again in place. */
+  boolean redraws() {
+    return terminal && !"dumb".equals(environment.get("TERM"));
+  }
+
+  boolean colour() {
+    return redraws() && variable("NO_COLOR").isEmpty();
+  }
+
+  Screen screen(OutputStream target) {
+    return new Screen(target, columns(), colour());
+  }
+
   /** How many columns to fit; empty for a file or a pipe. May start a process. */
-  OptionalInt columns() {
+  private OptionalInt columns() {
     Optional<String> columns = variable("COLUMNS").filter(value -> value.matches("[1-9]\\d{0,4}"));
     if (columns.isPresent()) {
       return OptionalInt.of(Integer.parseInt(columns.get()));

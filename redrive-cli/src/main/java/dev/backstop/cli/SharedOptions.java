@@ -1,14 +1,19 @@
 package dev.backstop.cli;
 
+import dev.backstop.cli.text.Text;
 import dev.backstop.postgres.Migrations;
 import dev.backstop.postgres.PostgresStore;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** The options that every command takes, before or after its name. */
 final class SharedOptions {
+  static final Set<String> WITH_VALUE = Set.of("--db", "--schema", "--operator");
   private static final String DEFAULT_SCHEMA = "backstop";
 
   @Option(
@@ -67,13 +72,29 @@ final class SharedOptions {
                         () ->
                             Errors.invalid(
                                 "No database is given. Pass --db postgres://USER@HOST/DATABASE, or set BACKSTOP_DB_URL.")))
-            .schema(given(schema, "BACKSTOP_DB_SCHEMA").orElse(DEFAULT_SCHEMA))
             .migrations(Migrations.VALIDATE)
             .poolSize(poolSize);
     host.variable("BACKSTOP_DB_PASSWORD")
         .or(() -> host.variable("PGPASSWORD"))
         .ifPresent(builder::password);
-    return builder.build();
+    String name = given(schema, "BACKSTOP_DB_SCHEMA").orElse(DEFAULT_SCHEMA);
+    return Errors.invalidIfRefused(() -> builder.schema(name)).build();
+  }
+
+  /** What a suggested command needs to reach the same tables. Never repeats a password. */
+  List<String> words() {
+    List<String> words = new ArrayList<>();
+    if (schema != null) {
+      words.add(Text.option("--schema", schema));
+    }
+    if (url != null) {
+      words.add(withoutPasswords(url).equals(url) ? Text.option("--db", url) : "--db URL");
+    }
+    return words;
+  }
+
+  static String withoutPasswords(String text) {
+    return text.replaceAll("(://[^:/]*:).*@", "$1***@").replaceAll("(?i)(password=)[^&]*", "$1***");
   }
 
   private Optional<String> given(@Nullable String option, String variable) {

@@ -1,0 +1,76 @@
+package dev.backstop.cli;
+
+import dev.backstop.cli.text.Style;
+import dev.backstop.cli.text.Words;
+import dev.backstop.triage.Action;
+import dev.backstop.triage.Filter;
+import dev.backstop.triage.Tally;
+import java.io.IOException;
+import picocli.CommandLine.Mixin;
+
+/** A change to the dead letters that a filter matches, and only to those that were counted. */
+abstract class BulkChangeCommand extends ChangeCommand {
+  @Mixin final FilterOptions filters = new FilterOptions();
+
+  private final Action action;
+
+  BulkChangeCommand(Action action) {
+    this.action = action;
+  }
+
+  /** How many of the matching dead letters would change. */
+  abstract long affected(Tally tally);
+
+  /** What the change means, or why there is none if it affects nothing. */
+  abstract String explain(long affected);
+
+  abstract long apply(Filter filter, String reason);
+
+  /** What was done to them, such as "marked fixed". */
+  abstract String participle();
+
+  /** Whether the dead letters stay, so that a redrive is the next step. */
+  boolean leadsToRedrive() {
+    return true;
+  }
+
+  @Override
+  int run() throws IOException {
+    if (filters.isEmpty()) {
+      throw Errors.invalid(
+          "Say which dead letters, with --cause ID, --id ID, --consumer NAME or another filter.");
+    }
+    Filter filter = filters.filter();
+    Tally tally = triage().tally(filter);
+    long total = tally.verdicts().total();
+    if (total == 0) {
+      filters.refuseUnknownNames();
+      done(action, 0, filters.noneMatch());
+      return ExitCode.OK;
+    }
+    long affected = affected(tally);
+    screen()
+        .say(
+            Style.STRONG,
+            "%s of %s: %s"
+                .formatted(
+                    Words.deadLetters(total),
+                    String.join(", ", tally.consumers()),
+                    Words.verdicts(tally.verdicts())));
+    screen().say(explain(affected));
+    long changed = affected == 0 ? 0 : apply(tally.filter(), confirm("Go ahead?"));
+    screen().blank();
+    done(
+        action,
+        changed,
+        changed == 0
+            ? "Nothing was changed."
+            : Words.deadLetters(changed) + " " + participle() + ".");
+    if (leadsToRedrive()) {
+      next("To replay the safe ones", "redrive", filters.words("--verdict"), "--wait");
+    } else {
+      next("To see what is left", "causes");
+    }
+    return ExitCode.OK;
+  }
+}

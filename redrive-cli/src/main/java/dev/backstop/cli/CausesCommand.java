@@ -1,0 +1,124 @@
+package dev.backstop.cli;
+
+import dev.backstop.cli.text.Screen;
+import dev.backstop.cli.text.Style;
+import dev.backstop.cli.text.Text;
+import dev.backstop.cli.text.Words;
+import dev.backstop.triage.Cause;
+import dev.backstop.triage.Filter;
+import dev.backstop.triage.Risk;
+import dev.backstop.triage.Triage;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    header = "Group dead letters by why they failed. Start here.",
+    footer = {"  redrive-cli causes", "  redrive-cli causes --consumer ledger --since 2h"})
+final class CausesCommand extends TriageCommand {
+  private static final int DEFAULT_LIMIT = 10;
+
+  @Option(
+      names = "--limit",
+      paramLabel = "N",
+      description = "The N most frequent. Default: 10, or all with --json.")
+  private @Nullable Long limit;
+
+  @Mixin private final FilterOptions filters = new FilterOptions();
+
+  private record Advice(String purpose, String command) {}
+
+  @Override
+  int run() {
+    Filter filter = filters.filter();
+    long most =
+        limit != null ? Values.pageSize(limit) : shared().json() ? Long.MAX_VALUE : DEFAULT_LIMIT;
+    List<Cause> causes = triage().causes(filter);
+    if (causes.isEmpty()) {
+      screen().say(filters.noneMatch());
+      return ExitCode.OK;
+    }
+    screen()
+        .say(
+            Words.deadLetters(causes.stream().mapToLong(Cause::count).sum())
+                + ", "
+                + Words.count(causes.size(), "cause"));
+    Map<String, Long> consumersById =
+        causes.stream().collect(Collectors.groupingBy(Cause::id, Collectors.counting()));
+    causes.stream()
+        .limit(most)
+        .forEach(
+            cause -> {
+              Advice advice = advise(cause, consumersById.getOrDefault(cause.id(), 0L) > 1);
+              json(JsonViews.cause(cause).put("next", advice.command()));
+              print(cause, advice);
+            });
+    if (causes.size() > most) {
+      next(
+          "To see the other " + Words.count(causes.size() - most, "cause"),
+          "causes",
+          filters.words(),
+          "--limit " + Math.min(causes.size(), Triage.MAX_PAGE));
+    }
+    return ExitCode.OK;
+  }
+
+  private void print(Cause cause, Advice advice) {
+    Screen screen = screen();
+    screen.blank();
+    screen.say(
+        Style.STRONG,
+        "Cause %s: %s of %s"
+            .formatted(cause.id(), Words.deadLetters(cause.count()), cause.consumer()));
+    screen.field("Failure", cause.kind().label() + ": " + cause.summary());
+    screen.shortField(
+        "Example",
+        cause.exampleReason().isBlank()
+            ? "id " + cause.exampleId()
+            : "id " + cause.exampleId() + ": " + cause.exampleReason());
+    screen.field(
+        "Seen",
+        "first " + Words.timeAndAgo(cause.firstSeen()) + ", last " + Words.ago(cause.lastSeen()));
+    screen.field("Verdicts", Words.verdicts(cause.verdicts()) + risks(cause));
+    screen.field("Next", advice.purpose() + ":");
+    screen.command(advice.command());
+  }
+
+  private static String risks(Cause cause) {
+    return cause.risks().isEmpty()
+        ? ""
+        : new TreeMap<>(cause.risks())
+            .entrySet().stream()
+                .map(risk -> Words.number(risk.getValue()) + " " + risk.getKey().label())
+                .collect(Collectors.joining(", ", " (", ")"));
+  }
+
+  private Advice advise(Cause cause, boolean sharedWithAnotherConsumer) {
+    String these =
+        Stream.of(
+                sharedWithAnotherConsumer ? Text.option("--consumer", cause.consumer()) : "",
+                Text.option("--cause", cause.id()),
+                filters.words("--cause", "--verdict"))
+            .filter(words -> !words.isEmpty())
+            .collect(Collectors.joining(" "));
+    if (cause.verdicts().safe() > 0) {
+      return new Advice("replay the safe ones", command("redrive", these, "--wait"));
+    }
+    if (cause.verdicts().needsFix() > 0) {
+      return new Advice(
+          "deploy a fix, then say so", command("mark-fixed", these, ChangeCommand.REASON));
+    }
+    if (cause.risks().containsKey(Risk.IMPORTED)) {
+      return new Advice(
+          "make sure that they were not applied elsewhere, then say so",
+          command("approve", these, "--accept imported", ChangeCommand.REASON));
+    }
+    return new Advice("see what makes one unsafe", command("show " + cause.exampleId()));
+  }
+}

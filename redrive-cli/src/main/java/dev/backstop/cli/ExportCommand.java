@@ -1,0 +1,126 @@
+package dev.backstop.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.backstop.cli.text.Csv;
+import dev.backstop.cli.text.JsonObject;
+import dev.backstop.cli.text.Style;
+import dev.backstop.cli.text.Text;
+import dev.backstop.cli.text.Words;
+import dev.backstop.triage.DeadLetter;
+import dev.backstop.triage.Filter;
+import dev.backstop.triage.Triage;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    header = "Write dead letters to a file.",
+    description =
+        "As JSON Lines that import reads, payloads included; or as CSV for reading, without them.",
+    footer = {
+      "  redrive-cli export --cause 3fa9c1d2 --output kept.jsonl",
+      "  redrive-cli export --since 1d --csv > today.csv"
+    })
+final class ExportCommand extends TriageCommand {
+  private static final List<String> COLUMNS =
+      List.of(
+          "id",
+          "consumer",
+          "cause",
+          "kind",
+          "verdict",
+          "risks",
+          "failedAt",
+          "attempts",
+          "redrives",
+          "origin",
+          "key",
+          "summary",
+          "reason");
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      order = 1,
+      description = "A new file. Default: standard output.")
+  private @Nullable Path file;
+
+  @Option(names = "--csv", order = 2, description = "Write CSV.")
+  private boolean csv;
+
+  @Mixin private final FilterOptions filters = new FilterOptions();
+
+  @Override
+  int run() throws IOException {
+    Filter filter = filters.filter();
+    if (file == null || LocalFiles.isStandardStream(file)) {
+      if (csv && shared().json()) {
+        throw Errors.invalid(
+            "Standard output cannot be both CSV and JSON. Leave one out, or add --output FILE.");
+      }
+      if (!csv && host().terminal()) {
+        throw Errors.invalid(
+            "An export holds payloads, so it is not shown here. Add --output FILE, or redirect it.");
+      }
+      write(filter, out());
+      return ExitCode.OK;
+    }
+    long count = LocalFiles.create(file, out -> write(filter, out));
+    json(new JsonObject().put("exported", count).put("file", file.toString()));
+    screen().say(Style.GOOD, "Wrote %s to %s.".formatted(Words.deadLetters(count), file));
+    if (!csv && count > 0) {
+      screen().say("The file holds their payloads. The dead letters themselves are unchanged.");
+      screen()
+          .next(
+              "To read it into another database",
+              "redrive-cli import " + Text.shellWord(file.toString()) + " --db URL");
+    }
+    return ExitCode.OK;
+  }
+
+  private long write(Filter filter, OutputStream out) throws IOException {
+    Triage triage = triage();
+    if (!csv) {
+      return triage.export(filter, out);
+    }
+    out.write(Csv.row(COLUMNS).getBytes(UTF_8));
+    AtomicLong count = new AtomicLong();
+    triage.forEach(
+        filter,
+        letter -> {
+          try {
+            out.write(Csv.row(cells(letter)).getBytes(UTF_8));
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+          count.incrementAndGet();
+        });
+    return count.get();
+  }
+
+  private static List<String> cells(DeadLetter letter) {
+    byte[] key = letter.key();
+    return List.of(
+        Long.toString(letter.id()),
+        letter.consumer(),
+        letter.cause(),
+        letter.kind().label(),
+        letter.verdict().label(),
+        String.join(" ", JsonViews.labels(letter.risks())),
+        letter.failedAt().toString(),
+        Integer.toString(letter.attempts()),
+        Integer.toString(letter.redrives()),
+        letter.origin().toString(),
+        key == null ? "" : Text.ofBytes(key),
+        letter.summary(),
+        letter.reason());
+  }
+}

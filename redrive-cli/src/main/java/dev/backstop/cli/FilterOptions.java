@@ -1,0 +1,148 @@
+package dev.backstop.cli;
+
+import dev.backstop.FailureKind;
+import dev.backstop.cli.text.Text;
+import dev.backstop.triage.Filter;
+import dev.backstop.triage.Verdict;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The one set of filters. A dead letter must meet all that are given. */
+final class FilterOptions {
+  @Option(
+      names = "--consumer",
+      paramLabel = "NAME",
+      order = 50,
+      description = "Only this consumer's.")
+  private @Nullable String consumer;
+
+  @Option(
+      names = "--cause",
+      paramLabel = "ID",
+      order = 51,
+      description = "Only those of this cause.")
+  private @Nullable String cause;
+
+  @Option(
+      names = "--kind",
+      paramLabel = "KIND",
+      order = 52,
+      completionCandidates = Values.Kinds.class,
+      description = "Only this kind of failure: ${COMPLETION-CANDIDATES}.")
+  private @Nullable FailureKind kind;
+
+  @Option(
+      names = "--verdict",
+      paramLabel = "VERDICT",
+      order = 53,
+      completionCandidates = Values.Verdicts.class,
+      description = "Only this verdict: ${COMPLETION-CANDIDATES}.")
+  private @Nullable Verdict verdict;
+
+  @Option(names = "--key", paramLabel = "TEXT", order = 54, description = "Only this ordering key.")
+  private @Nullable String key;
+
+  @Option(
+      names = "--key-base64",
+      paramLabel = "DATA",
+      order = 55,
+      description = "The same, for a key that is not text.")
+  private @Nullable String keyBase64;
+
+  @Option(
+      names = "--since",
+      paramLabel = "TIME",
+      order = 56,
+      description = "Failed then or later: 2h, 2026-12-25 or ISO-8601.")
+  private @Nullable String since;
+
+  @Option(names = "--until", paramLabel = "TIME", order = 57, description = "Failed before then.")
+  private @Nullable String until;
+
+  @Option(
+      names = "--id",
+      paramLabel = "ID",
+      order = 58,
+      split = ",",
+      description = "Only these dead letters.")
+  private @Nullable List<Long> ids;
+
+  Filter filter() {
+    if (key != null && keyBase64 != null) {
+      throw Errors.invalid("Give --key or --key-base64, not both.");
+    }
+    Instant from = since == null ? null : Values.time("--since", since);
+    Instant to = until == null ? null : Values.time("--until", until);
+    if (from != null && to != null && !from.isBefore(to)) {
+      throw Errors.invalid(
+          "--since %s is not before --until %s, so nothing could match. Swap them."
+              .formatted(since, until));
+    }
+    Filter filter =
+        Filter.all()
+            .consumer(consumer)
+            .cause(cause)
+            .kind(kind)
+            .verdict(verdict)
+            .since(from)
+            .until(to)
+            .ids(ids);
+    return keyBase64 == null
+        ? filter.key(key)
+        : filter.keyBytes(Values.base64("--key-base64", keyBase64));
+  }
+
+  boolean isEmpty() {
+    return given().isEmpty();
+  }
+
+  /** Fails if nothing matched although a dead letter or a cause was named: probably a typo. */
+  void refuseUnknownNames() {
+    if (ids != null || cause != null) {
+      throw Errors.notFound(
+          "No dead letter matches %s. Run redrive-cli %s to see what there is."
+              .formatted(words(), ids != null ? "list" : "causes"));
+    }
+  }
+
+  String noneMatch() {
+    return isEmpty() ? "There are no dead letters." : "No dead letter matches " + words() + ".";
+  }
+
+  /** The options as they would be typed again, apart from those named. */
+  String words(String... without) {
+    Map<String, String> given = given();
+    given.keySet().removeAll(List.of(without));
+    return given.entrySet().stream()
+        .map(option -> Text.option(option.getKey(), option.getValue()))
+        .collect(Collectors.joining(" "));
+  }
+
+  private Map<String, String> given() {
+    Map<String, String> given = new LinkedHashMap<>();
+    BiConsumer<String, @Nullable String> add =
+        (name, value) -> {
+          if (value != null) {
+            given.put(name, value);
+          }
+        };
+    add.accept("--consumer", consumer);
+    add.accept("--cause", cause);
+    add.accept("--kind", kind == null ? null : kind.label());
+    add.accept("--verdict", verdict == null ? null : verdict.label());
+    add.accept("--key", key);
+    add.accept("--key-base64", keyBase64);
+    add.accept("--since", since);
+    add.accept("--until", until);
+    add.accept(
+        "--id",
+        ids == null ? null : ids.stream().map(String::valueOf).collect(Collectors.joining(",")));
+    return given;
+  }
+}

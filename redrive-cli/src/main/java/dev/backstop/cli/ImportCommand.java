@@ -1,0 +1,226 @@
+package dev.backstop.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.backstop.BackstopException;
+import dev.backstop.cli.text.JsonObject;
+import dev.backstop.cli.text.Style;
+import dev.backstop.cli.text.Text;
+import dev.backstop.cli.text.Words;
+import dev.backstop.kafka.KafkaDeadLetters;
+import dev.backstop.spi.DeadLetterSource;
+import dev.backstop.sqs.SqsDeadLetters;
+import dev.backstop.triage.Action;
+import dev.backstop.triage.Imported;
+import dev.backstop.triage.Operator;
+import dev.backstop.triage.TriageException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import software.amazon.awssdk.services.sqs.SqsClient;
+
+@Command(
+    header = "Read dead letters from a file, a Kafka topic or an SQS queue.",
+    description =
+        "They are unsafe until approved. A rerun goes on where it stopped and stores nothing twice.",
+    footer = {
+      "  redrive-cli import kept.jsonl",
+      "  redrive-cli import --consumer ledger --topic payments-dlt \\",
+      "    --bootstrap-servers kafka:9092",
+      "  redrive-cli import --consumer ledger \\",
+      "    --queue-url https://sqs.eu-west-1.amazonaws.com/123456789012/payments-dlq"
+    })
+final class ImportCommand extends ChangeCommand {
+  private static final int MAX_PROPERTIES_BYTES = 1 << 20;
+
+  @Parameters(
+      paramLabel = "FILE",
+      arity = "0..1",
+      description = "What export wrote; - for standard input.")
+  private @Nullable Path file;
+
+  @Option(
+      names = "--consumer",
+      paramLabel = "NAME",
+      order = 1,
+      description = "Who gets the dead letters of a topic or queue.")
+  private @Nullable String consumer;
+
+  @Option(
+      names = "--topic",
+      paramLabel = "NAME",
+      order = 2,
+      description = "A Kafka dead-letter topic. It is not changed.")
+  private @Nullable String topic;
+
+  @Option(
+      names = "--bootstrap-servers",
+      paramLabel = "LIST",
+      order = 3,
+      description = "Its brokers, as host:port.")
+  private @Nullable String bootstrapServers;
+
+  @Option(
+      names = "--properties",
+      paramLabel = "FILE",
+      order = 4,
+      description = "Kafka client properties, as for SASL and TLS.")
+  private @Nullable Path properties;
+
+  @Option(
+      names = "--group-id",
+      paramLabel = "NAME",
+      order = 5,
+      description =
+          "The group that keeps the import's progress. Default: backstop-import-CONSUMER.")
+  private @Nullable String groupId;
+
+  @Option(
+      names = "--queue-url",
+      paramLabel = "URL",
+      order = 6,
+      description = "An SQS dead-letter queue. Each message is deleted from it once it is stored.")
+  private @Nullable String queueUrl;
+
+  @Option(
+      names = "--region",
+      paramLabel = "NAME",
+      order = 7,
+      description = "Default: that of the queue's URL.")
+  private @Nullable String region;
+
+  @Option(
+      names = "--endpoint",
+      paramLabel = "URL",
+      order = 8,
+      description = "Default: the host of the queue's URL.")
+  private @Nullable String endpoint;
+
+  @Override
+  boolean reasonIsOptional() {
+    return true;
+  }
+
+  @Override
+  int run() throws IOException {
+    if (Stream.of(file, topic, queueUrl).filter(Objects::nonNull).count() != 1) {
+      throw Errors.invalid("Give exactly one source: a FILE, --topic NAME or --queue-url URL.");
+    }
+    if (topic == null && (bootstrapServers != null || properties != null || groupId != null)) {
+      throw Errors.invalid(
+          "--bootstrap-servers, --properties and --group-id go with --topic. Leave them out.");
+    }
+    if (queueUrl == null && (region != null || endpoint != null)) {
+      throw Errors.invalid("--region and --endpoint go with --queue-url. Leave them out.");
+    }
+    Imported imported =
+        file != null
+            ? fromFile(file)
+            : topic != null ? fromKafka(topic) : fromSqs(requireNonNull(queueUrl));
+    json(
+        new JsonObject()
+            .put("action", Action.IMPORT.label())
+            .put("changed", imported.stored())
+            .put("duplicates", imported.duplicates()));
+    screen().blank();
+    screen().say(Style.GOOD, Words.deadLetters(imported.stored()) + " imported.");
+    if (imported.duplicates() > 0) {
+      screen()
+          .say(
+              Words.number(imported.duplicates())
+                  + " skipped: already stored, processed, discarded or erased.");
+    }
+    next(
+        "Imports are unsafe until approved. To see them",
+        "causes",
+        consumer == null ? "" : Text.option("--consumer", consumer));
+    return ExitCode.OK;
+  }
+
+  private Imported fromFile(Path path) throws IOException {
+    if (consumer != null) {
+      throw Errors.invalid("Each line of a file names its own consumer. Leave out --consumer.");
+    }
+    try (InputStream in = LocalFiles.open(path, host())) {
+      Operator operator = operator();
+      screen()
+          .say(
+              "This stores the dead letters from %s. Nothing is replayed yet."
+                  .formatted(LocalFiles.isStandardStream(path) ? "standard input" : path));
+      return operator.importFile(in, confirm("Go ahead?"));
+    }
+  }
+
+  private Imported fromKafka(String name) throws IOException {
+    if (bootstrapServers == null) {
+      throw Errors.invalid("--topic needs its brokers. Add --bootstrap-servers HOST:PORT.");
+    }
+    KafkaDeadLetters.Builder builder =
+        KafkaDeadLetters.builder().bootstrapServers(bootstrapServers).topic(name);
+    if (groupId != null) {
+      builder.groupId(groupId);
+    }
+    Map<String, String> settings = properties == null ? Map.of() : readProperties(properties);
+    return from(
+        Errors.invalidIfRefused(() -> builder.properties(settings).build()),
+        "The topic is not changed.");
+  }
+
+  private Map<String, String> readProperties(Path path) throws IOException {
+    Properties read = new Properties();
+    try (InputStream in = LocalFiles.open(path, host())) {
+      byte[] bytes = in.readNBytes(MAX_PROPERTIES_BYTES + 1);
+      String text =
+          Text.utf8(bytes)
+              .filter(all -> bytes.length <= MAX_PROPERTIES_BYTES && !all.contains("\0"))
+              .orElseThrow(
+                  () ->
+                      Errors.invalid(
+                          path
+                              + " is not a properties file of at most 1 MiB. Save it as UTF-8 text."));
+      read.load(new StringReader(text.replaceFirst("^\ufeff", "")));
+    } catch (IllegalArgumentException e) {
+      throw Errors.invalid(path + " has a malformed escape. Write each backslash twice.");
+    }
+    return read.stringPropertyNames().stream()
+        .collect(Collectors.toMap(name -> name, name -> read.getProperty(name, "")));
+  }
+
+  private Imported fromSqs(String url) throws IOException {
+    try (SqsClient client = SqsClients.forQueue(url, endpoint, region, host())) {
+      return from(
+          Errors.invalidIfRefused(
+              () -> SqsDeadLetters.builder().client(client).queueUrl(url).build()),
+          "Each is deleted from the queue once it is stored.");
+    }
+  }
+
+  private Imported from(DeadLetterSource source, String effectOnSource) throws IOException {
+    if (consumer == null) {
+      throw Errors.invalid("Say which consumer gets the dead letters, with --consumer NAME.");
+    }
+    Operator operator = operator();
+    screen()
+        .say(
+            "This stores the dead letters from %s for %s. %s Nothing is replayed yet."
+                .formatted(source.name(), consumer, effectOnSource));
+    try {
+      return operator.importFrom(source, consumer, confirm("Go ahead?"));
+    } catch (TriageException e) {
+      throw e;
+    } catch (BackstopException e) {
+      throw new TriageException(
+          TriageException.Problem.UNAVAILABLE, String.valueOf(e.getMessage()), e);
+    }
+  }
+}

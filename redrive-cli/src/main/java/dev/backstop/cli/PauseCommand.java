@@ -1,0 +1,32 @@
+package dev.backstop.cli;
+
+import dev.backstop.cli.text.Text;
+import dev.backstop.cli.text.Words;
+import dev.backstop.triage.Action;
+import dev.backstop.triage.ConsumerStatus;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    header = "Make every instance of a consumer stop taking messages.",
+    footer = "  redrive-cli pause --consumer ledger --reason \"4.2.0 books twice\"")
+final class PauseCommand extends ChangeCommand {
+  @Option(names = "--consumer", paramLabel = "NAME", required = true, description = "The consumer.")
+  private String consumer = "";
+
+  @Override
+  int run() throws IOException {
+    ConsumerStatus status =
+        onlyConsumer(consumer, triage().status(), ConsumerStatus::consumer).get(0);
+    screen()
+        .say(
+            "This pauses %s (%s) until it is resumed, even across restarts. New messages wait at the broker."
+                .formatted(consumer, Words.count(status.instances().size(), "live instance")));
+    operator().pause(consumer, confirm("Go ahead?"));
+    screen().blank();
+    done(Action.PAUSE, 1, "Paused. Its instances notice within a few seconds.");
+    next("To let it go on", "resume", Text.option("--consumer", consumer));
+    return ExitCode.OK;
+  }
+}

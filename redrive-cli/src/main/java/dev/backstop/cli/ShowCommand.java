@@ -1,0 +1,228 @@
+package dev.backstop.cli;
+
+import dev.backstop.Header;
+import dev.backstop.cli.text.Screen;
+import dev.backstop.cli.text.Style;
+import dev.backstop.cli.text.Table;
+import dev.backstop.cli.text.Text;
+import dev.backstop.cli.text.Words;
+import dev.backstop.triage.Action;
+import dev.backstop.triage.DeadLetter;
+import dev.backstop.triage.Details;
+import dev.backstop.triage.Payload;
+import dev.backstop.triage.Risk;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    header = "Show one dead letter, its steps and the reasons for its verdict.",
+    footer = {
+      "  redrive-cli show 42 --payload --trace",
+      "  redrive-cli show 42 --raw > payload.json"
+    })
+final class ShowCommand extends TriageCommand {
+  private static final int SHORT_TRACE = 5;
+
+  @Parameters(paramLabel = "ID", description = "The dead letter.")
+  private long id;
+
+  @Option(
+      names = "--payload",
+      order = 1,
+      description = "Also show the payload, header values and step results.")
+  private boolean withPayload;
+
+  @Option(names = "--trace", order = 2, description = "Show the whole stack trace.")
+  private boolean wholeTrace;
+
+  @Option(
+      names = "--raw",
+      order = 3,
+      description = "Write only the exact bytes that a redrive would run.")
+  private boolean raw;
+
+  @Override
+  int run() throws IOException {
+    if (raw) {
+      writeRaw();
+      return ExitCode.OK;
+    }
+    Details details = triage().show(id);
+    Payload payload = withPayload ? triage().payload(id) : null;
+    json(JsonViews.details(details, payload));
+    printFacts(details);
+    printSteps(details.steps());
+    printAttempts(details.history());
+    printTrace(details.stackTrace());
+    if (payload != null) {
+      printPayload("Payload", payload.original());
+      if (payload.edited() != null) {
+        printPayload("Edited payload, which a redrive runs", payload.edited());
+      }
+    }
+    advise(details);
+    return ExitCode.OK;
+  }
+
+  private void writeRaw() throws IOException {
+    if (host().terminal() || shared().json()) {
+      throw Errors.invalid(
+          "--raw writes bare bytes, so redirect it to a file. To read the payload here, use --payload.");
+    }
+    Payload payload = triage().payload(id);
+    byte[] bytes = payload.edited() != null ? payload.edited() : payload.original();
+    if (bytes == null) {
+      throw Errors.notFound(
+          "Dead letter %d is a tombstone, so it has no payload to write.".formatted(id));
+    }
+    out().write(bytes);
+  }
+
+  private void printFacts(Details details) {
+    DeadLetter letter = details.deadLetter();
+    Screen screen = screen();
+    screen.say(Style.STRONG, "Dead letter " + id + " of " + letter.consumer());
+    screen.field("Verdict", Style.of(letter.verdict()), letter.verdict().label());
+    details.obstacles().forEach(obstacle -> screen.field("Because", obstacle.reason()));
+    if (!details.acceptedRisks().isEmpty()) {
+      screen.field("Accepted", String.join(", ", JsonViews.labels(details.acceptedRisks())));
+    }
+    screen.field("Cause", letter.cause());
+    screen.field("Failure", letter.kind().label() + ": " + letter.summary());
+    screen.field("Reason", letter.reason());
+    screen.field("Failed", Words.timeAndAgo(letter.failedAt()));
+    screen.field(
+        "Tried",
+        Words.count(letter.attempts(), "attempt")
+            + ", "
+            + Words.count(letter.redrives(), "redrive"));
+    screen.field("Origin", letter.origin().toString());
+    screen.field("Sent", Words.timeAndAgo(details.timestamp()));
+    byte[] key = letter.key();
+    screen.field("Key", key == null ? "none" : Text.ofBytes(key));
+    String size =
+        details.payloadSize().isEmpty()
+            ? "a tombstone"
+            : Words.count(details.payloadSize().getAsInt(), "byte");
+    screen.field(
+        "Payload",
+        size + (letter.edited() ? ", edited" : "") + (withPayload ? "" : " (--payload shows it)"));
+    details.headers().forEach(header -> screen.field("Header", describe(header)));
+  }
+
+  private String describe(Header header) {
+    byte[] value = header.value();
+    if (value == null) {
+      return header.name() + " (null)";
+    }
+    return header.name()
+        + (withPayload
+            ? " = " + Text.ofBytes(value)
+            : " (" + Words.count(value.length, "byte") + ")");
+  }
+
+  private void printSteps(List<Details.Step> steps) {
+    if (steps.isEmpty()) {
+      return;
+    }
+    Table<Details.Step> table =
+        new Table<>(steps)
+            .prose("STEP", Details.Step::name)
+            .text("STATE", JsonViews::state)
+            .styled(step -> step.inDoubt() ? Style.BAD : Style.GOOD)
+            .text("STARTED", step -> Words.time(step.startedAt()))
+            .prose("INSTANCE", Details.Step::instance);
+    screen().blank();
+    screen().table(table);
+    for (Details.Step step : steps) {
+      if (withPayload && step.resultJson() != null) {
+        screen().field("Result", step.name() + ": " + step.resultJson());
+      }
+    }
+  }
+
+  private void printAttempts(List<Details.Attempt> history) {
+    if (!history.isEmpty()) {
+      screen().blank();
+      screen()
+          .table(
+              new Table<>(history)
+                  .number("ATTEMPT", Details.Attempt::attempt)
+                  .text("FAILED", attempt -> Words.time(attempt.failedAt()))
+                  .text("KIND", attempt -> attempt.kind().label())
+                  .optional(1)
+                  .prose("INSTANCE", Details.Attempt::instance)
+                  .optional(2)
+                  .prose("REASON", Details.Attempt::reason));
+    }
+  }
+
+  private void printTrace(String trace) {
+    if (trace.isBlank()) {
+      return;
+    }
+    boolean cut = !wholeTrace && trace.lines().count() > SHORT_TRACE;
+    screen().blank();
+    screen().say(Style.STRONG, cut ? "Stack trace (--trace shows all of it)" : "Stack trace");
+    if (cut) {
+      trace
+          .lines()
+          .limit(SHORT_TRACE)
+          .forEach(line -> screen().shortLine("  " + line.replace("\t", "  ")));
+    } else {
+      screen().block(trace);
+    }
+  }
+
+  private void printPayload(String title, byte @Nullable [] bytes) {
+    if (bytes != null) {
+      screen().blank();
+      screen().say(Style.STRONG, title);
+      screen().block(Text.ofBytes(bytes));
+    }
+  }
+
+  private void advise(Details details) {
+    if (details.obstacles().isEmpty()) {
+      next("To replay it", "redrive --id " + id, "--wait");
+      return;
+    }
+    Details.Obstacle obstacle = details.obstacles().get(0);
+    Risk risk = obstacle.risk();
+    String reason = ChangeCommand.REASON;
+    Optional<Details.Step> inDoubt =
+        details.steps().stream().filter(Details.Step::inDoubt).findFirst();
+    if (obstacle.action() == Action.RESOLVE && inDoubt.isPresent()) {
+      String resolve = "resolve " + id + " " + Text.option("--step", inDoubt.get().name());
+      next(
+          "Ask the other system whether the step happened. If it did (add --result JSON if it returns something)",
+          resolve,
+          "--happened",
+          reason);
+      screen().say("If it did not:");
+      screen().command(command(resolve, "--not-happened", reason));
+    } else if (obstacle.action() == Action.APPROVE && risk != null) {
+      next("If that risk is acceptable", "approve --id " + id, "--accept " + risk.label(), reason);
+    } else if (obstacle.action() == Action.MARK_FIXED) {
+      next(
+          "Once a fix is deployed",
+          "mark-fixed",
+          Text.option("--cause", details.deadLetter().cause()),
+          reason);
+      screen().say("If the message itself is wrong:");
+      screen().command(command("edit " + id, "--file FILE", reason));
+    } else if (obstacle.action() == Action.LIFT_CAP) {
+      next("To allow more redrives", "lift-cap --id " + id, reason);
+    } else {
+      screen().blank();
+      screen().say(Words.sentence(obstacle.remedy()));
+    }
+    screen().say("If it must never be applied:");
+    screen().command(command("discard --id " + id, reason));
+  }
+}

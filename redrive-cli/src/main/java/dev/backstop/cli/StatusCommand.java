@@ -1,0 +1,110 @@
+package dev.backstop.cli;
+
+import dev.backstop.cli.text.Style;
+import dev.backstop.cli.text.Table;
+import dev.backstop.cli.text.Text;
+import dev.backstop.cli.text.Words;
+import dev.backstop.triage.ConsumerStatus;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    header = "Show how each consumer is doing.",
+    footer = {"  redrive-cli status", "  redrive-cli status --consumer ledger --json"})
+final class StatusCommand extends TriageCommand {
+  @Option(names = "--consumer", paramLabel = "NAME", description = "Only this consumer.")
+  private @Nullable String consumer;
+
+  @Override
+  int run() {
+    List<ConsumerStatus> all = onlyConsumer(consumer, triage().status(), ConsumerStatus::consumer);
+    all.forEach(status -> json(JsonViews.status(status)));
+    if (all.isEmpty()) {
+      screen().say("No consumer has started against this database yet.");
+      return ExitCode.OK;
+    }
+    screen()
+        .table(
+            new Table<>(all)
+                .prose("CONSUMER", ConsumerStatus::consumer)
+                .number("LIVE", status -> status.instances().size())
+                .styled(status -> status.instances().isEmpty() ? Style.BAD : Style.PLAIN)
+                .number("PARKED", ConsumerStatus::parked)
+                .number("HELD KEYS", ConsumerStatus::heldKeys)
+                .optional(1)
+                .number("SAFE", status -> status.deadLetters().safe())
+                .number("NEEDS-FIX", status -> status.deadLetters().needsFix())
+                .number("UNSAFE", status -> status.deadLetters().unsafe())
+                .right(
+                    "OLDEST",
+                    status ->
+                        status.deadLetters().total() == 0
+                            ? "-"
+                            : Words.duration(status.oldestDeadLetter())));
+    List<String> notes = all.stream().flatMap(status -> notes(status).stream()).toList();
+    if (!notes.isEmpty()) {
+      screen().blank();
+      notes.forEach(note -> screen().say(Style.CAUTION, note));
+    }
+    suggest(all);
+    return ExitCode.OK;
+  }
+
+  private static List<String> notes(ConsumerStatus status) {
+    String name = status.consumer();
+    List<String> notes = new ArrayList<>();
+    if (status.instances().isEmpty()) {
+      notes.add("No instance of " + name + " is alive.");
+    }
+    if (status.pausedBecause() != null) {
+      notes.add(name + " is paused by an operator: " + status.pausedBecause());
+    } else {
+      for (ConsumerStatus.Instance instance : status.instances()) {
+        if (instance.pausedBecause() != null) {
+          notes.add(
+              "%s is paused on %s: %s".formatted(name, instance.name(), instance.pausedBecause()));
+        }
+      }
+    }
+    if (status.parked() > 0) {
+      notes.add(
+          "%s parked its oldest waiting message %s ago."
+              .formatted(name, Words.duration(status.oldestParked())));
+    }
+    if (status.outboxPending() > 0) {
+      notes.add(
+          "%s has %s to publish, the oldest for %s."
+              .formatted(
+                  name,
+                  Words.count(status.outboxPending(), "message"),
+                  Words.duration(status.outboxLag())));
+    }
+    if (status.outboxSetAside() > 0) {
+      notes.add(
+          "%s has %s set aside in its outbox."
+              .formatted(name, Words.count(status.outboxSetAside(), "message")));
+    }
+    return notes;
+  }
+
+  private void suggest(List<ConsumerStatus> all) {
+    String only = consumer == null ? "" : Text.option("--consumer", consumer);
+    for (ConsumerStatus status : all) {
+      if (status.pausedBecause() != null) {
+        next("To let it go on", "resume", Text.option("--consumer", status.consumer()));
+      }
+    }
+    if (all.stream().anyMatch(status -> status.outboxSetAside() > 0)) {
+      next("To see what is set aside", "outbox", only);
+    }
+    if (all.stream().anyMatch(status -> status.deadLetters().total() > 0)) {
+      next("To see why they failed", "causes", only);
+    } else {
+      screen().blank();
+      screen().say("There are no dead letters.");
+    }
+  }
+}

@@ -1,0 +1,166 @@
+package dev.backstop.cli;
+
+import dev.backstop.FailureKind;
+import dev.backstop.triage.Risk;
+import dev.backstop.triage.Triage;
+import dev.backstop.triage.TriageException;
+import dev.backstop.triage.Verdict;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
+import java.util.Base64;
+import java.util.Iterator;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.TypeConversionException;
+
+/** Reads the values of options. Each error says what to write instead. */
+final class Values {
+  private static final Pattern DURATION =
+      Pattern.compile(
+          "(?:(\\d{1,4})w)?(?:(\\d{1,5})d)?(?:(\\d{1,6})h)?(?:(\\d{1,7})m)?(?:(\\d{1,9})s)?");
+  private static final long[] UNIT_SECONDS = {604_800, 86_400, 3600, 60, 1};
+  private static final Pattern RATE = Pattern.compile("(\\d{1,10}(?:\\.\\d{1,6})?)(?:/([smh]))?");
+
+  private Values() {}
+
+  static void register(CommandLine line) {
+    line.registerConverter(Long.class, Values::number)
+        .registerConverter(Long.TYPE, Values::number)
+        .registerConverter(Duration.class, Values::duration)
+        .registerConverter(FailureKind.class, text -> labelled(FailureKind::ofLabel, text))
+        .registerConverter(Verdict.class, text -> labelled(Verdict::ofLabel, text))
+        .registerConverter(Risk.class, text -> labelled(Risk::ofLabel, text));
+  }
+
+  private static Long number(String text) {
+    if (!text.matches("\\d{1,18}")) {
+      throw new TypeConversionException(
+          "'%s' is not a whole number from 0 up; write it like 1500".formatted(text));
+    }
+    return Long.valueOf(text);
+  }
+
+  private static <T> T labelled(Function<String, T> parser, String text) {
+    try {
+      return parser.apply(text.toLowerCase(Locale.ROOT));
+    } catch (IllegalArgumentException e) {
+      throw new TypeConversionException(e.getMessage());
+    }
+  }
+
+  private static Duration duration(String text) {
+    return durationIn(text)
+        .orElseThrow(
+            () ->
+                new TypeConversionException(
+                    "'%s' is not a duration; write it like 90s, 15m, 2h or 3d".formatted(text)));
+  }
+
+  private static Optional<Duration> durationIn(String text) {
+    Matcher parts = DURATION.matcher(text);
+    if (text.isEmpty() || !parts.matches()) {
+      return Optional.empty();
+    }
+    long seconds = 0;
+    for (int unit = 0; unit < UNIT_SECONDS.length; unit++) {
+      seconds += UNIT_SECONDS[unit] * Long.parseLong(Objects.toString(parts.group(unit + 1), "0"));
+    }
+    return Optional.of(Duration.ofSeconds(seconds));
+  }
+
+  /** An age, a date or an ISO-8601 time; in UTC unless it has an offset. */
+  static Instant time(String option, String text) {
+    Optional<Duration> age = durationIn(text);
+    if (age.isPresent()) {
+      return Instant.now().minus(age.get());
+    }
+    // The tables print "2026-12-25 03:07:00 UTC", so that is read too.
+    String iso = text.replace(" UTC", "Z").replace(' ', 'T');
+    try {
+      if (iso.matches("\\d{4}-[\\d-]+")) {
+        return LocalDate.parse(iso).atStartOfDay().toInstant(ZoneOffset.UTC);
+      }
+      if (iso.matches("\\d{4}-[\\d-]+T[\\d:.]+")) {
+        return LocalDateTime.parse(iso).toInstant(ZoneOffset.UTC);
+      }
+      if (iso.matches("\\d{4}-.*")) {
+        return OffsetDateTime.parse(iso).toInstant();
+      }
+    } catch (DateTimeParseException e) {
+      throw notATime(option, text);
+    }
+    throw notATime(option, text);
+  }
+
+  private static TriageException notATime(String option, String text) {
+    return Errors.invalid(
+        "%s '%s' is not a time. Write it like 2h, 2026-12-25 or 2026-12-25T03:00:00Z."
+            .formatted(option, text));
+  }
+
+  /** In messages a second. */
+  static double rate(String text) {
+    Matcher rate = RATE.matcher(text);
+    if (!rate.matches()) {
+      throw Errors.invalid(
+          "--rate '%s' is not a rate. Write it like 100/s or 30/m.".formatted(text));
+    }
+    return Double.parseDouble(rate.group(1))
+        / duration("1" + Objects.toString(rate.group(2), "s")).toSeconds();
+  }
+
+  static byte[] base64(String option, String text) {
+    try {
+      return Base64.getDecoder().decode(text.replaceFirst("^base64:", ""));
+    } catch (IllegalArgumentException e) {
+      throw Errors.invalid(option + " is not Base64. Copy it from the output of show.");
+    }
+  }
+
+  /** A {@code --limit} that one page can hold. */
+  static int pageSize(long limit) {
+    if (limit < 1 || limit > Triage.MAX_PAGE) {
+      throw Errors.invalid(
+          "--limit must be from 1 to %d here, not %d.".formatted(Triage.MAX_PAGE, limit));
+    }
+    return (int) limit;
+  }
+
+  /** For the help and for completion. */
+  static final class Kinds implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Stream.of(FailureKind.values()).map(FailureKind::label).iterator();
+    }
+  }
+
+  /** For the help and for completion. */
+  static final class Verdicts implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Stream.of(Verdict.values()).map(Verdict::label).iterator();
+    }
+  }
+
+  /** The risks that a person can accept. */
+  static final class Risks implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Stream.of(Risk.values())
+          .filter(risk -> risk != Risk.IN_DOUBT)
+          .map(Risk::label)
+          .iterator();
+    }
+  }
+}
