@@ -107,10 +107,7 @@ class SqsSourceTest {
     Delivery slow = intake.open(source).awaitDeliveries(1).get(0);
     intake.receiver().stop();
 
-    await()
-        .atMost(Duration.ofSeconds(15))
-        .during(Duration.ofSeconds(4))
-        .until(() -> queue.visible() == 0);
+    await().during(Duration.ofSeconds(4)).until(() -> queue.visible() == 0);
     intake.acknowledge(slow);
     queue.awaitEmpty();
   }
@@ -147,7 +144,7 @@ class SqsSourceTest {
   }
 
   @Test
-  void deletesBothReceiptsOfAMessageThatCameTwiceInOneCall() {
+  void aMessageThatComesAgainBeforeItsDeleteIsDeletedAllTheSame() {
     TestQueue queue = TestQueue.standard();
     queue.sendNumbers(0, 1);
     TappedSqs twice =
@@ -213,10 +210,7 @@ class SqsSourceTest {
     intake.acknowledging(delivery -> true);
     intake.acknowledge(first.get(0));
     intake.release(first.get(1));
-    await()
-        .atMost(Duration.ofSeconds(5))
-        .during(Duration.ofMillis(700))
-        .until(() -> intake.deliveries().size() == 10);
+    await().during(Duration.ofMillis(700)).until(() -> intake.deliveries().size() == 10);
     first.subList(2, 10).forEach(intake::release);
 
     queue.awaitEmpty();
