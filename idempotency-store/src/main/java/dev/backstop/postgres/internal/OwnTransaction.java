@@ -152,11 +152,10 @@ final class OwnTransaction implements HandlerTransaction {
     if (inbox.transactionWasEnded(failure)) {
       throw ended();
     }
-    SQLException swallowed = guard.lastFailure();
-    if (swallowed != null && SqlErrors.state(failure).equals("25P02")) {
+    if (SqlErrors.isInFailedTransaction(failure)) {
       throw new SQLException(
           "the handler went on after a failed statement, which had rolled its transaction back; use a savepoint to recover",
-          swallowed);
+          SqlErrors.innermost(failure));
     }
     throw failure;
   }

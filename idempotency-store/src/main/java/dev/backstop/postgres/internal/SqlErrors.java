@@ -4,8 +4,10 @@ import dev.backstop.BackstopException;
 import dev.backstop.spi.StoreBusyException;
 import dev.backstop.spi.StoreUnavailableException;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
@@ -42,6 +44,11 @@ public final class SqlErrors {
     return state.startsWith("08") || state.startsWith("53") || OUTAGES.contains(state);
   }
 
+  /** Whether an earlier statement had failed. The driver gives that one as the cause. */
+  static boolean isInFailedTransaction(Throwable failure) {
+    return sqlFailures(failure).stream().anyMatch(sql -> "25P02".equals(sql.getSQLState()));
+  }
+
   static boolean isContention(Throwable failure) {
     return CONTENTION.contains(state(failure));
   }
@@ -60,13 +67,16 @@ public final class SqlErrors {
   }
 
   static @Nullable SQLException innermost(Throwable failure) {
-    SQLException found = null;
-    Throwable link = failure;
-    for (int depth = 0; link != null && depth < 32; depth++, link = link.getCause()) {
-      if (link instanceof SQLException sql && (found == null || sql.getSQLState() != null)) {
-        found = sql;
-      }
-    }
-    return found;
+    return sqlFailures(failure).stream()
+        .reduce((outer, inner) -> inner.getSQLState() != null ? inner : outer)
+        .orElse(null);
+  }
+
+  private static List<SQLException> sqlFailures(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        .limit(32)
+        .filter(SQLException.class::isInstance)
+        .map(SQLException.class::cast)
+        .toList();
   }
 }

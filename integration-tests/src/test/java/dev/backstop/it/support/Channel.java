@@ -64,6 +64,17 @@ public final class Channel {
             .build();
   }
 
+  /**
+   * Reads the whole topic again, as a consumer does that has not heard of losing its partitions.
+   */
+  public Source sourceOfAnotherGroup() {
+    return KafkaSource.builder()
+        .bootstrapServers(Servers.bootstrapServers())
+        .topics(address)
+        .groupId(Servers.uniqueName("group"))
+        .build();
+  }
+
   /** Sends the payloads in order, each under the key that {@code keyOf} gives it. */
   public void send(List<String> payloads, UnaryOperator<String> keyOf) {
     if (broker == Broker.KAFKA) {

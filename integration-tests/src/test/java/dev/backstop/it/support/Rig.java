@@ -9,6 +9,7 @@ import dev.backstop.Message;
 import dev.backstop.MessageHandler;
 import dev.backstop.RetryPolicy;
 import dev.backstop.postgres.PostgresStore;
+import dev.backstop.testkit.internal.FaultProxy;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.sql.Connection;
@@ -109,6 +110,20 @@ public final class Rig implements AutoCloseable {
     return start(consumer(handler));
   }
 
+  /** A proxy in front of the shared PostgreSQL. */
+  public FaultProxy proxy() {
+    return closing(FaultProxy.start(Servers.postgresPort()));
+  }
+
+  /** The same database by way of the proxy. */
+  public PostgresStore storeBehind(FaultProxy proxy) {
+    return closing(
+        PostgresStore.builder()
+            .url(proxy.jdbcUrl(url))
+            .connectionTimeout(Duration.ofSeconds(1))
+            .build());
+  }
+
   /** Closes it with the rig, last in first out. */
   public <C extends AutoCloseable> C closing(C resource) {
     toClose.push(resource);
@@ -158,6 +173,12 @@ public final class Rig implements AutoCloseable {
     return query(
         "select encode(payload, 'escape') from backstop.message where state = ? order by id",
         state);
+  }
+
+  /** Each dead letter as {@code payload kind attempts}. */
+  public List<String> deadLetters() {
+    return query(
+        "select concat_ws(' ', encode(payload, 'escape'), kind, attempts) from backstop.message where state = 'dead' order by id");
   }
 
   /** The sum of {@code backstop.messages} with this outcome. */

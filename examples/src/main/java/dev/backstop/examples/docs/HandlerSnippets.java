@@ -1,0 +1,44 @@
+package dev.backstop.examples.docs;
+
+import dev.backstop.ConsumerBuilder;
+import dev.backstop.FailureKind;
+import dev.backstop.MessageHandler;
+import dev.backstop.PermanentException;
+import dev.backstop.RetryPolicy;
+import java.time.Duration;
+import org.jdbi.v3.core.Jdbi;
+
+/** The code in docs/handlers.md. */
+final class HandlerSnippets {
+  record Payment(String id, String account, long cents) {}
+
+  private HandlerSnippets() {}
+
+  static void configure(ConsumerBuilder<Payment> builder) {
+    MessageHandler<Payment> debit =
+        (message, ctx) -> {
+          Payment payment = message.payload();
+          int updated =
+              Jdbi.create(ctx.connection())
+                  .withHandle(
+                      handle ->
+                          handle.execute(
+                              "update account set cents = cents - ? where id = ? and cents >= ?",
+                              payment.cents(),
+                              payment.account(),
+                              payment.cents()));
+          if (updated == 0) {
+            throw new PermanentException("the account cannot cover the payment");
+          }
+          ctx.writeOnCommit(
+              "insert into ledger (id, cents) values (?, ?)", payment.id(), payment.cents());
+        };
+    builder.handler(debit);
+
+    builder
+        .retry(
+            RetryPolicy.exponential(Duration.ofSeconds(1), Duration.ofMinutes(5)).maxAttempts(10))
+        .classify(ArithmeticException.class, FailureKind.PERMANENT)
+        .redact(text -> text.replaceAll("\\d{13,19}", "[card]"));
+  }
+}
