@@ -217,16 +217,17 @@ create table {schema}.redrive (
   next_feed_at    timestamptz not null default now(), -- by its rate
   moved_at        timestamptz not null default now()
 );
+alter table {schema}.redrive alter in_flight set storage external; -- rewritten too often to compress
 
 -- The dead letters that a redrive was confirmed for, and what became of each.
 create table {schema}.redrive_item (
   redrive_id bigint not null,
   message_id bigint not null,
   redrives   integer not null default 0, -- the message's when planned: if it differs, it ran since
-  state      text not null default 'pending'
-    check (state in ('pending', 'parked', 'processed', 'failed', 'skipped')),
+  state      text not null default 'pending' -- also while it is in flight
+    check (state in ('pending', 'processed', 'failed', 'skipped')),
   primary key (redrive_id, message_id)
-);
+) with (fillfactor = 50); -- each row is updated once, in place
 
 -- What people changed, and why. Never pruned, so it holds nothing from a message.
 create table {schema}.audit (

@@ -14,7 +14,7 @@ where r.id = :redrive
 for update of r skip locked
 
 -- name: results
-select coalesce(array_agg(message_id) filter (where state = 'parked'), '{}') as in_flight,
+select coalesce(array_agg(message_id) filter (where state = 'pending'), '{}') as in_flight,
        count(*) filter (where state = 'processed') as processed,
        count(*) filter (where state = 'failed') as failed,
        count(*) filter (where state = 'skipped') as skipped
@@ -22,7 +22,7 @@ from {schema}.redrive_item
 where redrive_id = :redrive and message_id = any (:ids)
 
 -- name: next-items
-select message_id, (select key_hash from {schema}.message where id = message_id) as key_hash
+select message_id, redrives, (select key_hash from {schema}.message where id = message_id) as key_hash
 from {schema}.redrive_item
 where redrive_id = :redrive and message_id > :after
 order by message_id
@@ -30,22 +30,21 @@ limit :limit
 
 -- name: park-items
 -- Under the locks of their keys.
-with parked as (
-  update {schema}.message
-  set state = 'parked', redrive_id = :redrive, due_at = now(), redrives = redrives + 1,
-      waiting_since = null, strikes = least(strikes, 1)
-  where id = any (array(
-    select m.id from {schema}.judged_message m
-    where m.id = any (:ids) and m.state < 'parked' and m.verdict = 'safe' and not m.capped
-      and m.redrives = (select redrives from {schema}.redrive_item
-                        where redrive_id = :redrive and message_id = m.id)))
-  returning id
-), marked as (
-  update {schema}.redrive_item
-  set state = case when message_id in (select id from parked) then 'parked' else 'skipped' end
-  where redrive_id = :redrive and message_id = any (:ids)
-)
-select id from parked
+update {schema}.message
+set state = 'parked', redrive_id = :redrive, due_at = now(), redrives = redrives + 1,
+    waiting_since = null, strikes = least(strikes, 1)
+where id = any (array(
+  select m.id
+  from unnest(:ids, :redrives) as item (id, redrives)
+  cross join lateral (
+    select id from {schema}.judged_message
+    where id = item.id and redrives = item.redrives and state < 'parked' and verdict = 'safe' and not capped
+    offset 0) m))
+returning id
+
+-- name: skip-items
+update {schema}.redrive_item set state = 'skipped'
+where redrive_id = :redrive and message_id = any (:ids)
 
 -- name: blocked
 -- Under KEY_BLOCKING these would stay in flight until a person dealt with the dead letter ahead.
@@ -56,13 +55,9 @@ where m.id = any (:ids) and m.redrive_id = :redrive
               where d.key_hash = m.key_hash and d.state < 'parked' and d.id + 0 < m.id offset 0)
   and (select lease from {schema}.key where hash = m.key_hash) is null
 
--- name: unpark-items
-with unparked as (
-  update {schema}.message set state = 'dead', redrive_id = null, redrives = redrives - 1
-  where id = any (:ids)
-)
-update {schema}.redrive_item set state = 'skipped'
-where redrive_id = :redrive and message_id = any (:ids)
+-- name: unpark
+update {schema}.message set state = 'dead', redrive_id = null, redrives = redrives - 1
+where id = any (:ids)
 
 -- name: save-progress
 update {schema}.redrive

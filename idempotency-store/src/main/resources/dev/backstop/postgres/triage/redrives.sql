@@ -67,7 +67,7 @@ cross join lateral (
   select count(*) filter (where state = 'processed') as processed,
          count(*) filter (where state = 'failed') as failed,
          count(*) filter (where state = 'skipped') as skipped,
-         count(*) filter (where state = 'parked') as in_flight
+         count(*) filter (where state = 'pending') as in_flight
   from {schema}.redrive_item where redrive_id = r.id and message_id = any (r.in_flight)
 ) f
 order by r.id desc

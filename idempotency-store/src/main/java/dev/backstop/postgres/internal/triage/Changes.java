@@ -35,21 +35,32 @@ final class Changes {
     Audit audit =
         new Audit(operator, action, (label == null ? "" : "risk=" + label + " ") + wanted, reason);
     Filter filter = transactions.run(tx -> tx.untilNow(wanted));
-    Progress progress = new Progress(0, 0, true);
-    while (progress.more) {
-      Progress before = progress;
-      progress = transactions.run(tx -> applyToBatch(tx, action, filter, label, audit, before));
+    long changed = 0;
+    List<Candidate> seen = candidates(action, filter, label, 0);
+    while (!seen.isEmpty()) {
+      List<Candidate> batch = seen;
+      changed += transactions.change(tx -> applyToBatch(tx, action, filter, label, audit, batch));
+      seen =
+          batch.size() < BATCH
+              ? List.of()
+              : candidates(action, filter, label, batch.get(BATCH - 1).id());
     }
-    return progress.changed;
+    return changed;
   }
 
-  private static Progress applyToBatch(
-      Tx tx, Action action, Filter filter, @Nullable String risk, Audit audit, Progress before) {
-    List<Candidate> seen =
-        eligible(tx.page("candidates", filter, before.lastId, BATCH), action, risk);
-    if (seen.isEmpty()) {
-      return new Progress(before.lastId, before.changed, false);
-    }
+  private List<Candidate> candidates(
+      Action action, Filter filter, @Nullable String risk, long after) {
+    return transactions.run(
+        tx -> eligible(tx.page("candidates", filter, after, BATCH), action, risk));
+  }
+
+  private static int applyToBatch(
+      Tx tx,
+      Action action,
+      Filter filter,
+      @Nullable String risk,
+      Audit audit,
+      List<Candidate> seen) {
     Tx.LockedKeys keys = tx.lock(seen);
     List<Candidate> locked =
         eligible(
@@ -69,8 +80,7 @@ final class Changes {
       keys.refresh();
     }
     audit.record(tx, locked);
-    return new Progress(
-        seen.get(seen.size() - 1).id(), before.changed + locked.size(), seen.size() == BATCH);
+    return locked.size();
   }
 
   private static List<Candidate> eligible(Query query, Action action, @Nullable String risk) {
@@ -158,8 +168,6 @@ final class Changes {
     }
     return found;
   }
-
-  private record Progress(long lastId, long changed, boolean more) {}
 
   private record LockedStep(UUID inboxHash, boolean inDoubt, boolean underWay, Instant deadline) {}
 }

@@ -7,11 +7,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One step of one redrive, under the lock of its row: count what finished, then start more. */
 final class Feeder {
@@ -102,33 +103,48 @@ final class Feeder {
   }
 
   private int feed(int room) {
-    Set<UUID> keys = new HashSet<>();
-    List<Long> items =
+    List<Item> items =
         tx.query("next-items")
             .bind("redrive", id)
             .bind("after", fedThrough)
             .bind("limit", room)
             .map(
-                (row, ctx) -> {
-                  UUID key = row.getObject("key_hash", UUID.class);
-                  if (key != null) {
-                    keys.add(key);
-                  }
-                  return row.getLong("message_id");
-                })
+                (row, ctx) ->
+                    new Item(
+                        row.getLong("message_id"),
+                        row.getInt("redrives"),
+                        row.getObject("key_hash", UUID.class)))
             .list();
-    Tx.LockedKeys locked = tx.lock(consumerId, keys);
-    List<Long> parked =
+    if (items.isEmpty()) { // deleted by hand, which must not stop the consumer
+      pace.fed(now, 0, Math.toIntExact(pace.pending()));
+      return 0;
+    }
+    List<Long> ids = items.stream().map(Item::messageId).toList();
+    Tx.LockedKeys keys =
+        tx.lock(
+            consumerId,
+            items.stream()
+                .flatMap(item -> Stream.ofNullable(item.keyHash))
+                .collect(Collectors.toSet()));
+    Set<Long> parked =
         tx.query("park-items")
             .bind("redrive", id)
-            .bindArray("ids", Long.class, items)
+            .bindArray("ids", Long.class, ids)
+            .bindArray("redrives", Integer.class, items.stream().map(Item::redrives).toList())
             .mapTo(Long.class)
-            .list();
-    locked.refresh();
+            .set();
+    keys.refresh();
+    skip(ids.stream().filter(messageId -> !parked.contains(messageId)).toList());
     inFlight = Stream.concat(inFlight.stream(), parked.stream()).toList();
-    fedThrough = items.get(items.size() - 1);
-    pace.fed(now, parked.size(), items.size() - parked.size());
+    fedThrough = ids.get(ids.size() - 1);
+    pace.fed(now, parked.size(), ids.size() - parked.size());
     return parked.size();
+  }
+
+  private void skip(List<Long> ids) {
+    if (!ids.isEmpty()) {
+      tx.update("skip-items").bind("redrive", id).bindArray("ids", Long.class, ids).execute();
+    }
   }
 
   /** Never in a step that feeds, which would lock two sets of keys out of order. */
@@ -136,7 +152,9 @@ final class Feeder {
     List<Candidate> seen = blocked(inFlight);
     if (!seen.isEmpty()) {
       Tx.LockedKeys keys = tx.lock(seen);
-      tx.update("unpark-items", blocked(Candidate.ids(seen))).bind("redrive", id).execute();
+      List<Candidate> locked = blocked(Candidate.ids(seen));
+      tx.update("unpark", locked).execute();
+      skip(Candidate.ids(locked));
       keys.refresh();
     }
   }
@@ -168,4 +186,7 @@ final class Feeder {
       }
     }
   }
+
+  /** A planned message. It has no key if it is gone. */
+  private record Item(long messageId, int redrives, @Nullable UUID keyHash) {}
 }

@@ -105,7 +105,7 @@ final class Importer {
         .collect(Collectors.groupingBy(Incoming::consumer))
         .forEach(
             (consumer, letters) -> {
-              int added = transactions.run(tx -> store(tx, consumer, letters));
+              int added = transactions.change(tx -> store(tx, consumer, letters));
               stored += added;
               duplicates += letters.size() - added;
             });

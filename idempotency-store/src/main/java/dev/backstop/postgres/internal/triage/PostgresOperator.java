@@ -32,12 +32,12 @@ final class PostgresOperator implements Operator {
 
   @Override
   public Redrive confirm(long redriveId, String reason) {
-    return transactions.run(tx -> Redrives.confirm(tx, name, redriveId, reason));
+    return transactions.change(tx -> Redrives.confirm(tx, name, redriveId, reason));
   }
 
   @Override
   public Redrive cancel(long redriveId, String reason) {
-    return transactions.run(tx -> Redrives.cancel(tx, name, redriveId, reason));
+    return transactions.change(tx -> Redrives.cancel(tx, name, redriveId, reason));
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.backstop.spi.StoreBusyException;
 import dev.backstop.spi.StoreUnavailableException;
 import dev.backstop.triage.TriageException;
 import dev.backstop.triage.TriageException.Problem;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +30,11 @@ final class Transactions {
           "redrives",
           "engine",
           "transfer");
-  private static final int TRIES = 3;
+  private static final int TRIES = 5;
+
+  /** Live messages wait for the locks of a client that is suspended, until this limit ends it. */
+  private static final Limits HOLDING_LOCKS =
+      new Limits(Duration.ofSeconds(2), Duration.ofSeconds(30));
 
   private final Database database;
   private final Map<String, String> statements = new HashMap<>();
@@ -41,11 +46,21 @@ final class Transactions {
     }
   }
 
-  /** For a person: tries again after a lock timeout or a deadlock, and words any failure. */
+  /** For work that may read a whole table, and locks nothing that a consumer needs. */
   <R extends @Nullable Object> R run(Function<Tx, R> work) {
+    return forPerson(Limits.LONG, work);
+  }
+
+  /** For work that locks a bounded number of rows. */
+  <R> R change(Function<Tx, R> work) {
+    return forPerson(HOLDING_LOCKS, work);
+  }
+
+  /** Tries again after a lock timeout or a deadlock, and words any failure. */
+  private <R extends @Nullable Object> R forPerson(Limits limits, Function<Tx, R> work) {
     for (int tries = 1; ; tries++) {
       try {
-        return transaction(Limits.LONG, work);
+        return transaction(limits, work);
       } catch (StoreBusyException e) {
         boolean tooSlow = SqlErrors.state(e).equals("57014");
         if (tooSlow || tries == TRIES) {
@@ -64,8 +79,9 @@ final class Transactions {
     }
   }
 
+  /** A {@link #change} with no result. */
   void use(Consumer<Tx> work) {
-    run(
+    change(
         tx -> {
           work.accept(tx);
           return true;
