@@ -334,6 +334,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- The servers delete their files as the JVM exits, which a slow disk draws out. -->
+            <forkedProcessExitTimeoutInSeconds>120</forkedProcessExitTimeoutInSeconds>
             <argLine>${test.jvm.flags} -Daws.disableEc2Metadata=true</argLine>
             <systemPropertyVariables>
               <backstop.root>${maven.multiModuleProjectDirectory}</backstop.root>

@@ -51,6 +51,7 @@ public final class Rig implements AutoCloseable {
 
   public Rig(Broker broker) {
     this(broker, Servers.createDatabase());
+    toClose.addLast(() -> Servers.dropDatabase(url));
   }
 
   public Rig(Broker broker, String url) {

@@ -7,6 +7,10 @@ import dev.backstop.testkit.internal.Databases;
 import dev.backstop.testkit.internal.Queues;
 import dev.backstop.testkit.internal.Topics;
 import java.net.URI;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import software.amazon.awssdk.services.sqs.SqsClient;
@@ -26,6 +30,14 @@ public final class Servers {
   /** Creates an empty database and returns its JDBC URL, which has a query string. */
   public static String createDatabase() {
     return Postgres.URL.replace("/postgres?", "/" + Databases.create(Postgres.URL) + "?");
+  }
+
+  /** Drops it now, while its files are cheap to delete. */
+  public static void dropDatabase(String url) throws SQLException {
+    try (Connection connection = DriverManager.getConnection(Postgres.URL);
+        Statement statement = connection.createStatement()) {
+      statement.execute("drop database " + url.replaceFirst(".*/(\\w+)\\?.*", "$1") + " with (force)");
+    }
   }
 
   public static int postgresPort() {
