@@ -41,6 +41,7 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
 
     <google-java-format.version>1.28.0</google-java-format.version>
+    <jte.version>3.2.5</jte.version>
     <kafka.version>4.4.0</kafka.version>
     <logback.version>1.6.8</logback.version>
     <resilience4j.version>2.4.0</resilience4j.version>
@@ -213,6 +214,21 @@
         <groupId>com.zaxxer</groupId>
         <artifactId>HikariCP</artifactId>
         <version>7.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>io.javalin</groupId>
+        <artifactId>javalin</artifactId>
+        <version>7.3.0</version>
+      </dependency>
+      <dependency>
+        <groupId>gg.jte</groupId>
+        <artifactId>jte-runtime</artifactId>
+        <version>${jte.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.seleniumhq.selenium</groupId>
+        <artifactId>selenium-chrome-driver</artifactId>
+        <version>4.53.0</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
@@ -500,6 +516,7 @@
                 </includes>
                 <excludes>
                   <exclude>*.internal</exclude>
+                  <exclude>dev.backstop.cli.console</exclude>
                 </excludes>
                 <onlyModified>true</onlyModified>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>

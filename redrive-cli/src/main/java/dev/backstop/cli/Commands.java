@@ -30,6 +30,7 @@ final class Commands {
     ALL.put("import", ImportCommand.class);
     ALL.put("audit", AuditCommand.class);
     ALL.put("check", CheckCommand.class);
+    ALL.put("console", ConsoleCommand.class);
     ALL.put("completion", CompletionCommand.class);
   }
 

@@ -25,7 +25,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads the values of options. Each error says what to write instead. */
-final class Values {
+public final class Values {
   private static final Pattern DURATION =
       Pattern.compile(
           "(?:(\\d{1,4})w)?(?:(\\d{1,5})d)?(?:(\\d{1,6})h)?(?:(\\d{1,7})m)?(?:(\\d{1,9})s)?");
@@ -80,7 +80,7 @@ final class Values {
   }
 
   /** An age, a date or an ISO-8601 time; in UTC unless it has an offset. */
-  static Instant time(String option, String text) {
+  public static Instant time(String option, String text) {
     Optional<Duration> age = durationIn(text);
     if (age.isPresent()) {
       return Instant.now().minus(age.get());

@@ -1,0 +1,96 @@
+package dev.backstop.cli.console;
+
+import dev.backstop.triage.Filter;
+import dev.backstop.triage.Operator;
+import dev.backstop.triage.Risk;
+import dev.backstop.triage.Tally;
+import dev.backstop.triage.Triage;
+import io.javalin.http.Context;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The forms that change verdicts or discard, and the audit trail that records them. */
+final class ChangePages {
+  private static final int PAGE_SIZE = 50;
+
+  private final Triage triage;
+  private final Changes changes;
+  private final Pages pages;
+
+  ChangePages(Triage triage, Changes changes, Pages pages) {
+    this.triage = triage;
+    this.changes = changes;
+    this.pages = pages;
+  }
+
+  void ask(Context request, BulkChange change) {
+    Selection selection = Selection.of(request);
+    Risk risk = risk(request, change);
+    Tally tally = triage.tally(selection.filter());
+    Map<String, Object> values =
+        new HashMap<>(Map.of("change", change, "selection", selection, "tally", tally));
+    if (risk != null) {
+      values.put("risk", risk);
+    }
+    pages.render(request, "Change", values);
+  }
+
+  void apply(Context request, BulkChange change) {
+    Selection selection = Selection.of(request);
+    // Leaves alone whatever failed after the person saw the count.
+    String counted =
+        Input.required(request.formParam("counted"), "reload the form and send it again");
+    Filter filter = selection.with("until", counted).filter();
+    long changed =
+        change.apply(
+            changes.operator(request), filter, risk(request, change), changes.reason(request));
+    changes.done(
+        request,
+        change.notice(changed),
+        change == BulkChange.DISCARD ? "/dead-letters" : selection.home());
+  }
+
+  void resolve(Context request) {
+    long id = Input.id(request);
+    String step = Input.required(request.queryParam("step"), "name the step to resolve");
+    Operator operator = changes.operator(request);
+    String reason = changes.reason(request);
+    switch (String.valueOf(request.formParam("outcome"))) {
+      case "happened" ->
+          operator.resolveHappened(id, step, Input.optional(request.formParam("result")), reason);
+      case "not-happened" -> operator.resolveNotHappened(id, step, reason);
+      default -> throw Refusal.invalid("say whether the step happened");
+    }
+    changes.done(request, "Resolved the step " + step + ".", "/dead-letters/" + id);
+  }
+
+  void audit(Context request) {
+    String consumer = Input.optional(request.queryParam("consumer"));
+    long before = Input.cursor(request, "before");
+    pages.render(
+        request,
+        "Audit",
+        Map.of(
+            "selection",
+            Selection.ALL.with("consumer", consumer),
+            "first",
+            before == 0,
+            "page",
+            triage.audit(consumer, before, PAGE_SIZE)));
+  }
+
+  private static @Nullable Risk risk(Context request, BulkChange change) {
+    if (change != BulkChange.APPROVE) {
+      return null;
+    }
+    Risk risk =
+        Input.parse(
+            Input.required(request.queryParam("accept"), "name the risk to accept"), Risk::ofLabel);
+    if (risk == Risk.IN_DOUBT) {
+      throw Refusal.invalid(
+          "a step in doubt cannot be approved; resolve it on its dead letter's page");
+    }
+    return risk;
+  }
+}

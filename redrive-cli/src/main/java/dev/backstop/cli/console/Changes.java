@@ -1,0 +1,39 @@
+package dev.backstop.cli.console;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.backstop.triage.Operator;
+import dev.backstop.triage.Triage;
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
+
+/** What all changes share: who makes them, why, and where the browser goes afterwards. */
+final class Changes {
+  private final Triage triage;
+  private final Counts counts;
+
+  Changes(Triage triage, Counts counts) {
+    this.triage = triage;
+    this.counts = counts;
+  }
+
+  /** Acts under the name in the form, and remembers it for the next form. */
+  Operator operator(Context request) {
+    String name =
+        Input.required(request.formParam("operator"), "give your name, for the audit trail");
+    Operator operator = triage.as(name);
+    requireNonNull(Gate.sessionOf(request)).operator(name);
+    return operator;
+  }
+
+  String reason(Context request) {
+    return Input.required(request.formParam("reason"), "give a reason, for the audit trail");
+  }
+
+  /** Redirects, so that a reload does not repeat the change. */
+  void done(Context request, String notice, String nextPage) {
+    counts.forget();
+    requireNonNull(Gate.sessionOf(request)).leaveNotice(notice);
+    request.redirect(nextPage, HttpStatus.SEE_OTHER);
+  }
+}

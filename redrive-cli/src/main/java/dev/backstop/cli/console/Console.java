@@ -1,0 +1,138 @@
+package dev.backstop.cli.console;
+
+import dev.backstop.triage.Triage;
+import dev.backstop.triage.TriageException;
+import io.javalin.Javalin;
+import io.javalin.config.JavalinConfig;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.HttpResponseException;
+import io.javalin.http.HttpStatus;
+import io.javalin.util.JavalinException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The running web server, and the table of its routes. */
+public final class Console implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Console.class);
+
+  private final Settings settings;
+  private final Triage triage;
+  private final Pages pages;
+  private final Counts counts;
+  private final Javalin server;
+
+  private Console(Triage triage, Settings settings) {
+    this.settings = settings;
+    this.triage = triage;
+    this.pages = new Pages(settings.readOnly());
+    this.counts = new Counts();
+    this.server = Javalin.create(this::configure);
+  }
+
+  /**
+   * Starts to listen.
+   *
+   * @throws TriageException if the address or the port cannot be had
+   */
+  public static Console start(Triage triage, Settings settings) {
+    Console console = new Console(triage, settings);
+    String address = settings.bind().getHostAddress();
+    try {
+      console.server.start(address, settings.port());
+    } catch (JavalinException e) {
+      console.counts.close();
+      throw new TriageException(
+          TriageException.Problem.REFUSED,
+          "cannot listen on port %d of %s; check --bind, or pass another --port (0 picks a free one)"
+              .formatted(settings.port(), address),
+          e);
+    }
+    return console;
+  }
+
+  /** The port that it listens on. */
+  public int port() {
+    return server.port();
+  }
+
+  /** What to open. A configured token stays out of it, since it would end up in logs. */
+  public String link() {
+    return settings.address(port())
+        + (settings.tokenConfigured() ? "" : "?token=" + settings.token());
+  }
+
+  @Override
+  public void close() {
+    server.stop();
+    counts.close();
+  }
+
+  private void configure(JavalinConfig config) {
+    config.startup.showJavalinBanner = false;
+    config.startup.showOldJavalinVersionWarning = false;
+    config.startup.startupWatcherEnabled = false;
+    config.routes.before(new Gate(settings, pages)::check);
+    addPages(config.routes);
+    addErrors(config.routes);
+    Assets.addTo(config.routes);
+  }
+
+  private void addPages(RoutesConfig routes) {
+    Changes changes = new Changes(triage, counts);
+    OverviewPages overview = new OverviewPages(triage, counts, pages);
+    DeadLetterPages deadLetters = new DeadLetterPages(triage, pages);
+    ChangePages change = new ChangePages(triage, changes, pages);
+    RedrivePages redrives = new RedrivePages(triage, changes, pages);
+
+    routes.get("/", overview::overview);
+    routes.get("/causes", overview::causes);
+    routes.get("/causes/{cause}", overview::cause);
+    routes.get("/dead-letters", deadLetters::list);
+    routes.get("/dead-letters/{id}", request -> deadLetters.show(request, false));
+    routes.get("/dead-letters/{id}/payload", request -> deadLetters.show(request, true));
+    routes.post("/dead-letters/{id}/resolve", change::resolve);
+    for (BulkChange bulk : BulkChange.values()) {
+      routes.get(bulk.path(), request -> change.ask(request, bulk));
+      routes.post(bulk.path(), request -> change.apply(request, bulk));
+    }
+    routes.get("/redrive", redrives::dryRun);
+    routes.post("/redrive", redrives::plan);
+    routes.get("/redrives", redrives::list);
+    routes.get("/redrives/{id}", redrives::show);
+    routes.post("/redrives/{id}/confirm", redrives::confirm);
+    routes.post("/redrives/{id}/cancel", redrives::cancel);
+    routes.get("/audit", change::audit);
+    routes.get(
+        "/metrics",
+        request ->
+            request.contentType(DepthMetrics.CONTENT_TYPE).result(DepthMetrics.of(triage.depth())));
+  }
+
+  private void addErrors(RoutesConfig routes) {
+    routes.exception(Refusal.class, (refusal, request) -> pages.refuse(request, refusal));
+    routes.exception(
+        TriageException.class, (failure, request) -> pages.refuse(request, Refusal.of(failure)));
+    routes.exception(
+        HttpResponseException.class,
+        (failure, request) ->
+            pages.refuse(
+                request,
+                failure.getStatus() == HttpStatus.NOT_FOUND.getCode()
+                    ? Refusal.noSuchPage()
+                    : new Refusal(
+                        HttpStatus.forStatus(failure.getStatus()),
+                        "That request cannot be used",
+                        String.valueOf(failure.getMessage()))));
+    routes.exception(
+        Exception.class,
+        (failure, request) -> {
+          log.error("The console failed to answer a request", failure);
+          pages.refuse(
+              request,
+              new Refusal(
+                  HttpStatus.INTERNAL_SERVER_ERROR,
+                  "The console failed",
+                  "Its log has the details. The audit trail shows whether a change was made."));
+        });
+  }
+}

@@ -1,0 +1,50 @@
+package dev.backstop.cli.console;
+
+import dev.backstop.triage.Triage;
+import dev.backstop.triage.TriageException;
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The list of dead letters, and the page of one. Neither counts, so neither slows as they grow. */
+final class DeadLetterPages {
+  private static final int PAGE_SIZE = 50;
+
+  private final Triage triage;
+  private final Pages pages;
+
+  DeadLetterPages(Triage triage, Pages pages) {
+    this.triage = triage;
+    this.pages = pages;
+  }
+
+  void list(Context request) {
+    Selection selection = Selection.of(request);
+    long after = Input.cursor(request, "after");
+    Map<String, Object> values = new HashMap<>(Map.of("selection", selection, "first", after == 0));
+    FilterErrors.keepOnPage(
+        request,
+        values,
+        () -> values.put("page", triage.list(selection.filter(), after, PAGE_SIZE)));
+    pages.render(request, "DeadLetters", values);
+  }
+
+  void show(Context request, boolean withPayload) {
+    long id = Input.id(request);
+    Map<String, Object> values = new HashMap<>(Map.of("id", id, "audit", triage.auditOf(id)));
+    try {
+      values.put("details", triage.show(id));
+      if (withPayload) {
+        values.put("payload", triage.payload(id));
+      }
+    } catch (TriageException e) {
+      if (e.problem() != TriageException.Problem.NOT_FOUND) {
+        throw e;
+      }
+      pages.render(request.status(HttpStatus.NOT_FOUND), "DeadLetterGone", values);
+      return;
+    }
+    pages.render(request, "DeadLetter", values);
+  }
+}

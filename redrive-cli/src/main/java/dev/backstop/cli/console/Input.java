@@ -1,0 +1,48 @@
+package dev.backstop.cli.console;
+
+import io.javalin.http.Context;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the values of a request, and refuses those that make no sense. */
+final class Input {
+  private Input() {}
+
+  static String required(@Nullable String text, String remedy) {
+    if (text == null || text.isBlank()) {
+      throw Refusal.invalid(remedy);
+    }
+    return text.strip();
+  }
+
+  /** The text, or null for a field that was left empty. */
+  static @Nullable String optional(@Nullable String text) {
+    return text == null || text.isBlank() ? null : text.strip();
+  }
+
+  static long number(String name, String text) {
+    if (!text.matches("\\d{1,18}")) {
+      throw Refusal.invalid("%s must be a whole number, not '%s'".formatted(name, text));
+    }
+    return Long.parseLong(text);
+  }
+
+  static long id(Context request) {
+    return number("an id", request.pathParam("id"));
+  }
+
+  /** Where a page of a list begins; zero for the first. */
+  static long cursor(Context request, String name) {
+    String text = optional(request.queryParam(name));
+    return text == null ? 0 : number(name, text);
+  }
+
+  /** Applies a parser that throws {@link IllegalArgumentException} with a remedy. */
+  static <T> T parse(String text, Function<String, T> parser) {
+    try {
+      return parser.apply(text);
+    } catch (IllegalArgumentException e) {
+      throw Refusal.invalid(e.getMessage());
+    }
+  }
+}

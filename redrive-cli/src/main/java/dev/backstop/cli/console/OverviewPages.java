@@ -1,0 +1,104 @@
+package dev.backstop.cli.console;
+
+import dev.backstop.cli.console.Counts.Counted;
+import dev.backstop.triage.Cause;
+import dev.backstop.triage.ConsumerStatus;
+import dev.backstop.triage.Filter;
+import dev.backstop.triage.Trend;
+import dev.backstop.triage.Triage;
+import dev.backstop.triage.VerdictCounts;
+import io.javalin.http.Context;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The pages that count dead letters: the overview, the causes, and one cause. */
+final class OverviewPages {
+  private static final int EXAMPLES = 8;
+
+  private final Triage triage;
+  private final Counts counts;
+  private final Pages pages;
+
+  OverviewPages(Triage triage, Counts counts, Pages pages) {
+    this.triage = triage;
+    this.counts = counts;
+    this.pages = pages;
+  }
+
+  void overview(Context request) {
+    Counted<List<ConsumerStatus>> status = counts.get("status", triage::status);
+    Counted<Chart> chart = chart(request, Selection.ALL);
+    pages.render(
+        request,
+        "Overview",
+        Map.of(
+            "consumers", status.value(),
+            "verdicts", sum(status.value().stream().map(ConsumerStatus::deadLetters).toList()),
+            "chart", chart.value(),
+            "running",
+                triage.redrives(null, 50).stream()
+                    .filter(redrive -> !redrive.state().ended())
+                    .toList(),
+            "age", Collections.max(List.of(status.age(), chart.age()))));
+  }
+
+  void causes(Context request) {
+    Selection selection = Selection.of(request);
+    Map<String, Object> values = new HashMap<>(Map.of("selection", selection));
+    FilterErrors.keepOnPage(
+        request,
+        values,
+        () -> {
+          Counted<Chart> chart = chart(request, selection);
+          values.put("chart", chart.value());
+          values.put("age", chart.age());
+        });
+    pages.render(request, "Causes", values);
+  }
+
+  void cause(Context request) {
+    String id = request.pathParam("cause");
+    Selection selection = Selection.ALL.with("cause", id);
+    Counted<Chart> chart = chart(request, selection);
+    if (chart.value().causes().isEmpty()) {
+      request.status(404);
+      pages.render(request, "CauseGone", Map.of("id", id));
+      return;
+    }
+    pages.render(
+        request,
+        "Cause",
+        Map.of(
+            "cause", chart.value().causes().get(0),
+            "chart", chart.value(),
+            "examples", triage.list(selection.filter(), 0, EXAMPLES).items(),
+            "age", chart.age()));
+  }
+
+  private Counted<Chart> chart(Context request, Selection selection) {
+    String label = Input.optional(request.queryParam("window"));
+    Optional<Window> chosen = Optional.ofNullable(label).map(Window::ofLabel);
+    Filter filter = selection.filter();
+    Counted<List<Cause>> causes = counts.get(selection, () -> triage.causes(filter));
+    Window window = chosen.orElseGet(() -> Window.fitting(causes.value()));
+    Counted<Trend> trend =
+        counts.get(
+            List.of(selection, window), () -> triage.trend(filter, window.length, window.buckets));
+    return new Counted<>(
+        new Chart(causes.value(), window, trend.value()),
+        causes.cost().plus(trend.cost()),
+        causes.at() - trend.at() < 0 ? causes.at() : trend.at());
+  }
+
+  private static VerdictCounts sum(List<VerdictCounts> all) {
+    return all.stream()
+        .reduce(
+            new VerdictCounts(0, 0, 0),
+            (a, b) ->
+                new VerdictCounts(
+                    a.safe() + b.safe(), a.needsFix() + b.needsFix(), a.unsafe() + b.unsafe()));
+  }
+}

@@ -1,0 +1,64 @@
+package dev.backstop.cli.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import gg.jte.TemplateOutput;
+import gg.jte.html.OwaspHtmlTemplateOutput;
+import gg.jte.output.StringOutput;
+import io.javalin.http.Context;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Renders the templates in {@code src/main/jte}, which the build compiles into this package. */
+final class Pages {
+  private final TemplateEngine engine =
+      TemplateEngine.createPrecompiled(
+          null, ContentType.Html, Pages.class.getClassLoader(), Pages.class.getPackageName());
+  private final boolean readOnly;
+
+  Pages(boolean readOnly) {
+    this.readOnly = readOnly;
+  }
+
+  void render(Context request, String template, Map<String, ?> values) {
+    Session session = requireNonNull(Gate.sessionOf(request));
+    Map<String, Object> all = new HashMap<>(values);
+    all.put("frame", new Frame(session.csrf(), session.operator(), readOnly, session.takeNotice()));
+    send(request, template, all);
+  }
+
+  void signIn(Context request, boolean wrongToken) {
+    send(request, "SignIn", Map.of("wrongToken", wrongToken));
+  }
+
+  void refuse(Context request, Refusal refusal) {
+    request.status(refusal.status());
+    if (Gate.sessionOf(request) == null) {
+      request.contentType("text/plain; charset=utf-8").result(refusal.title() + "\n");
+    } else {
+      render(request, "Refusal", Map.of("refusal", refusal));
+    }
+  }
+
+  private void send(Context request, String template, Map<String, Object> values) {
+    StringOutput html = new StringOutput();
+    engine.render(template + ".jte", values, new PrintableOutput(html));
+    request.contentType("text/html; charset=utf-8").result(html.toString().getBytes(UTF_8));
+  }
+
+  /** Escapes markup, and also spells out characters that would hide or reorder text. */
+  private static final class PrintableOutput extends OwaspHtmlTemplateOutput {
+    PrintableOutput(TemplateOutput output) {
+      super(output);
+    }
+
+    @Override
+    public void writeUserContent(@Nullable String value) {
+      super.writeUserContent(value == null ? null : Wording.printable(value));
+    }
+  }
+}

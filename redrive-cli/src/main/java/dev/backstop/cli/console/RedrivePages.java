@@ -1,0 +1,98 @@
+package dev.backstop.cli.console;
+
+import dev.backstop.triage.Filter;
+import dev.backstop.triage.Plan;
+import dev.backstop.triage.Redrive;
+import dev.backstop.triage.RedriveOptions;
+import dev.backstop.triage.Triage;
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
+import java.util.List;
+import java.util.Map;
+
+/** A redrive from its plan, through its confirmation, to its end. */
+final class RedrivePages {
+  private static final int LISTED = 100;
+
+  private final Triage triage;
+  private final Changes changes;
+  private final Pages pages;
+
+  RedrivePages(Triage triage, Changes changes, Pages pages) {
+    this.triage = triage;
+    this.changes = changes;
+    this.pages = pages;
+  }
+
+  void dryRun(Context request) {
+    Selection selection = Selection.of(request);
+    Filter filter = selection.filter();
+    // A consumer, and a cause, imply one consumer; for the rest it takes a count to know.
+    if (filter.consumer().isEmpty() && filter.cause().isEmpty()) {
+      List<String> consumers = triage.tally(filter).consumers();
+      if (consumers.size() > 1) {
+        pages.render(
+            request, "ChooseConsumer", Map.of("selection", selection, "consumers", consumers));
+        return;
+      }
+    }
+    showPlan(request, selection, triage.dryRun(filter, RedriveOptions.defaults()));
+  }
+
+  void plan(Context request) {
+    Selection selection = Selection.of(request);
+    Plan plan = changes.operator(request).plan(selection.filter(), options(request));
+    if (plan.id().isEmpty()) {
+      showPlan(request.status(HttpStatus.CONFLICT), selection, plan);
+    } else {
+      request.redirect("/redrives/" + plan.id().getAsLong(), HttpStatus.SEE_OTHER);
+    }
+  }
+
+  void show(Context request) {
+    Redrive redrive = triage.redrive(Input.id(request));
+    pages.render(
+        request,
+        redrive.state() == Redrive.State.PLANNED ? "Confirm" : "Redrive",
+        Map.of("redrive", redrive));
+  }
+
+  void confirm(Context request) {
+    Redrive redrive = changes.operator(request).confirm(Input.id(request), changes.reason(request));
+    changes.done(request, "", "/redrives/" + redrive.id());
+  }
+
+  void cancel(Context request) {
+    Redrive redrive = changes.operator(request).cancel(Input.id(request), changes.reason(request));
+    changes.done(request, "", "/redrives/" + redrive.id());
+  }
+
+  void list(Context request) {
+    pages.render(request, "Redrives", Map.of("redrives", triage.redrives(null, LISTED)));
+  }
+
+  private void showPlan(Context request, Selection selection, Plan plan) {
+    pages.render(request, "Plan", Map.of("selection", selection, "plan", plan));
+  }
+
+  private static RedriveOptions options(Context request) {
+    RedriveOptions options = RedriveOptions.defaults();
+    String canary = Input.optional(request.formParam("canary"));
+    if (canary != null) {
+      options =
+          options.canary((int) Math.min(Input.number("the canary", canary), Integer.MAX_VALUE));
+    }
+    String limit = Input.optional(request.formParam("limit"));
+    if (limit != null) {
+      options = options.limit(Input.number("the limit", limit));
+    }
+    String rate = Input.optional(request.formParam("rate"));
+    if (rate != null) {
+      if (!rate.matches("\\d*\\.?\\d+")) {
+        throw Refusal.invalid("the rate must be a number of messages a second, not '" + rate + "'");
+      }
+      options = options.rate(Double.parseDouble(rate));
+    }
+    return options;
+  }
+}

@@ -1,0 +1,38 @@
+package dev.backstop.cli.console;
+
+import dev.backstop.triage.Action;
+import dev.backstop.triage.Details;
+import dev.backstop.triage.Plan;
+import java.util.Optional;
+
+/** The link that clears one reason not to redrive. */
+record Remedy(String text, String href) {
+  /**
+   * The remedy for some of the selected dead letters.
+   *
+   * @param label as in {@link Plan.Skip#label()}
+   */
+  static Optional<Remedy> of(String label, Selection selection) {
+    return Optional.ofNullable(
+        switch (label) {
+          case "needs-fix" -> new Remedy("Mark fixed", selection.at(BulkChange.MARK_FIXED.path()));
+          case "capped" -> new Remedy("Lift cap", selection.at(BulkChange.LIFT_CAP.path()));
+          case "in-doubt" ->
+              new Remedy(
+                  "Resolve",
+                  selection.get("id").isEmpty()
+                      ? selection.with("verdict", "unsafe").home()
+                      : selection.home() + "#steps");
+          case "limit" -> null;
+          default ->
+              new Remedy("Approve", selection.with("accept", label).at(BulkChange.APPROVE.path()));
+        });
+  }
+
+  static Optional<Remedy> of(Details.Obstacle obstacle, Selection selection) {
+    if (obstacle.risk() != null) {
+      return of(obstacle.risk().label(), selection);
+    }
+    return of(obstacle.action() == Action.LIFT_CAP ? "capped" : "needs-fix", selection);
+  }
+}

@@ -1,0 +1,45 @@
+package dev.backstop.cli.console;
+
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** One browser that has shown the token. Thread-safe. */
+final class Session {
+  private static final Duration LIFETIME = Duration.ofHours(24);
+
+  private final long startedAt = System.nanoTime();
+  private final String csrf = Secrets.random();
+  private final AtomicReference<String> notice = new AtomicReference<>("");
+  private volatile String operator;
+
+  Session(String operator) {
+    this.operator = operator;
+  }
+
+  boolean expired() {
+    return System.nanoTime() - startedAt > LIFETIME.toNanos();
+  }
+
+  /** What its forms must send back. */
+  String csrf() {
+    return csrf;
+  }
+
+  /** The name under which it last made a change. */
+  String operator() {
+    return operator;
+  }
+
+  void operator(String name) {
+    operator = name;
+  }
+
+  /** Leaves a sentence for the next page. */
+  void leaveNotice(String sentence) {
+    notice.set(sentence);
+  }
+
+  String takeNotice() {
+    return notice.getAndSet("");
+  }
+}

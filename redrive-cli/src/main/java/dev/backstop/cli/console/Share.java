@@ -1,0 +1,46 @@
+package dev.backstop.cli.console;
+
+import dev.backstop.triage.Redrive;
+import dev.backstop.triage.Verdict;
+import dev.backstop.triage.VerdictCounts;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** One coloured part of a horizontal bar that is 100 wide. */
+record Share(String label, long count, double x, double width) {
+  /** So that one unsafe dead letter among a million can be seen. */
+  private static final double MIN_WIDTH = 1.5;
+
+  static List<Share> of(VerdictCounts verdicts) {
+    Map<String, Long> counts = new LinkedHashMap<>();
+    Stream.of(Verdict.values())
+        .forEach(verdict -> counts.put(verdict.label(), verdicts.of(verdict)));
+    return of(counts);
+  }
+
+  static List<Share> of(Redrive redrive) {
+    Map<String, Long> counts = new LinkedHashMap<>();
+    counts.put("processed", redrive.processed());
+    counts.put("failed-again", redrive.failed());
+    counts.put("skipped", redrive.skipped());
+    counts.put("in-flight", redrive.inFlight());
+    counts.put("pending", redrive.pending());
+    return of(counts);
+  }
+
+  private static List<Share> of(Map<String, Long> counts) {
+    long total = counts.values().stream().mapToLong(Long::longValue).sum();
+    double room = 100 - MIN_WIDTH * counts.values().stream().filter(count -> count > 0).count();
+    List<Share> shares = new ArrayList<>();
+    double x = 0;
+    for (Map.Entry<String, Long> part : counts.entrySet()) {
+      double width = part.getValue() > 0 ? MIN_WIDTH + room * part.getValue() / total : 0;
+      shares.add(new Share(part.getKey(), part.getValue(), x, width));
+      x += width;
+    }
+    return shares;
+  }
+}

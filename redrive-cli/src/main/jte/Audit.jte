@@ -1,0 +1,25 @@
+@import dev.backstop.triage.*
+@param Frame frame
+@param Selection selection
+@param boolean first
+@param Page<AuditEntry> page
+@template.Layout(frame = frame, title = "Audit trail", section = "audit", content = @`
+  <header class="title">
+    <div>
+      <h1>Audit trail${selection.isAll() ? "" : " of " + selection.get("consumer")}</h1>
+      <p class="muted">Who changed what, when and why, the latest first.</p>
+    </div>
+    @if(!selection.isAll())<a class="button" href="/audit">All consumers</a>@endif
+  </header>
+  @if(page.items().isEmpty() && first)
+    <section class="card empty">
+      <h2>Nothing has been changed yet</h2>
+      <p>Every redrive, approval and discard is recorded here, with a name and a reason.</p>
+    </section>
+  @else
+    <section class="card">
+      @template.AuditTable(page.items())
+      @template.Pager(selection, "/audit", "before", first, page.next())
+    </section>
+  @endif
+`)

@@ -1,0 +1,2 @@
+@param String label
+<span class="badge ${label}">${Wording.heading(label)}</span>

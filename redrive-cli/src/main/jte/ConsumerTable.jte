@@ -1,0 +1,40 @@
+@import dev.backstop.cli.text.Words
+@import dev.backstop.triage.ConsumerStatus
+@param java.util.List<ConsumerStatus> consumers
+<table class="rows">
+  <thead>
+  <tr><th>Consumer</th><th class="number">Dead letters</th><th>Verdicts</th><th class="number">Oldest</th><th class="number">Parked</th><th class="number">Held keys</th></tr>
+  </thead>
+  <tbody>
+  @for(ConsumerStatus status : consumers)
+    !{var paused = java.util.stream.Stream.concat(java.util.stream.Stream.of(status.pausedBecause()), status.instances().stream().map(ConsumerStatus.Instance::pausedBecause)).filter(java.util.Objects::nonNull).findFirst();}
+    <tr>
+      <td class="main">
+        <a class="row-link" href="${Selection.ALL.with("consumer", status.consumer()).at("/causes")}">${status.consumer()}</a>
+        @if(status.instances().isEmpty())
+          <span class="badge unsafe">Not running</span>
+        @else
+          <span class="badge safe">${Words.count(status.instances().size(), "instance")}</span>
+        @endif
+        @if(paused.isPresent())
+          <span class="badge needs-fix">Paused</span>
+          <span class="muted small clamp">${paused.get()}</span>
+        @endif
+        @if(status.outboxSetAside() > 0)
+          <span class="muted small clamp">${Words.count(status.outboxSetAside(), "published message")} set aside in the outbox</span>
+        @endif
+      </td>
+      <td class="number strong" data-label="Dead letters">${Words.number(status.deadLetters().total())}</td>
+      @if(status.deadLetters().total() > 0)
+        <td class="wide">@template.Verdicts(status.deadLetters())</td>
+        <td class="number" data-label="Oldest">${Words.duration(status.oldestDeadLetter())}</td>
+      @else
+        <td class="muted desktop">–</td>
+        <td class="number muted desktop">–</td>
+      @endif
+      <td class="number" data-label="Parked">${Words.number(status.parked())}</td>
+      <td class="number" data-label="Held keys">${Words.number(status.heldKeys())}</td>
+    </tr>
+  @endfor
+  </tbody>
+</table>

@@ -1,0 +1,70 @@
+@import dev.backstop.cli.text.Words
+@import dev.backstop.triage.*
+@param Frame frame
+@param Details details
+@param Payload payload = null
+@param java.util.List<AuditEntry> audit
+!{DeadLetter deadLetter = details.deadLetter(); Selection selection = Selection.of(deadLetter);}
+@template.Layout(frame = frame, title = "Dead letter " + deadLetter.id(), section = "dead-letters", content = @`
+  <header class="title">
+    <div>
+      <p class="eyebrow"><a href="/dead-letters">Dead letters</a> / ${deadLetter.id()}</p>
+      <h1>Dead letter ${deadLetter.id()} @template.Badge(deadLetter.verdict().label())</h1>
+      <p class="muted">${Wording.brief(deadLetter.summary())} · failed @template.Time(deadLetter.failedAt())</p>
+    </div>
+    <div class="actions">
+      <a class="button ${details.obstacles().isEmpty() ? "primary" : ""}" href="${selection.at("/redrive")}">Plan a redrive</a>
+      @if(!frame.readOnly())
+        <a class="button quiet-danger" href="${selection.at(BulkChange.DISCARD.path())}">Discard</a>
+      @endif
+    </div>
+  </header>
+  <div class="columns">
+    <div class="stack">
+      <section class="card" id="verdict">
+        <header><h2>${details.obstacles().isEmpty() ? "Why it is safe" : "Why it cannot be redriven yet"}</h2></header>
+        <ul class="steps">
+          @for(Details.Obstacle obstacle : details.obstacles())
+            !{String tone = obstacle.risk() == null ? "needs-fix" : "unsafe";}
+            @template.Obstacle(frame, tone, Wording.capital(obstacle.reason()), Words.sentence(obstacle.remedy()), Remedy.of(obstacle, selection))
+          @else
+            @template.Obstacle(frame, "safe", "It has no open risk, and waits for no fix", "The verdict is checked again at the moment it runs.", java.util.Optional.empty())
+          @endfor
+        </ul>
+      </section>
+      @if(!details.steps().isEmpty())
+        @template.Steps(frame, details)
+      @endif
+      <section class="card">
+        <header><h2>Last failure</h2></header>
+        <div class="body">
+          <pre class="wrap" tabindex="0">${deadLetter.reason().isBlank() ? deadLetter.summary() : deadLetter.reason()}</pre>
+          @if(!details.stackTrace().isBlank())
+            <details><summary>Stack trace</summary><pre tabindex="0">${details.stackTrace()}</pre></details>
+          @endif
+        </div>
+      </section>
+      @template.Payload(details, payload)
+      @if(!details.history().isEmpty())
+        <section class="card">
+          <header><h2>Attempts</h2><span class="muted small">${details.history().size() < deadLetter.attempts() ? "The latest of " + deadLetter.attempts() : ""}</span></header>
+          <ol class="timeline">
+            @for(Details.Attempt attempt : details.history())
+              <li>
+                <span class="ordinal">${attempt.attempt()}</span>
+                <div><span class="clamp">${Wording.brief(attempt.reason())}</span><p class="muted small">${Words.time(attempt.failedAt())} · ${attempt.kind().label()} · ${attempt.instance()}</p></div>
+              </li>
+            @endfor
+          </ol>
+        </section>
+      @endif
+    </div>
+    <aside class="stack">@template.Facts(details)</aside>
+  </div>
+  @if(!audit.isEmpty())
+    <section class="card">
+      <header><h2>Changes</h2></header>
+      @template.AuditTable(audit)
+    </section>
+  @endif
+`)

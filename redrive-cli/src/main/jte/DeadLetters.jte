@@ -1,0 +1,32 @@
+@import dev.backstop.triage.*
+@param Frame frame
+@param Selection selection
+@param boolean first
+@param Page<DeadLetter> page = null
+@param String error = null
+@template.Layout(frame = frame, title = "Dead letters", section = "dead-letters", content = @`
+  <header class="title">
+    <div>
+      <h1>Dead letters</h1>
+      <p class="muted">In the order they were stored. An action covers all that match the filter.</p>
+    </div>
+    @if(page != null && !page.items().isEmpty())
+      <div class="actions">
+        <a class="button primary" href="${selection.at("/redrive")}">Plan a redrive</a>
+        @if(!frame.readOnly())
+          <a class="button" href="${selection.at(BulkChange.MARK_FIXED.path())}">Mark fixed</a>
+          <a class="button quiet-danger" href="${selection.at(BulkChange.DISCARD.path())}">Discard</a>
+        @endif
+      </div>
+    @endif
+  </header>
+  @template.FilterForm(selection, "/dead-letters", error)
+  @if(page != null && page.items().isEmpty() && first)
+    @template.NoMatch(selection, "/dead-letters")
+  @elseif(page != null)
+    <section class="card">
+      @template.DeadLetterTable(page.items())
+      @template.Pager(selection, "/dead-letters", "after", first, page.next())
+    </section>
+  @endif
+`)

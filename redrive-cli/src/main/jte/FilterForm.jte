@@ -1,0 +1,42 @@
+@import dev.backstop.FailureKind
+@import dev.backstop.triage.Verdict
+@param Selection selection
+@param String path
+@param String error
+<details class="card filters" open="${error != null}">
+  <summary>
+    <span class="strong">Filter</span>
+    @template.Chips(selection)
+  </summary>
+  <form action="${path}" role="search">
+    <label>Consumer <input name="consumer" value="${selection.get("consumer")}"></label>
+    <label>Verdict
+      <select name="verdict">
+        <option value="">Any</option>
+        @for(Verdict verdict : Verdict.values())
+          <option value="${verdict.label()}" selected="${verdict.label().equals(selection.get("verdict"))}">${Wording.heading(verdict.label())}</option>
+        @endfor
+      </select>
+    </label>
+    <label>Kind
+      <select name="kind">
+        <option value="">Any</option>
+        @for(FailureKind kind : FailureKind.values())
+          <option value="${kind.label()}" selected="${kind.label().equals(selection.get("kind"))}">${Wording.heading(kind.label())}</option>
+        @endfor
+      </select>
+    </label>
+    <label>Key <input name="key" value="${selection.get("key")}"></label>
+    <label>Since <input name="since" value="${selection.get("since")}" placeholder="2h, or a date"></label>
+    <label>Until <input name="until" value="${selection.get("until")}" placeholder="30m, or a date"></label>
+    <label>Cause <input name="cause" value="${selection.get("cause")}"></label>
+    <label>Ids <input name="id" value="${selection.get("id")}" placeholder="17, 42"></label>
+    <div class="actions">
+      <button class="button primary">Apply</button>
+      @if(!selection.isAll())<a class="button" href="${path}">Clear</a>@endif
+    </div>
+  </form>
+</details>
+@if(error != null)
+  <p class="note danger" role="alert">${error}</p>
+@endif

@@ -1,0 +1,49 @@
+@import dev.backstop.cli.text.Words
+@import dev.backstop.triage.*
+@import java.util.List
+@param Frame frame
+@param List<ConsumerStatus> consumers
+@param VerdictCounts verdicts
+@param Chart chart
+@param List<Redrive> running
+@param java.time.Duration age
+@template.Layout(frame = frame, title = "Overview", section = "overview", content = @`
+  <div id="overview" class="stack" data-live="5">
+    <header class="title">
+      <h1>Overview</h1>
+      @template.Age(age)
+    </header>
+    @if(consumers.isEmpty())
+      <section class="card empty">
+        <h2>No consumer has started yet</h2>
+        <p>A consumer appears here as soon as it starts against this database. If you expected one, check <code>--db</code> and <code>--schema</code>.</p>
+      </section>
+    @else
+      @if(verdicts.total() == 0)
+        <section class="card empty clear">
+          <h2>No dead letters</h2>
+          <p>Nothing needs you. A message that fails for good will appear here, grouped with others of the same cause.</p>
+        </section>
+      @else
+        @template.Tiles(verdicts, Selection.ALL, "From " + Words.count(chart.causes().size(), "cause"))
+      @endif
+      @if(!running.isEmpty())
+        <section class="card">
+          <header><h2>Redrives under way</h2></header>
+          @template.RedriveTable(running)
+        </section>
+      @endif
+      @if(!chart.causes().isEmpty())
+        @template.Chart(chart, Selection.ALL, "/")
+        <section class="card">
+          <header><h2>Top causes</h2><a href="/causes">All causes</a></header>
+          @template.CauseTable(chart, Chart.COLOURS)
+        </section>
+      @endif
+      <section class="card">
+        <header><h2>Consumers</h2></header>
+        @template.ConsumerTable(consumers)
+      </section>
+    @endif
+  </div>
+`)

@@ -1,0 +1,51 @@
+@import dev.backstop.cli.text.Words
+@import dev.backstop.triage.*
+@param Frame frame
+@param Selection selection
+@param Plan plan
+@template.Layout(frame = frame, title = "Plan a redrive", section = "redrives", content = @`
+  <div class="narrow stack">
+    @template.Stages(1)
+    <header class="title">
+      <div>
+        <h1>${plan.selected() == 0 ? "Nothing here can be redriven" : Words.count(plan.selected(), "dead letter") + " can be redriven"}</h1>
+        @template.Chips(selection.with("consumer", plan.consumer()))
+      </div>
+    </header>
+    @if(plan.selected() == 0 && plan.skipped().isEmpty())
+      <p class="note">No dead letter matches. They may have been redriven or discarded already.</p>
+    @elseif(plan.selected() == 0)
+      <p class="note danger" role="alert"><b>Refused.</b> Only safe dead letters are replayed. Clear the reasons below first.</p>
+    @elseif(plan.liveInstances() == 0)
+      @template.NobodyRuns(plan.consumer())
+    @endif
+    @if(!plan.skipped().isEmpty())
+      <section class="card">
+        <header><h2>${Words.number(plan.skippedTotal())} will be left alone</h2></header>
+        <ul class="steps">
+          @for(Plan.Skip skip : plan.skipped())
+            @template.Obstacle(frame, java.util.List.of("needs-fix", "capped").contains(skip.label()) ? "needs-fix" : "unsafe", Words.number(skip.count()) + " " + skip.label().replace('-', ' '), Words.sentence(skip.reason()), Remedy.of(skip.label(), selection))
+          @endfor
+        </ul>
+      </section>
+    @endif
+    @if(plan.selected() == 0)
+      <div class="actions"><a class="button" href="${selection.home()}">Back</a></div>
+    @elseif(frame.readOnly())
+      @template.ReadOnly()
+    @else
+      <section class="card">
+        <header><h2>How to run it</h2></header>
+        <form class="body fields" method="post" action="${selection.at("/redrive")}">
+          <div class="trio">
+            <label>Canary <input type="number" name="canary" min="0" max="${RedriveOptions.MAX_CANARY}" value="${plan.options().canary()}"><small>These go first. If they fail, it stops.</small></label>
+            <label>Rate <input type="number" name="rate" min="0.001" step="any" placeholder="Full speed"><small>Messages a second, at most.</small></label>
+            <label>Limit <input type="number" name="limit" min="1" placeholder="All"><small>Replay only this many.</small></label>
+          </div>
+          @template.Signature(frame = frame)
+          <div class="actions"><button class="button primary">Continue</button><a class="button" href="${selection.home()}">Back</a></div>
+        </form>
+      </section>
+    @endif
+  </div>
+`)

@@ -1,0 +1,1 @@
+<p class="note">This console is read-only. To go on, use <code>redrive-cli</code> or a console started without <code>--read-only</code>.</p>

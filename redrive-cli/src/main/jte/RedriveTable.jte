@@ -1,0 +1,30 @@
+@import dev.backstop.cli.text.Words
+@import dev.backstop.triage.Redrive
+@param java.util.List<Redrive> redrives
+<table class="rows">
+  <thead>
+  <tr><th>Redrive</th><th>State</th><th>Progress</th><th>Operator</th><th class="number">Started</th></tr>
+  </thead>
+  <tbody>
+  @for(Redrive redrive : redrives)
+    <tr>
+      <td class="main">
+        <a class="row-link" href="/redrives/${redrive.id()}">Redrive ${redrive.id()} · ${redrive.consumer()}</a>
+        <span class="muted small clamp">${redrive.reason()}</span>
+      </td>
+      <td class="lead">@template.Badge(redrive.state().label())</td>
+      <td class="wide">
+        <div class="verdicts">
+          @template.Bar(Share.of(redrive))
+          <div>
+            <span><b>${Words.number(redrive.processed())}</b> of ${Words.number(redrive.total())} processed</span>
+            @if(redrive.failed() > 0)<span class="unsafe"><b>${Words.number(redrive.failed())}</b> failed again</span>@endif
+          </div>
+        </div>
+      </td>
+      <td data-label="By"><span class="key">${redrive.operator()}</span></td>
+      <td class="number muted">@template.Time(redrive.startedAt())</td>
+    </tr>
+  @endfor
+  </tbody>
+</table>

@@ -1,0 +1,136 @@
+package dev.backstop.cli.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
+
+import dev.backstop.BackstopConsumer;
+import dev.backstop.Decoder;
+import dev.backstop.Dependency;
+import dev.backstop.HandlerContext;
+import dev.backstop.Header;
+import dev.backstop.Message;
+import dev.backstop.PermanentException;
+import dev.backstop.postgres.PostgresStore;
+import dev.backstop.testkit.LocalPostgres;
+import dev.backstop.triage.DeadLetter;
+import dev.backstop.triage.Filter;
+import dev.backstop.triage.Triage;
+import dev.backstop.triage.Verdict;
+import java.net.InetAddress;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A database of its own, a running consumer named "ledger", and consoles over them. A payload that
+ * begins with "bug" fails until {@link #deployFix}; one that begins with "charge" ends in doubt.
+ */
+final class Shop implements AutoCloseable {
+  static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final LocalPostgres POSTGRES = LocalPostgres.start();
+
+  final String url = POSTGRES.createDatabase();
+  final PostgresStore store = PostgresStore.open(url);
+  final Triage triage = store.triage();
+  private final HandFedSource source = new HandFedSource("payments");
+  private final Dependency psp = Dependency.builder("psp").timeout(Duration.ofSeconds(1)).build();
+  private final List<Console> consoles = new ArrayList<>();
+  private final BackstopConsumer consumer;
+  private volatile boolean fixed;
+
+  Shop() throws SQLException {
+    try (Connection connection = DriverManager.getConnection(url)) {
+      connection.createStatement().execute("create table ledger (entry text not null)");
+    }
+    consumer =
+        BackstopConsumer.builder("ledger", Decoder.text())
+            .source(source)
+            .store(store)
+            .handler(this::handle)
+            .build()
+            .start();
+  }
+
+  private void handle(Message<String> message, HandlerContext ctx) {
+    if (message.payload().startsWith("bug") && !fixed) {
+      throw new PermanentException("cannot book " + message.payload());
+    }
+    if (message.payload().startsWith("charge")) {
+      ctx.runAtMostOnce(
+          psp,
+          "charge",
+          key -> {
+            throw new IllegalStateException("the reply was lost");
+          });
+    }
+    ctx.writeOnCommit("insert into ledger values (?)", message.payload());
+  }
+
+  /** Sends a message that is going to fail, and returns its dead letter. */
+  DeadLetter fail(String key, String payload, Header... headers) {
+    source.send(key, payload.getBytes(UTF_8), headers);
+    return await()
+        .atMost(PATIENCE)
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(20))
+        .until(() -> triage.list(Filter.all().key(key), 0, 1).items(), found -> !found.isEmpty())
+        .get(0);
+  }
+
+  /** Sends a message that fails, then a later one of its key that succeeds. */
+  DeadLetter failAndOvertake(String key, String payload) {
+    long id = fail(key, payload).id();
+    send(key, "later");
+    return await()
+        .atMost(PATIENCE)
+        .until(() -> triage.show(id).deadLetter(), found -> found.verdict() == Verdict.UNSAFE);
+  }
+
+  void send(String key, String payload) {
+    source.send(key, payload.getBytes(UTF_8));
+  }
+
+  void deployFix() {
+    fixed = true;
+  }
+
+  void stopConsumer() {
+    consumer.close();
+  }
+
+  List<String> ledger() throws SQLException {
+    try (Connection connection = DriverManager.getConnection(url);
+        ResultSet rows = connection.createStatement().executeQuery("select entry from ledger")) {
+      List<String> entries = new ArrayList<>();
+      while (rows.next()) {
+        entries.add(rows.getString(1));
+      }
+      return entries;
+    }
+  }
+
+  Console console() {
+    return console(null, false);
+  }
+
+  Console console(String token, boolean readOnly, String... hosts) {
+    Console console =
+        Console.start(
+            triage,
+            Settings.of(
+                InetAddress.getLoopbackAddress(), 0, token, List.of(hosts), "on-call", readOnly));
+    consoles.add(console);
+    return console;
+  }
+
+  @Override
+  public void close() {
+    consoles.forEach(Console::close);
+    consumer.close();
+    store.close();
+  }
+}
