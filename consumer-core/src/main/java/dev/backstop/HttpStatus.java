@@ -1,5 +1,6 @@
 package dev.backstop;
 
+import dev.backstop.internal.policy.HttpAnswer;
 import dev.backstop.internal.policy.WaitException;
 import java.net.http.HttpResponse;
 import java.time.Duration;
@@ -49,14 +50,14 @@ public final class HttpStatus {
    * but 408 and 409. Meant for {@link Dependency.Builder#notPerformedWhen}.
    */
   public static boolean isRejection(Throwable failure) {
-    return failure.getCause() instanceof Answer answer
-        && answer.status / 100 == 4
-        && answer.status != 408
-        && answer.status != 409;
+    return failure.getCause() instanceof HttpAnswer answer
+        && answer.status() / 100 == 4
+        && answer.status() != 408
+        && answer.status() != 409;
   }
 
   private static RuntimeException failure(int status, @Nullable String retryAfter) {
-    Answer answer = new Answer(status);
+    HttpAnswer answer = new HttpAnswer(status);
     String reason = "HTTP " + status;
     if (status == 408 || status == 429 || status / 100 == 5) {
       Duration after = retryAfter == null ? null : delay(retryAfter.strip());
@@ -87,18 +88,6 @@ public final class HttpStatus {
       return left.isNegative() ? null : left;
     } catch (DateTimeParseException e) {
       return null;
-    }
-  }
-
-  /** Carries the status under whichever exception it became. */
-  private static final class Answer extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
-    private final int status;
-
-    Answer(int status) {
-      super("HTTP " + status);
-      this.status = status;
     }
   }
 }

@@ -49,8 +49,8 @@ final class Engine {
     String name = settings.name();
     StoreHealth storeHealth = new StoreHealth(name);
     ConsumerStore store = settings.store().register(settings.registration());
-    Publisher publisher = Publisher.start(settings, store.outbox());
     Threads threads = new Threads(name, onFailure);
+    Publisher publisher = Publisher.start(settings, store.outbox(), threads);
     env =
         new Environment(
             settings,

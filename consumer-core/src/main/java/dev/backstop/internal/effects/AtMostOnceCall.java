@@ -93,6 +93,7 @@ final class AtMostOnceCall {
     try {
       return steps.intend(intent, caller.originHash(), deadline);
     } catch (RuntimeException e) {
+      caller.poison(e);
       // It may have committed all the same, and must not be mistaken for a call.
       steps.began(intent);
       effects.start(
@@ -101,7 +102,7 @@ final class AtMostOnceCall {
             steps.clear(intent, journalTried);
           },
           passage.bulkhead());
-      throw caller.poison(e);
+      throw e;
     }
   }
 
@@ -116,12 +117,18 @@ final class AtMostOnceCall {
               return call.call();
             });
     steps.began(intent);
-    effects.start(
-        () -> {
-          running.run(passage.bulkhead());
-          settle(running);
-        },
-        passage.bulkhead());
+    try {
+      effects.start(
+          () -> {
+            running.run(passage.bulkhead());
+            settle(running);
+          },
+          passage.bulkhead());
+    } catch (RuntimeException | Error noThread) {
+      caller.poison(noThread);
+      steps.clear(intent, journalTried);
+      throw noThread;
+    }
     return running;
   }
 

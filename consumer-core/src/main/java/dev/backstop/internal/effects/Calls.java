@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ public final class Calls {
   private final Effects effects;
   private final Caller caller;
   private final Set<String> usedSteps = ConcurrentHashMap.newKeySet();
+  private final AtomicInteger runningSteps = new AtomicInteger();
   private List<Journal.Step> recorded = List.of();
 
   Calls(Effects effects, Caller caller) {
@@ -40,6 +42,15 @@ public final class Calls {
       if (!step.happened()) {
         throw effects.steps().unsettled(step);
       }
+    }
+  }
+
+  /** Fails the attempt if the handler left an at-most-once step running on another thread. */
+  public void end() {
+    if (runningSteps.get() > 0) {
+      caller.poison(
+          new IllegalStateException(
+              "the handler returned during an at-most-once step; wait for the threads that use the context"));
     }
   }
 
@@ -112,11 +123,14 @@ public final class Calls {
         return earlier.result(); // needs no permit, so it works while the breaker is open
       }
     }
+    runningSteps.incrementAndGet();
     try (Passage passage = effects.open(guarded, key)) {
       return new AtMostOnceCall(effects, caller, passage, step)
           .run(() -> call.call(key.toString()));
     } catch (InterruptedException e) {
-      throw interrupted(guarded, e);
+      throw caller.poison(interrupted(guarded, e)); // its intent may be open
+    } finally {
+      runningSteps.decrementAndGet();
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.backstop.internal.effects;
 
-import dev.backstop.TransientException;
 import dev.backstop.internal.policy.WaitException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -220,13 +219,5 @@ final class Passage implements AutoCloseable {
     return new WaitException(
         reason.formatted(dependency),
         guard.returnAfter(guard.breaker().untilProbe(), spread, use.handlerShare()));
-  }
-
-  private static final class CallTimeoutException extends TransientException {
-    private static final long serialVersionUID = 1;
-
-    CallTimeoutException(String reason) {
-      super(reason);
-    }
   }
 }

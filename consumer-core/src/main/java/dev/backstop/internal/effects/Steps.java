@@ -108,7 +108,7 @@ final class Steps {
     closed.countDown();
     for (Journal.Intent intent : running.values()) {
       log.warn(
-          "Stopping with no recorded outcome of step '{}' (key {}); it will be in doubt",
+          "Stopping with no recorded outcome of step '{}' (key {}); it may be in doubt",
           intent.step(),
           keyOf(intent));
     }

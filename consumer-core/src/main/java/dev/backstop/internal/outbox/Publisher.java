@@ -4,6 +4,7 @@ import dev.backstop.BackstopException;
 import dev.backstop.OutgoingMessage;
 import dev.backstop.PermanentException;
 import dev.backstop.internal.common.Settings;
+import dev.backstop.internal.common.Threads;
 import dev.backstop.spi.Destination;
 import dev.backstop.spi.Failure;
 import dev.backstop.spi.Hashes;
@@ -46,7 +47,7 @@ public final class Publisher implements AutoCloseable {
    *
    * @throws BackstopException if a destination cannot be reached
    */
-  public static Publisher start(Settings<?> settings, Outbox outbox) {
+  public static Publisher start(Settings<?> settings, Outbox outbox, Threads threads) {
     String consumer = settings.name();
     Destination copyTo = settings.publishing().copyDeadLettersTo();
     Map<String, Destination> byName = new LinkedHashMap<>();
@@ -59,8 +60,7 @@ public final class Publisher implements AutoCloseable {
       publisher.warnOfUndeclared(byName.keySet());
       byName.forEach(
           (name, destination) ->
-              relays.put(
-                  name, Relay.start(consumer, destination, outbox, settings.meterRegistry())));
+              relays.put(name, Relay.start(settings, destination, outbox, threads)));
     } catch (RuntimeException e) {
       publisher.close();
       throw e;

@@ -2,6 +2,8 @@ package dev.backstop.internal.outbox;
 
 import dev.backstop.OutgoingMessage;
 import dev.backstop.RetryPolicy;
+import dev.backstop.internal.common.Settings;
+import dev.backstop.internal.common.Threads;
 import dev.backstop.spi.Destination;
 import dev.backstop.spi.Outbox;
 import dev.backstop.spi.Sender;
@@ -10,7 +12,6 @@ import dev.backstop.spi.Sender.Status;
 import dev.backstop.spi.StoreBusyException;
 import dev.backstop.spi.StoreUnavailableException;
 import dev.backstop.spi.StoredText;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -37,7 +38,7 @@ final class Relay {
   private static final int MAX_REASON = 1000;
   // For what other instances commit; a commit here wakes the relay.
   private static final Duration POLL = Duration.ofMillis(250);
-  private static final Duration LEASE_CHECK = Duration.ofSeconds(1);
+  private static final Duration STANDBY = Duration.ofSeconds(1);
   private static final Duration CLOSE_GRACE = Duration.ofSeconds(1);
   private static final RetryPolicy BACKOFF =
       RetryPolicy.exponential(Duration.ofMillis(500), Duration.ofSeconds(15));
@@ -45,6 +46,7 @@ final class Relay {
   private final String destination;
   private final Sender sender;
   private final Outbox outbox;
+  private final Duration renewal;
   private final RelayMeters meters;
   private final Thread thread;
   private final Semaphore work = new Semaphore(0);
@@ -54,19 +56,20 @@ final class Relay {
   private long nextLeaseCheck = System.nanoTime();
   private boolean failing;
 
-  private Relay(
-      String consumer, String destination, Sender sender, Outbox outbox, MeterRegistry registry) {
-    this.destination = destination;
-    this.sender = sender;
+  private Relay(Settings<?> settings, Destination destination, Outbox outbox, Threads threads) {
+    this.destination = destination.name();
+    this.sender = destination.open();
     this.outbox = outbox;
-    this.meters = new RelayMeters(consumer, destination, outbox, registry);
-    this.thread = new Thread(this::run, "backstop-%s-relay-%s".formatted(consumer, destination));
-    thread.setDaemon(true);
+    this.renewal = settings.registration().lease().dividedBy(3);
+    this.meters =
+        new RelayMeters(settings.name(), destination.name(), outbox, settings.meterRegistry());
+    // Not one of the consumer's loops: it outlasts them, to send what the drain committed.
+    this.thread = threads.forUserCode("relay-" + destination.name(), this::run);
   }
 
   static Relay start(
-      String consumer, Destination destination, Outbox outbox, MeterRegistry registry) {
-    Relay relay = new Relay(consumer, destination.name(), destination.open(), outbox, registry);
+      Settings<?> settings, Destination destination, Outbox outbox, Threads threads) {
+    Relay relay = new Relay(settings, destination, outbox, threads);
     relay.thread.start();
     return relay;
   }
@@ -138,7 +141,7 @@ final class Relay {
   private boolean holdsLease() {
     if (System.nanoTime() - nextLeaseCheck >= 0 || (finishing && !leased)) {
       leased = outbox.lease(destination);
-      nextLeaseCheck = System.nanoTime() + LEASE_CHECK.toNanos();
+      nextLeaseCheck = System.nanoTime() + (leased ? renewal : STANDBY).toNanos();
     }
     return leased;
   }

@@ -21,7 +21,8 @@ final class RelayMeters {
   private final Counter sent;
   private final List<Gauge> gauges;
   private volatile Outbox.Backlog backlog = Outbox.Backlog.NONE;
-  private volatile long refreshedAt = System.nanoTime() - REFRESH;
+  private volatile long refreshedAt = System.nanoTime();
+  private long nextRefresh = refreshedAt;
 
   RelayMeters(String consumer, String destination, Outbox outbox, MeterRegistry registry) {
     this.destination = destination;
@@ -45,9 +46,12 @@ final class RelayMeters {
   }
 
   void refreshIfDue() {
-    if (System.nanoTime() - refreshedAt >= REFRESH) {
+    long began = System.nanoTime();
+    if (began - nextRefresh >= 0) {
       backlog = outbox.backlog().getOrDefault(destination, Outbox.Backlog.NONE);
       refreshedAt = System.nanoTime();
+      // Counting a huge backlog must not take the time that would send it.
+      nextRefresh = refreshedAt + Math.max(REFRESH, 10 * (refreshedAt - began));
     }
   }
 

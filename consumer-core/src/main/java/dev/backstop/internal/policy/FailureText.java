@@ -70,6 +70,7 @@ public final class FailureText {
     Optional<SQLException> sql = Causes.sqlFailure(outer);
     String what =
         sql.map(FailureText::sqlSummary)
+            .or(() -> Causes.find(outer, HttpAnswer.class).map(FailureText::messageOf))
             .orElseGet(() -> chain.get(chain.size() - 1).getClass().getName());
     String statement =
         Causes.find(outer, WriteFailedException.class)

@@ -188,6 +188,9 @@ final class AttemptContext implements HandlerContext, Caller {
     lock.lock();
     try {
       revoked = true;
+      if (calls != null) {
+        calls.end();
+      }
       if (published != null) {
         // Last, so that messages whose writes queue on one row get outbox ids in commit order.
         writes.addAll(published);

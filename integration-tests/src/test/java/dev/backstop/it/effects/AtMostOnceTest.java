@@ -1,6 +1,7 @@
 package dev.backstop.it.effects;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.backstop.BackstopConsumer;
 import dev.backstop.Dependency;
@@ -213,6 +214,37 @@ class AtMostOnceTest extends EffectsFixture {
     makeParkedDue();
 
     awaitDead("a-1 in-doubt unsafe", "b-1 in-doubt unsafe");
+    assertThat(rig.ledger()).isEmpty();
+  }
+
+  @Test
+  void aHandlerThatWalksAwayFromARunningStepDoesNotCommit() {
+    endpoint.hang();
+    Dependency psp = psp().build();
+    rig.start(
+        rig.consumer(
+                (message, ctx) -> {
+                  String payload = message.payload();
+                  Thread step =
+                      new Thread(
+                          () ->
+                              assertThatThrownBy(
+                                  () ->
+                                      ctx.runAtMostOnce(
+                                          psp, "charge", key -> endpoint.post(payload, key))));
+                  step.start();
+                  Rig.await(() -> assertThat(endpoint.bodies()).contains(payload));
+                  if (payload.equals("interrupted-1")) {
+                    step.interrupt();
+                    step.join();
+                  }
+                  ctx.writeOnCommit(Rig.BOOK, payload);
+                })
+            .retry(NO_EARLY_RETRY));
+
+    rig.send("left-1", "interrupted-1");
+
+    awaitStored("left-1 parked 1", "interrupted-1 parked 1");
     assertThat(rig.ledger()).isEmpty();
   }
 

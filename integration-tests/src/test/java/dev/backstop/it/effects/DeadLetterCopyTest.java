@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 
 /** Every dead letter is copied, whatever the limits of the copy's destination. */
 class DeadLetterCopyTest extends EffectsFixture {
-  private static final Instant YESTERDAY = Instant.now().minus(Duration.ofDays(1));
+  private final Instant yesterday = Instant.now().minus(Duration.ofDays(1));
 
   @BeforeEach
   void useKafka() {
@@ -57,8 +57,8 @@ class DeadLetterCopyTest extends EffectsFixture {
     assertThat(copy.header("backstop-kind")).containsExactly("permanent");
     assertThat(copy.header("backstop-dead-letter")).containsExactly(column("id", "payload"));
     assertThat(copy.header("backstop-timestamp"))
-        .containsExactly(Instant.ofEpochMilli(YESTERDAY.toEpochMilli()).toString());
-    assertThat(copy.timestamp()).isGreaterThan(YESTERDAY.plus(Duration.ofHours(23)).toEpochMilli());
+        .containsExactly(Instant.ofEpochMilli(yesterday.toEpochMilli()).toString());
+    assertThat(copy.timestamp()).isGreaterThan(yesterday.plus(Duration.ofHours(23)).toEpochMilli());
     assertThat(withKey("tombstone", copies).payload()).isNull();
     assertThat(withKey("empty", copies).payload()).isEmpty();
     long pointed = inForm("pointer", copies).get(0).get("backstop-dead-letter").asLong();
@@ -108,7 +108,7 @@ class DeadLetterCopyTest extends EffectsFixture {
     return new ProducerRecord<>(
         rig.channel.address,
         null,
-        YESTERDAY.toEpochMilli(),
+        yesterday.toEpochMilli(),
         bytes(key),
         payload == null ? null : bytes(payload));
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.backstop.BackstopConsumer;
+import dev.backstop.ConsumerBuilder;
 import dev.backstop.MessageHandler;
 import dev.backstop.OutgoingMessage;
 import dev.backstop.PermanentException;
@@ -21,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -97,12 +97,12 @@ class OutboxTest extends EffectsFixture {
   void oneInstanceRelaysAndAnotherTakesOverWhenItStops() {
     use(Broker.SQS_STANDARD);
     Sink sink = rig.closing(Sink.on(Broker.SQS_STANDARD));
-    Supplier<BackstopConsumer> instance =
-        () -> rig.start(rig.consumer(publishing(sink.destination)).publishesTo(sink.destination));
-    BackstopConsumer first = instance.get();
+    ConsumerBuilder<String> consumer =
+        rig.consumer(publishing(sink.destination)).publishesTo(sink.destination);
+    BackstopConsumer first = rig.start(consumer);
     Rig.await(() -> assertThat(relayLeases()).hasSize(1));
     List<String> firstLease = relayLeases();
-    instance.get();
+    rig.start(consumer);
 
     rig.send(Rig.payloads(30, 1));
     rig.awaitIdle();

@@ -53,6 +53,7 @@ class ProtectedCallTest extends EffectsFixture {
 
     awaitStored("bad-1 dead 3", "gone-1 dead 1");
     awaitDead("bad-1 transient safe", "gone-1 permanent needs-fix");
+    assertThat(column("summary", "gone-1")).startsWith("HTTP 404 at");
     assertThat(endpoint.requests).hasSize(3 * 2 + 1);
     assertThat(endpoint.requests.stream().map(Endpoint.Request::key).distinct())
         .hasSize(2)
