@@ -48,7 +48,7 @@ final class Sink implements AutoCloseable {
 
   static Sink on(Broker broker) {
     return broker == Broker.KAFKA
-        ? new Sink(Servers.createTopic(2), Map.of("linger.ms", 0))
+        ? new Sink(Servers.createTopic(2), Map.of())
         : new Sink(new Channel(broker).address);
   }
 
