@@ -27,6 +27,7 @@
     <module>testkit</module>
     <module>redrive-cli</module>
     <module>consumer-settings</module>
+    <module>service-example</module>
     <module>consumer-service</module>
     <module>spring-boot-starter</module>
     <module>examples</module>

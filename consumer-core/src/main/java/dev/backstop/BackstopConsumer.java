@@ -2,17 +2,18 @@ package dev.backstop;
 
 import dev.backstop.internal.Lifecycle;
 import dev.backstop.internal.common.Settings;
+import java.util.Map;
 
 /**
  * Runs a handler against a source, applying each message once. Thread-safe. It starts once; build
  * another to start again.
  */
 public final class BackstopConsumer implements AutoCloseable {
-  private final String name;
+  private final Settings<?> settings;
   private final Lifecycle lifecycle;
 
   BackstopConsumer(Settings<?> settings) {
-    this.name = settings.name();
+    this.settings = settings;
     this.lifecycle = new Lifecycle(settings);
   }
 
@@ -28,7 +29,15 @@ public final class BackstopConsumer implements AutoCloseable {
 
   /** The consumer's name. */
   public String name() {
-    return name;
+    return settings.name();
+  }
+
+  /**
+   * The settings in force that are plain values, defaults included, by the names of the builder's
+   * methods. Holds no address and no secret.
+   */
+  public Map<String, Object> settings() {
+    return settings.values();
   }
 
   /**

@@ -44,6 +44,16 @@ public final class RetryPolicy {
     return new RetryPolicy(initial, max, maxAttempts);
   }
 
+  /** The first step. */
+  public Duration initialDelay() {
+    return initial;
+  }
+
+  /** The largest step. */
+  public Duration maxDelay() {
+    return max;
+  }
+
   /** The most attempts, the first included. */
   public int maxAttempts() {
     return maxAttempts;

@@ -13,7 +13,10 @@ import dev.backstop.spi.TransactionOpener;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -36,6 +39,30 @@ public record Settings<T>(
   /** The consumer's name. */
   public String name() {
     return registration.consumer();
+  }
+
+  /** The plain values, by the names of the builder's methods. */
+  public Map<String, Object> values() {
+    Map<String, Object> values = new LinkedHashMap<>();
+    values.put("retry", failures.retry());
+    values.put("ordering", registration.ordering());
+    values.put("whenOvertaken", registration.whenOvertaken());
+    values.put("concurrency", capacity.concurrency());
+    values.put("handlerTimeout", registration.handlerTimeout());
+    values.put("drainTimeout", drainTimeout);
+    values.put("giveUpAfter", failures.giveUpAfter());
+    values.put("retention", registration.retention());
+    values.put("replayWindow", registration.replayWindow());
+    values.put("lease", registration.lease());
+    values.put("maxRedrives", registration.maxRedrives());
+    values.put("maxInFlight", capacity.maxInFlight());
+    values.put("maxInFlightBytes", capacity.maxInFlightBytes());
+    values.put("maxMessageBytes", capacity.maxMessageBytes());
+    values.put("maxParked", capacity.maxParked());
+    values.put("maxDeadLetters", capacity.maxDeadLetters());
+    values.put("breakerWindow", failures.breakerWindow());
+    values.put("breakerCountsUnexpected", failures.breakerCountsUnexpected());
+    return Collections.unmodifiableMap(values);
   }
 
   /** The user's code that sees payloads. */

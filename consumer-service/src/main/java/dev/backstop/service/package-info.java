@@ -1,0 +1,5 @@
+/** Runs handlers from a YAML file, with health and metrics endpoints. */
+@NullMarked
+package dev.backstop.service;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** A handler for the consumer service. */
+@NullMarked
+package dev.backstop.examples.service;
+
+import org.jspecify.annotations.NullMarked;
