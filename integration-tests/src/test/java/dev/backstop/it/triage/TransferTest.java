@@ -92,6 +92,20 @@ class TransferTest {
   }
 
   @Test
+  void aPayloadOfTheLargestSizeSurvivesTheRoundTrip() throws IOException {
+    incident.start();
+    incident.fail("a-1");
+    byte[] largest = new byte[16 << 20];
+    operator.edit(incident.letter("a").id(), largest, "a large one");
+    Triage other = otherDatabase();
+
+    other.as("on-call").importFile(stream(export(incident.triage)), "moving");
+
+    byte[] arrived = other.payload(other.list(ALL, 0, 1).items().get(0).id()).edited();
+    assertThat(Arrays.mismatch(arrived, largest)).isEqualTo(-1);
+  }
+
+  @Test
   void anImportNeverComesBackSaferThanItWas() throws IOException {
     incident.fault = Incident.only("a-1"::equals, Incident.BUG);
     rig.start(incident.consumer().replayWindow(Duration.ofDays(1)));
