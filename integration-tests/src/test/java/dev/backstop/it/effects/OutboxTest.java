@@ -76,7 +76,9 @@ class OutboxTest extends EffectsFixture {
         () -> assertThat(rig.query("select reason from backstop.outbox")).contains("no answer"));
 
     // More than the relay reads at once.
-    rig.send("stuck-many", "free-1");
+    rig.send("stuck-many");
+    Rig.await(() -> assertThat(rig.query("select id from backstop.outbox")).hasSize(601));
+    rig.send("free-1");
     Rig.await(() -> assertThat(byKey(sink.read())).containsKey("free"));
     assertThat(byKey(sink.read()).get("stuck")).containsOnly("stuck-1");
     Rig.await(() -> assertThat(gauge("backstop.outbox.pending")).isEqualTo(601));
