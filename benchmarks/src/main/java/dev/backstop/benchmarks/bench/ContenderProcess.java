@@ -1,0 +1,95 @@
+package dev.backstop.benchmarks.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.backstop.benchmarks.bench.contender.ContenderMain;
+import dev.backstop.benchmarks.bench.contender.Job;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/** Drives a {@link ContenderMain}. */
+final class ContenderProcess implements AutoCloseable {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private final Process process;
+  private final Path log;
+  private final Writer commands;
+  private final BufferedReader answers;
+  private final Set<String> used = new HashSet<>();
+
+  ContenderProcess(String name, String heap, Path log) throws IOException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("-Xms" + heap, "-Xmx" + heap, "-XX:+ExitOnOutOfMemoryError"));
+    for (String property : List.of("logback.configurationFile", "aws.disableEc2Metadata")) {
+      command.add("-D" + property + "=" + System.getProperty(property));
+    }
+    String flags = System.getenv().getOrDefault("BENCH_JAVA_OPTS", "").strip();
+    if (!flags.isEmpty()) {
+      command.addAll(List.of(flags.split("\\s+")));
+    }
+    command.add(ContenderMain.class.getName());
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()));
+    // The build puts there the jars that a peer needs in another version than Backstop does.
+    Path ownJars = Path.of(System.getProperty("bench.target", "."), "peers", name);
+    builder
+        .environment()
+        .put(
+            "CLASSPATH",
+            String.join(File.pathSeparator, ownJars + "/*", System.getProperty("java.class.path")));
+    this.log = log;
+    this.process = builder.start();
+    this.commands = process.outputWriter(UTF_8);
+    this.answers = process.inputReader(UTF_8);
+  }
+
+  /** Whether this JVM has yet to run, and so to compile, the code for such a broker. */
+  boolean isFirstUseOf(String broker) {
+    return used.add(broker);
+  }
+
+  void start(Job job) throws IOException {
+    ask(JSON.writeValueAsString(job));
+  }
+
+  /** Ends the job, and gives the number of its SQS calls. */
+  long stop() throws IOException {
+    return ask(ContenderMain.STOP);
+  }
+
+  long liveHeapBytes() throws IOException {
+    return ask(ContenderMain.HEAP);
+  }
+
+  Duration cpu() {
+    return process.info().totalCpuDuration().orElse(Duration.ZERO);
+  }
+
+  private long ask(String command) throws IOException {
+    commands.write(command + "\n");
+    commands.flush();
+    for (String line = answers.readLine(); line != null; line = answers.readLine()) {
+      if (line.startsWith(ContenderMain.ANSWER)) {
+        return Long.parseLong(line.substring(ContenderMain.ANSWER.length()));
+      }
+    }
+    throw new IOException("the contender ended; see " + log);
+  }
+
+  @Override
+  public void close() {
+    process.destroy();
+    process.onExit().completeOnTimeout(process, 30, TimeUnit.SECONDS).join().destroyForcibly();
+  }
+}

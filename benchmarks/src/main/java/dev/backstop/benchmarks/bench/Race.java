@@ -1,0 +1,122 @@
+package dev.backstop.benchmarks.bench;
+
+import dev.backstop.benchmarks.bench.RowResult.Run;
+import dev.backstop.benchmarks.bench.RowResult.Series;
+import dev.backstop.benchmarks.bench.contender.Contender;
+import dev.backstop.benchmarks.bench.contender.Job;
+import dev.backstop.benchmarks.bench.contender.Work;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Warms a row's entrants up, then runs them in turn, three times over. */
+final class Race {
+  private static final int RUNS = 3;
+  private static final int FEWEST = 2_000;
+  private static final int MOST = 1_000_000;
+  private static final double FIRST_WARM_UP_SECONDS = 14;
+
+  /** Applies about so many messages, and says how that went. */
+  interface Lap {
+    Run run(int messages) throws Exception;
+  }
+
+  private record Entrant(String label, Contender contender, Lap warmUp, Lap measured) {}
+
+  private final Lab lab;
+  private final List<Entrant> entrants = new ArrayList<>();
+  private String broker = "kafka";
+  private String unit = Series.RATE;
+  private double seconds = 3;
+
+  Race(Lab lab) {
+    this.lab = lab;
+  }
+
+  /** How long each measured run should take. */
+  Race seconds(double seconds) {
+    this.seconds = seconds;
+    return this;
+  }
+
+  Race onSqs() {
+    broker = "sqs";
+    return this;
+  }
+
+  /** What measured runs give, if not a rate. */
+  Race unit(String unit) {
+    this.unit = unit;
+    return this;
+  }
+
+  /** Enters contenders that read the backlog into an empty database. */
+  Race enter(Work work, Contender... contenders) {
+    for (Contender contender : contenders) {
+      enter(contender.label(), contender, backlog(contender, work));
+    }
+    return this;
+  }
+
+  Race enter(String label, Contender contender, Lap lap) {
+    return enter(label, contender, lap, lap);
+  }
+
+  /** The warm-up must give a rate: the size of the measured runs is fitted to it. */
+  Race enter(String label, Contender contender, Lap warmUp, Lap measured) {
+    entrants.add(new Entrant(label, contender, warmUp, measured));
+    return this;
+  }
+
+  Lap backlog(Contender contender, Work work) {
+    return messages -> lap(contender, work, lab.backlog().tail(messages), url -> url);
+  }
+
+  /** Applies a feed to an empty database, reached by way of {@code route}. */
+  Run lap(Contender contender, Work work, Feed feed, UnaryOperator<String> route) throws Exception {
+    try (Database database = Database.create(lab.postgres())) {
+      Job job = Job.of(contender, work, feed.source(), route.apply(database.url()));
+      return new Trial(lab.process(contender), database, job).finish(feed);
+    }
+  }
+
+  /** Gives each entrant's runs, in the order entered, and adds them to the row. */
+  List<Series> run(RowResult.Builder row) throws Exception {
+    List<Integer> sizes = new ArrayList<>();
+    List<Series> all = new ArrayList<>();
+    for (Entrant entrant : entrants) {
+      sizes.add(lab.quick() ? FEWEST : fit(warmUp(entrant), seconds));
+      boolean ours = entrant.contender().product().equals("backstop");
+      all.add(new Series(entrant.label(), ours, unit, new ArrayList<>()));
+    }
+    for (int round = 0; round < (lab.quick() ? 1 : RUNS); round++) {
+      for (int i = 0; i < entrants.size(); i++) {
+        Run run = entrants.get(i).measured().run(sizes.get(i));
+        System.err.println("  " + Report.progress(entrants.get(i).label(), unit, run));
+        all.get(i).runs().add(run);
+      }
+    }
+    all.forEach(row::add);
+    return all;
+  }
+
+  /** Runs laps of growing size, for long if the JVM is cold, and gives the last one's rate. */
+  private double warmUp(Entrant entrant) throws Exception {
+    boolean cold = lab.process(entrant.contender()).isFirstUseOf(broker);
+    double left = cold ? FIRST_WARM_UP_SECONDS : seconds;
+    int messages = cold ? FEWEST : 2 * FEWEST;
+    while (true) {
+      Run run = entrant.warmUp().run(messages);
+      System.err.println("  " + Report.progress("(warm-up) " + entrant.label(), Series.RATE, run));
+      left -= run.messages() / run.value();
+      if (left < seconds / 3) {
+        return run.value();
+      }
+      messages = fit(run.value(), Math.min(left, 7));
+    }
+  }
+
+  private static int fit(double rate, double seconds) {
+    return (int) Math.max(FEWEST, Math.min(MOST, rate * seconds));
+  }
+}

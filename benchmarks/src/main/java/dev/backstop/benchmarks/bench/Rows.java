@@ -1,0 +1,32 @@
+package dev.backstop.benchmarks.bench;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** The benchmark's rows, in the order that they run. */
+final class Rows {
+  /** Measures one workload. */
+  interface Row {
+    void measure(Lab lab, RowResult.Builder row) throws Exception;
+  }
+
+  private Rows() {}
+
+  static Map<String, Row> all() {
+    Map<String, Row> rows = new LinkedHashMap<>();
+    rows.put("write", PeerRows::write);
+    rows.put("two", PeerRows::twoStatements);
+    rows.put("connection", PeerRows::connection);
+    rows.put("slow", PeerRows::slowHandler);
+    rows.put("failures", PeerRows::failures);
+    rows.put("steady", PeerRows::steady);
+    rows.put("sqs", PeerRows::sqs);
+    rows.put("remote", PeerRows::remoteDatabase);
+    rows.put("redrive", StoreRows::redrive);
+    rows.put("hot-key", StoreRows::hotKey);
+    rows.put("inbox", StoreRows::largeInbox);
+    rows.put("backlog", HeapRows::backlog);
+    rows.put("parked", HeapRows::parked);
+    return rows;
+  }
+}

@@ -1,0 +1,67 @@
+package dev.backstop.benchmarks.bench;
+
+import dev.backstop.benchmarks.bench.RowResult.Run;
+import dev.backstop.benchmarks.bench.contender.Contender;
+import dev.backstop.benchmarks.bench.contender.Job;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+
+/** One job, from its start until the ledger is complete and checked. */
+final class Trial {
+  private final ContenderProcess process;
+  private final Database database;
+  private final Job job;
+  private final Duration consumerBefore;
+  private final Map<Long, Duration> databaseBefore = databaseCpu();
+
+  /** Starts the job. */
+  Trial(ContenderProcess process, Database database, Job job) throws IOException {
+    this.process = process;
+    this.database = database;
+    this.job = job;
+    this.consumerBefore = process.cpu();
+    process.start(job);
+  }
+
+  /** Waits for the feed's events, ends the job and gives its rate. */
+  Run finish(Feed feed) throws IOException, SQLException, InterruptedException {
+    database.awaitLedger(feed.count());
+    Duration consumerCpu = process.cpu().minus(consumerBefore);
+    Duration databaseCpu =
+        databaseCpu().entrySet().stream()
+            .map(
+                now ->
+                    now.getValue().minus(databaseBefore.getOrDefault(now.getKey(), Duration.ZERO)))
+            .reduce(Duration.ZERO, Duration::plus);
+    long sqsCalls = process.stop();
+
+    long late = database.check(job, feed);
+    boolean promisesOrder = !job.source().onSqs() && job.contender() != Contender.RETRY_TOPICS;
+    if (late > 0 && promisesOrder) {
+      throw new IllegalStateException(
+          "%s applied %d events out of order".formatted(job.contender().label(), late));
+    }
+    return new Run(
+        feed.count() / Math.max(0.001, database.seconds()),
+        feed.count(),
+        job.source().onSqs() ? 0 : late,
+        sqsCalls,
+        consumerCpu.toNanos() / 1e3 / feed.count(),
+        databaseCpu.toNanos() / 1e3 / feed.count());
+  }
+
+  /** Of each of PostgreSQL's processes that is alive. */
+  private static Map<Long, Duration> databaseCpu() {
+    Map<Long, Duration> cpu = new HashMap<>();
+    for (ProcessHandle child : ProcessHandle.current().descendants().toList()) {
+      ProcessHandle.Info info = child.info();
+      if (info.command().orElse("").endsWith("postgres")) {
+        cpu.put(child.pid(), info.totalCpuDuration().orElse(Duration.ZERO));
+      }
+    }
+    return cpu;
+  }
+}

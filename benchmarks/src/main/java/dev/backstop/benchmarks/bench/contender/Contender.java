@@ -1,0 +1,41 @@
+package dev.backstop.benchmarks.bench.contender;
+
+/** One way to apply messages. Those of one product share a JVM. */
+public enum Contender {
+  BACKSTOP_WRITE("backstop", "Backstop, writeOnCommit"),
+  BACKSTOP_CONNECTION("backstop", "Backstop, ctx.connection()"),
+  RECORD_LISTENER("spring-kafka", "Spring Kafka record listener"),
+  BATCH_LISTENER("spring-kafka", "Spring Kafka batch listener"),
+  ARRAY_INSERT("spring-kafka", "Array-insert ceiling"),
+  RETRY_TOPICS("spring-kafka", "Spring Kafka retry topics"),
+  PARALLEL_CONSUMER("parallel-consumer", "Parallel Consumer"),
+  SPRING_CLOUD_AWS("spring-cloud-aws", "Spring Cloud AWS");
+
+  private final String product;
+  private final String label;
+
+  Contender(String product, String label) {
+    this.product = product;
+    this.label = label;
+  }
+
+  /** Names its JVM. */
+  public String product() {
+    return product;
+  }
+
+  /** Names it in reports. */
+  public String label() {
+    return label;
+  }
+
+  AutoCloseable start(Job job) {
+    return switch (this) {
+      case BACKSTOP_WRITE, BACKSTOP_CONNECTION -> BackstopLedger.start(job);
+      case RECORD_LISTENER, BATCH_LISTENER, ARRAY_INSERT -> SpringListeners.start(job);
+      case RETRY_TOPICS -> SpringRetryTopics.start(job);
+      case PARALLEL_CONSUMER -> ParallelLedger.start(job);
+      case SPRING_CLOUD_AWS -> SpringSqs.start(job);
+    };
+  }
+}
