@@ -33,7 +33,7 @@
           </li>
         @endif
         @if(cause.unfixed() > 0)
-          @template.Obstacle(frame, "needs-fix", Words.number(cause.unfixed()) + " would fail the same way again", "Deploy a fix, then mark this cause fixed.", Remedy.of("needs-fix", selection))
+          @template.Obstacle(frame, "needs-fix", Words.number(cause.unfixed()) + " would fail the same way again", "Deploy a fix, then mark this cause fixed." + (cause.unfixed() > cause.verdicts().needsFix() ? " " + Words.number(cause.unfixed() - cause.verdicts().needsFix()) + " of them will stay unsafe." : ""), Remedy.of("needs-fix", selection))
         @endif
         @for(Risk risk : Risk.values())
           @if(cause.risks().containsKey(risk))

@@ -26,7 +26,7 @@
         <ul class="steps">
           @for(Details.Obstacle obstacle : details.obstacles())
             !{String tone = obstacle.risk() == null ? "needs-fix" : "unsafe";}
-            @template.Obstacle(frame, tone, Wording.capital(obstacle.reason()), Words.sentence(obstacle.remedy()), Remedy.of(obstacle, selection))
+            @template.Obstacle(frame, tone, Wording.capital(obstacle.reason()), Remedy.advice(obstacle), Remedy.of(obstacle, selection))
           @else
             @template.Obstacle(frame, "safe", "It has no open risk, and waits for no fix", "The verdict is checked again at the moment it runs.", java.util.Optional.empty())
           @endfor

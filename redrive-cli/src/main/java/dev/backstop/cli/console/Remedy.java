@@ -29,6 +29,17 @@ record Remedy(String text, String href) {
         });
   }
 
+  /** The obstacle's remedy in the words of the buttons, not those of the commands. */
+  static String advice(Details.Obstacle obstacle) {
+    return switch (obstacle.action()) {
+      case MARK_FIXED -> "Deploy a fix and mark it fixed, or edit its payload with redrive-cli.";
+      case APPROVE -> "Approve it if it should run anyway, or discard it.";
+      case RESOLVE -> "Ask the other system what happened, then resolve the step.";
+      case LIFT_CAP -> "Find out why it keeps failing, then lift the cap or discard it.";
+      default -> obstacle.remedy();
+    };
+  }
+
   static Optional<Remedy> of(Details.Obstacle obstacle, Selection selection) {
     if (obstacle.risk() != null) {
       return of(obstacle.risk().label(), selection);
