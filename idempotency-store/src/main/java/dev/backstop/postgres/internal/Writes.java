@@ -21,6 +21,8 @@ final class Writes {
   private static final int MAX_ARGS = 65_535;
   private static final int MAX_JOINED = 64;
   private static final int MIN_BATCH = 8;
+  // One size, so that a connection prepares it once.
+  private static final int ROWS_PER_INSERT = 32;
 
   private Writes() {}
 
@@ -69,7 +71,7 @@ final class Writes {
     while (from < writes.size()) {
       int to = endOfSameSql(writes, from);
       if (to - from >= MIN_BATCH && isBatchable(writes.get(from))) {
-        runBatch(connection, writes.subList(from, to));
+        runSame(connection, writes.subList(from, to));
       } else {
         to = endOfJoin(writes, from);
         runJoined(connection, writes.subList(from, to));
@@ -102,10 +104,31 @@ final class Writes {
     return BATCHABLE.contains(words.get(0)) && !words.contains("returning");
   }
 
-  private static void runBatch(Connection connection, List<Write> writes) throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(writes.get(0).sql())) {
-      for (Write write : writes) {
-        bind(statement, 1, write);
+  private static void runSame(Connection connection, List<Write> writes) throws SQLException {
+    String sql = writes.get(0).sql();
+    int shared = 0;
+    // Fewer would not repay the look at the catalog.
+    if (writes.size() >= 2 * ROWS_PER_INSERT) {
+      PlainInsert insert = PlainInsert.of(sql).orElse(null);
+      if (insert != null && insert.mayShareStatement(connection)) {
+        shared = writes.size() - writes.size() % ROWS_PER_INSERT;
+        runBatch(
+            connection,
+            insert.withRows(ROWS_PER_INSERT),
+            writes.subList(0, shared),
+            ROWS_PER_INSERT);
+      }
+    }
+    if (shared < writes.size()) {
+      runBatch(connection, sql, writes.subList(shared, writes.size()), 1);
+    }
+  }
+
+  private static void runBatch(Connection connection, String sql, List<Write> writes, int rows)
+      throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      for (int from = 0; from < writes.size(); from += rows) {
+        bind(statement, writes.subList(from, from + rows));
         statement.addBatch();
       }
       statement.executeBatch();
@@ -118,20 +141,18 @@ final class Writes {
             ? writes.get(0).sql()
             : writes.stream().map(Write::sql).collect(Collectors.joining(";"));
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      int position = 1;
-      for (Write write : writes) {
-        position = bind(statement, position, write);
-      }
+      bind(statement, writes);
       statement.execute();
     }
   }
 
-  private static int bind(PreparedStatement statement, int first, Write write) throws SQLException {
-    int position = first;
-    for (Object arg : write.args()) {
-      statement.setObject(position++, arg);
+  private static void bind(PreparedStatement statement, List<Write> writes) throws SQLException {
+    int position = 1;
+    for (Write write : writes) {
+      for (Object arg : write.args()) {
+        statement.setObject(position++, arg);
+      }
     }
-    return position;
   }
 
   private static @Nullable Object jdbcValue(@Nullable Object arg) {
