@@ -5,9 +5,9 @@ select hash, null, null from {schema}.key where hash = any (?)
 
 -- name: claim
 -- Waits for an uncommitted twin. The arrays are sorted, so two groups cannot deadlock here.
--- Gives the hashes that lost.
+-- Gives the hashes that lost. A planner that saw the arrays' size would plan each small group anew.
 with claim as (
-  select unnest(?) as hash, unnest(?) as digest, unnest(?) as dead
+  select unnest((select ?)) as hash, unnest((select ?)) as digest, unnest((select ?)) as dead
 ), won as (
   insert into {schema}.inbox (hash, digest, consumer_id, outcome)
   select hash, digest, ?, case when dead then 'dead'::{schema}.outcome else 'done' end from claim

@@ -1,10 +1,12 @@
 -- Every statement here runs under the lock of the message's key row.
 
 -- name: park
+-- An array for each column. Ids are drawn in the arrays' order.
 insert into {schema}.message
   (consumer_id, state, origin_hash, key_hash, origin, key, payload, headers, timestamp, sequence_number)
-select :consumer, 'parked', :originHash, :keyHash, :origin, :key, :payload, :headers, :timestamp, :sequenceNumber
+select ?, 'parked', unnest(?), unnest(?), unnest(?), unnest(?), unnest(?), unnest(?), unnest(?), unnest(?)
 on conflict (origin_hash) do nothing
+returning origin_hash
 
 -- name: retry
 -- Sets absolute values, so repeating it after an ambiguous commit spends nothing more.
@@ -52,8 +54,16 @@ delete from {schema}.message
 where id = any (:ids) and state > 'dead' and redrive_id is not distinct from :redrive
 
 -- name: overtake
+-- Compares rows, so that only the index on both columns can serve.
 update {schema}.message set overtaken = true
-where key_hash = :keyHash and id + 0 < :id and failed_at is not null and not overtaken
+where id = any (array(
+  select passed.id
+  from unnest(:keyHashes, :ids) as applied (key_hash, id)
+  cross join lateral (
+    select id from {schema}.message
+    where key_hash = applied.key_hash and (key_hash, id) < (applied.key_hash, applied.id)
+      and failed_at is not null and not overtaken
+    offset 0) passed))
 
 -- name: finish_items
 update {schema}.redrive_item set state = :state

@@ -10,8 +10,6 @@ import dev.backstop.spi.Failure;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.RawMessage;
 import dev.backstop.spi.Subject;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 /** Collects one group's changes to the message table, and applies each sort in one round trip. */
 final class MessageChanges {
   private static final long NO_REDRIVE = -1;
+  // The driver copies the payloads of one statement into one array.
+  private static final long BYTES_PER_INSERT = 1 << 20;
 
   private final Scope scope;
   private final Transaction tx;
@@ -146,10 +146,13 @@ final class MessageChanges {
                     "redrive",
                     settled.getKey() == NO_REDRIVE ? null : settled.getKey(),
                     Long.class));
-    batch(
-        "overtake",
-        overtakers,
-        (batch, applied) -> batch.bind("keyHash", applied.keyHash()).bind("id", applied.id()));
+    if (!overtakers.isEmpty()) {
+      handle()
+          .createUpdate(sql.get("overtake"))
+          .bind("keyHashes", uuids(overtakers.stream().map(Subject::keyHash).toList()))
+          .bind("ids", longs(overtakers.stream().map(Subject.Parked::id).toList()))
+          .execute();
+    }
     batch(
         "finish_items",
         items.entrySet(),
@@ -160,34 +163,51 @@ final class MessageChanges {
                 .bind("ids", longs(item.getValue())));
   }
 
+  /** Gives the origins that were stored already. */
   private Set<UUID> insertParks() throws SQLException {
-    int[] inserted =
-        batch(
-            "park",
-            parks,
-            (batch, live) -> {
-              RawMessage message = live.message();
-              BigInteger sequenceNumber = message.sequenceNumber();
-              batch
-                  .bind("consumer", scope.consumerId())
-                  .bind("originHash", live.originHash())
-                  .bind("keyHash", live.keyHash())
-                  .bind("origin", message.origin().toString())
-                  .bind("key", message.key())
-                  .bind("payload", message.payload())
-                  .bind("headers", HeaderCodec.encode(message.headers()))
-                  .bind("timestamp", message.timestamp())
-                  .bind(
-                      "sequenceNumber",
-                      sequenceNumber == null ? null : new BigDecimal(sequenceNumber));
-            });
+    Set<UUID> inserted = new HashSet<>();
+    int from = 0;
+    long bytes = 0;
+    for (int to = 1; to <= parks.size(); to++) {
+      bytes += parks.get(to - 1).message().size();
+      if (bytes >= BYTES_PER_INSERT || to == parks.size()) {
+        insert(parks.subList(from, to), inserted);
+        from = to;
+        bytes = 0;
+      }
+    }
     Set<UUID> storedBefore = new HashSet<>();
-    for (int i = 0; i < inserted.length; i++) {
-      if (inserted[i] == 0) {
-        storedBefore.add(parks.get(i).originHash());
+    for (Subject.Live park : parks) {
+      if (!inserted.remove(park.originHash())) {
+        storedBefore.add(park.originHash());
       }
     }
     return storedBefore;
+  }
+
+  private void insert(List<Subject.Live> live, Set<UUID> inserted) throws SQLException {
+    List<RawMessage> messages = live.stream().map(Subject.Live::message).toList();
+    tx.pointLookups()
+        .query(
+            sql.get("park"),
+            List.of(
+                scope.consumerId(),
+                tx.uuidArray(live.stream().map(Subject::originHash).toList()),
+                tx.uuidArray(live.stream().map(Subject::keyHash).toList()),
+                tx.arrayOf(
+                    "text",
+                    messages.stream().map(m -> m.origin().toString()).toArray(String[]::new)),
+                tx.arrayOf("bytea", messages.stream().map(RawMessage::key).toArray(byte[][]::new)),
+                tx.arrayOf(
+                    "bytea", messages.stream().map(RawMessage::payload).toArray(byte[][]::new)),
+                tx.arrayOf(
+                    "bytea",
+                    messages.stream()
+                        .map(m -> HeaderCodec.encode(m.headers()))
+                        .toArray(byte[][]::new)),
+                messages.stream().mapToLong(RawMessage::timestamp).toArray(),
+                tx.arrayOf("numeric", messages.stream().map(RawMessage::sequenceNumber).toArray())),
+            row -> inserted.add(row.getObject(1, UUID.class)));
   }
 
   private PreparedBatch bindFailure(
@@ -222,17 +242,17 @@ final class MessageChanges {
     }
   }
 
-  private <T> int[] batch(String name, Collection<T> changes, BiConsumer<PreparedBatch, T> binder)
+  private <T> void batch(String name, Collection<T> changes, BiConsumer<PreparedBatch, T> binder)
       throws SQLException {
     if (changes.isEmpty()) {
-      return new int[0];
+      return;
     }
     try (PreparedBatch batch = handle().prepareBatch(sql.get(name))) {
       for (T change : changes) {
         binder.accept(batch, change);
         batch.add();
       }
-      return batch.execute();
+      batch.execute();
     }
   }
 

@@ -113,7 +113,11 @@ public final class Transaction implements AutoCloseable {
   }
 
   Array uuidArray(Collection<UUID> values) throws SQLException {
-    return connection.createArrayOf("uuid", values.toArray(new UUID[0]));
+    return arrayOf("uuid", values.toArray(new UUID[0]));
+  }
+
+  Array arrayOf(String type, @Nullable Object[] values) throws SQLException {
+    return connection.createArrayOf(type, values);
   }
 
   interface RowReader {
