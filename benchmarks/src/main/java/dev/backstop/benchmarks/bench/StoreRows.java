@@ -21,7 +21,7 @@ final class StoreRows {
 
   static void redrive(Lab lab, RowResult.Builder row) throws Exception {
     Feed dead = new Topic(lab.kafka(), Lab.KEYS).tail(lab.scaled(200_000));
-    Feed few = new Topic(lab.kafka(), Lab.KEYS).tail(dead.count() / 5);
+    Feed few = new Topic(lab.kafka(), Lab.KEYS).tail(dead.count() / 10);
     row.title("Redrive of %,d over 10,000 keys".formatted(dead.count()));
     try (Database full = Database.create(lab.postgres());
         Database warmUp = Database.create(lab.postgres())) {

@@ -24,6 +24,8 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class Drainer {
   private static final int MIN_CAPACITY = 2_000;
   private static final int MAX_KEYS_AT_ONCE = 1_000;
+  // A lease costs more than a message, so long queues get fewer leases and more messages each.
+  private static final int MAX_SHARE = 12;
   // Covers what other instances and the CLI make due.
   private static final Duration POLL = Duration.ofMillis(500);
   // Lets due keys gather, so that a trickle of retries does not cost a transaction each.
@@ -38,6 +40,8 @@ public final class Drainer {
   private final AtomicInteger messages = new AtomicInteger();
   private final AtomicLong bytes = new AtomicLong();
   private final LeaseKeeper keeper;
+  private final int maxShare;
+  private int share = 1; // the room kept for each key
   private volatile boolean acquiring;
 
   /** Starts the threads that lease and renew. */
@@ -49,6 +53,7 @@ public final class Drainer {
     this.committer = committer;
     this.maxMessages =
         Math.min(capacity.maxInFlight(), Math.max(MIN_CAPACITY, 4 * capacity.concurrency()));
+    this.maxShare = Math.max(1, Math.min(MAX_SHARE, maxMessages / (2 * capacity.concurrency())));
     this.maxBytes = Math.max(1, capacity.maxInFlightBytes() / 4);
     this.keeper = new LeaseKeeper(env);
     env.threads().loop("drainer", this::drain);
@@ -99,14 +104,10 @@ public final class Drainer {
     List<Leases.Batch> acquired = new ArrayList<>(1);
     // After an outage our own leases have expired, and are better renewed than taken over.
     keeper.renewIfDue();
+    int keys = Math.max(1, Math.min(room / share, MAX_KEYS_AT_ONCE));
     if (!env.storeHealth()
         .attempt(
-            () ->
-                acquired.add(
-                    env.store()
-                        .leases()
-                        .acquire(
-                            Math.min(room, MAX_KEYS_AT_ONCE), room, maxBytes - bytes.get())))) {
+            () -> acquired.add(env.store().leases().acquire(keys, room, maxBytes - bytes.get())))) {
       return POLL;
     }
     Leases.Batch batch = acquired.get(0);
@@ -120,6 +121,7 @@ public final class Drainer {
       runs.add(run);
       batchable.addAll(run.batchable());
     }
+    share = Math.max(1, Math.min(maxShare, 2 * batchable.size() / Math.max(1, runs.size())));
     admitter.admit(batchable, List.of());
     runs.forEach(KeyRun::next);
     return Objects.requireNonNullElse(batch.nextDue(), POLL);
