@@ -31,6 +31,7 @@
     <module>consumer-service</module>
     <module>spring-boot-starter</module>
     <module>examples</module>
+    <module>examples-spring</module>
     <module>benchmarks</module>
     <module>integration-tests</module>
   </modules>
@@ -46,6 +47,7 @@
     <kafka.version>4.4.0</kafka.version>
     <logback.version>1.6.8</logback.version>
     <resilience4j.version>2.4.0</resilience4j.version>
+    <spring-boot.version>4.2.0</spring-boot.version>
 
     <!-- Tests with these JUnit tags take long or need a program that Maven cannot fetch. -->
     <excludedGroups>slow,browser,prometheus,pgbouncer</excludedGroups>

@@ -1,6 +1,7 @@
 package dev.backstop.spi;
 
 import dev.backstop.triage.Triage;
+import java.time.Duration;
 
 /** Where consumers keep their state: a {@code PostgresStore}. */
 public interface Store {
@@ -9,4 +10,9 @@ public interface Store {
 
   /** Looks at, changes and redrives the dead letters of every consumer in this store. */
   Triage triage();
+
+  /** How long a message waits after a spent attempt. The testkit skips the wait. */
+  default Duration backoff(Duration planned) {
+    return planned;
+  }
 }

@@ -17,7 +17,8 @@ public interface TransactionOpener {
 
     /**
      * Flushes, runs {@code claim} as the last work on the connection, and commits. Throws, having
-     * committed nothing, if {@code claim} throws or the transaction can only roll back.
+     * committed nothing, if {@code claim} throws or the transaction can only roll back. Either way,
+     * the connection may have been given back.
      */
     void commit(Runnable claim) throws Exception;
 

@@ -40,6 +40,8 @@ import org.jspecify.annotations.Nullable;
  *     Default false.
  * @param publishesTo Where the handler may publish, by the names that it asks for.
  * @param copyDeadLettersTo Where to send a copy of each dead letter.
+ * @param joinTransaction Spring only: whether Spring's data access joins the message's transaction.
+ *     Default true.
  */
 public record ConsumerSettings(
     @Nullable String handler,
@@ -64,7 +66,8 @@ public record ConsumerSettings(
     @Nullable Integer breakerWindow,
     @Nullable Boolean breakerCountsUnexpected,
     @Nullable Map<String, DestinationSettings> publishesTo,
-    @Nullable DestinationSettings copyDeadLettersTo) {
+    @Nullable DestinationSettings copyDeadLettersTo,
+    @Nullable Boolean joinTransaction) {
 
   /** Applies the settings that need no broker. */
   void tune(ConsumerBuilder<?> consumer, Problems problems) {

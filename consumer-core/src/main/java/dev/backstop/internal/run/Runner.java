@@ -294,6 +294,9 @@ public final class Runner {
     public Outcome outcome() {
       NextStep next = setback.next(env.settings().failures(), job.past());
       Duration retryIn = next.retryIn();
+      if (retryIn != null && next.attempts() > job.past().attempts()) {
+        retryIn = env.settings().store().backoff(retryIn);
+      }
       chosen =
           retryIn != null
               ? new Outcome.Retry(

@@ -10,7 +10,6 @@ import dev.backstop.spi.Settled;
 import dev.backstop.spi.StoreBusyException;
 import dev.backstop.spi.TransactionOpener;
 import dev.backstop.spi.Write;
-import dev.backstop.spi.WriteFailedException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -33,6 +32,8 @@ final class OwnTransaction implements HandlerTransaction {
   private final AtomicBoolean holdsPermit = new AtomicBoolean(true);
   private volatile boolean lost;
   private boolean closed;
+  // A framework closes the connection when it ends the transaction, and that is no loss.
+  private boolean givenBack;
 
   private OwnTransaction(
       Scope scope, Inbox inbox, Loan loan, TransactionOpener.@Nullable Transaction framework) {
@@ -97,7 +98,7 @@ final class OwnTransaction implements HandlerTransaction {
       if (framework == null) {
         claim(done, true);
       } else {
-        framework.commit(() -> claimUnchecked(done));
+        commitThrough(framework, done);
       }
       return Result.RECORDED;
     } catch (Exception e) {
@@ -130,11 +131,22 @@ final class OwnTransaction implements HandlerTransaction {
     }
   }
 
-  private void claimUnchecked(Outcome.Done done) {
+  private void commitThrough(TransactionOpener.Transaction owner, Outcome.Done done)
+      throws Exception {
     try {
-      claim(done, false);
-    } catch (SQLException e) {
-      throw new WriteFailedException("", e);
+      owner.commit(
+          () -> {
+            try {
+              claim(done, false);
+            } catch (SQLException e) {
+              throw new ClaimFailed(e);
+            }
+          });
+    } catch (ClaimFailed e) {
+      throw e.failure;
+    } finally {
+      givenBack = true;
+      loan.forget();
     }
   }
 
@@ -174,6 +186,9 @@ final class OwnTransaction implements HandlerTransaction {
   }
 
   private boolean connectionClosed() {
+    if (givenBack) {
+      return loan.aborted();
+    }
     try {
       return loan.connection.isClosed();
     } catch (SQLException e) {
@@ -186,9 +201,7 @@ final class OwnTransaction implements HandlerTransaction {
     guard.revoke();
     loan.abort();
     // The handler's thread may never come back to do this.
-    if (framework == null) {
-      loan.close();
-    }
+    loan.close();
     releasePermit();
   }
 
@@ -215,6 +228,18 @@ final class OwnTransaction implements HandlerTransaction {
   private void releasePermit() {
     if (holdsPermit.getAndSet(false)) {
       scope.database().handlerConnections().release();
+    }
+  }
+
+  /** Carries a checked failure through a framework. */
+  private static final class ClaimFailed extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    final SQLException failure;
+
+    ClaimFailed(SQLException failure) {
+      super(failure);
+      this.failure = failure;
     }
   }
 

@@ -1,0 +1,78 @@
+package dev.backstop.spring;
+
+import dev.backstop.ConsumerHealth;
+import dev.backstop.postgres.PostgresStore;
+import javax.sql.DataSource;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Opens the store and runs every consumer under {@code backstop.consumers}. */
+@AutoConfiguration
+@ConditionalOnProperty(name = "backstop.enabled", matchIfMissing = true)
+@EnableConfigurationProperties(BackstopProperties.class)
+public final class BackstopAutoConfiguration {
+  BackstopAutoConfiguration() {}
+
+  @Bean
+  @DependsOnDatabaseInitialization
+  PostgresStore backstopStore(BackstopProperties properties, ObjectProvider<DataSource> pools) {
+    PostgresStore.Builder store = properties.store().toBuilder();
+    if (properties.store().url() == null) {
+      store.dataSource(ApplicationPool.checked(pools, properties.store().poolSize()));
+    }
+    return store.build();
+  }
+
+  @Bean(destroyMethod = "close")
+  BackstopConsumers backstopConsumers(
+      BackstopProperties properties,
+      @Qualifier("backstopStore") PostgresStore store,
+      ConfigurableListableBeanFactory beans) {
+    return new BackstopConsumers(properties, store, beans);
+  }
+
+  @Bean
+  ConsumerLifecycle backstopLifecycle(
+      BackstopProperties properties, BackstopConsumers consumers, ApplicationContext context) {
+    return new ConsumerLifecycle(consumers, context, properties.autoStartup());
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(name = "org.springframework.boot.health.contributor.HealthIndicator")
+  static class Boot4Health {
+    @Bean
+    Boot4HealthIndicator backstopHealthIndicator(BackstopConsumers consumers) {
+      return new Boot4HealthIndicator(() -> HealthReport.of(consumers, ConsumerHealth::ready));
+    }
+
+    @Bean
+    Boot4HealthIndicator backstopLivenessHealthIndicator(BackstopConsumers consumers) {
+      return new Boot4HealthIndicator(() -> HealthReport.of(consumers, ConsumerHealth::live));
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(name = "org.springframework.boot.actuate.health.HealthIndicator")
+  @ConditionalOnMissingClass("org.springframework.boot.health.contributor.HealthIndicator")
+  static class Boot3Health {
+    @Bean
+    Boot3HealthIndicator backstopHealthIndicator(BackstopConsumers consumers) {
+      return new Boot3HealthIndicator(() -> HealthReport.of(consumers, ConsumerHealth::ready));
+    }
+
+    @Bean
+    Boot3HealthIndicator backstopLivenessHealthIndicator(BackstopConsumers consumers) {
+      return new Boot3HealthIndicator(() -> HealthReport.of(consumers, ConsumerHealth::live));
+    }
+  }
+}

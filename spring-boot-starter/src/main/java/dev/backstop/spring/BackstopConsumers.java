@@ -1,0 +1,113 @@
+package dev.backstop.spring;
+
+import dev.backstop.BackstopConsumer;
+import dev.backstop.BackstopException;
+import dev.backstop.ConsumerBuilder;
+import dev.backstop.ConsumerHealth;
+import dev.backstop.postgres.PostgresStore;
+import dev.backstop.settings.ConsumerFactory;
+import dev.backstop.settings.ConsumerSettings;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Metrics;
+import io.micrometer.observation.ObservationRegistry;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+
+/** The consumers under {@code backstop.consumers}. A bean, and thread-safe. */
+public final class BackstopConsumers {
+  private final BackstopProperties properties;
+  private final PostgresStore store;
+  private final ConfigurableListableBeanFactory beans;
+  private final ConsumerFactory factory;
+  private @Nullable SpringTransactions transactions;
+  private volatile List<BackstopConsumer> built = List.of();
+
+  BackstopConsumers(
+      BackstopProperties properties, PostgresStore store, ConfigurableListableBeanFactory beans) {
+    this.properties = properties;
+    this.store = store;
+    this.beans = beans;
+    this.factory = new ConsumerFactory(type -> beans.getBeanProvider(type).getIfUnique());
+  }
+
+  /** How each consumer is doing, by its name. Makes no call to the store or a broker. */
+  public Map<String, ConsumerHealth> health() {
+    Map<String, ConsumerHealth> health = new LinkedHashMap<>();
+    built.forEach(consumer -> health.put(consumer.name(), consumer.health()));
+    return health;
+  }
+
+  /**
+   * A new builder for a consumer, set up as the starter would run it. It is for tests, which turn
+   * {@code backstop.auto-startup} off and hand it to the testkit.
+   *
+   * @throws IllegalArgumentException if there is no such consumer, or a setting is refused
+   * @throws BackstopException if the application's beans do not fit it
+   */
+  public synchronized ConsumerBuilder<?> builder(String name) {
+    ConsumerSettings settings = properties.consumers().get(name);
+    if (settings == null) {
+      throw new IllegalArgumentException(
+          "backstop.consumers has no %s, only %s".formatted(name, properties.consumers().keySet()));
+    }
+    HandlerBean bean = HandlerBean.find(beans, name, settings.handler());
+    ConsumerBuilder<?> consumer =
+        factory
+            .builder(name, settings, bean.handler(), bean.type())
+            .store(store)
+            .meterRegistry(
+                beans
+                    .getBeanProvider(MeterRegistry.class)
+                    .getIfUnique(() -> Metrics.globalRegistry))
+            .observationRegistry(
+                beans
+                    .getBeanProvider(ObservationRegistry.class)
+                    .getIfUnique(() -> ObservationRegistry.NOOP));
+    return Boolean.FALSE.equals(settings.joinTransaction())
+        ? consumer
+        : consumer.transactionOpener(transactions(name).openerFor(name));
+  }
+
+  private SpringTransactions transactions(String consumer) {
+    if (properties.store().url() != null) {
+      throw new BackstopException(
+          "backstop.store.url gives the store a pool of its own, which Spring's transactions cannot join. Remove it, or set backstop.consumers.%s.join-transaction=false."
+              .formatted(consumer));
+    }
+    if (transactions == null) {
+      transactions = SpringTransactions.of(beans);
+    }
+    return transactions;
+  }
+
+  /** Checks every consumer's settings, and calls no broker. */
+  void build() {
+    built = properties.consumers().keySet().stream().map(name -> builder(name).build()).toList();
+  }
+
+  void start() {
+    built.forEach(BackstopConsumer::start);
+  }
+
+  /** Drains them side by side, so that stopping takes one drain timeout and not one each. */
+  void stop() {
+    built.stream()
+        .map(
+            consumer ->
+                CompletableFuture.runAsync(
+                    consumer::close,
+                    task -> new Thread(task, "backstop-" + consumer.name() + "-shutdown").start()))
+        .toList()
+        .forEach(CompletableFuture::join);
+  }
+
+  @SuppressWarnings("unused") // the bean's destroy method
+  private void close() {
+    stop();
+    factory.close();
+  }
+}

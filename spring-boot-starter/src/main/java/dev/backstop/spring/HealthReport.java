@@ -1,0 +1,18 @@
+package dev.backstop.spring;
+
+import dev.backstop.ConsumerHealth;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** The consumers' health, in the terms that every version of Actuator shares. */
+record HealthReport(String status, Map<String, String> details) {
+  static HealthReport of(BackstopConsumers consumers, Predicate<ConsumerHealth> well) {
+    Map<String, ConsumerHealth> all = consumers.health();
+    Map<String, String> details = new LinkedHashMap<>();
+    all.forEach(
+        (name, health) ->
+            details.put(name, health.detail().isEmpty() ? "running" : health.detail()));
+    return new HealthReport(all.values().stream().allMatch(well) ? "UP" : "DOWN", details);
+  }
+}

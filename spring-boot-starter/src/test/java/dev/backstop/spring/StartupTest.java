@@ -1,0 +1,123 @@
+package dev.backstop.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.backstop.postgres.PostgresStore;
+import dev.backstop.testkit.BackstopExtension;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.transaction.PlatformTransactionManager;
+
+class StartupTest {
+  private static final String DATABASE = BackstopExtension.createDatabase();
+
+  private final ApplicationContextRunner app = App.on(DATABASE);
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          backstop.consumers.ledger.concurency=4       | backstop.consumers.ledger.concurency
+          backstop.consumers.ledger.concurrency=0      | consumers.ledger.concurrency: concurrency (0)
+          backstop.consumers.ledger.handler=missing    | there are [handler]
+          backstop.consumers.other.sqs.wait-time=1s    | add the dependency dev.backstop:sqs-adapter
+          backstop.store.pool-size=11                  | exceeds the DataSource's 10 connections
+          spring.datasource.hikari.maximum-pool-size=2 | maximum-pool-size to at least 3
+          """)
+  void badSettingIsRefused(String setting, String reason) {
+    assertRefused(app.withPropertyValues(setting), reason);
+  }
+
+  @Test
+  void transactionManagerOfAnotherDataSourceIsRefused() {
+    assertRefused(
+        app.withBean(
+            PlatformTransactionManager.class,
+            () -> new DataSourceTransactionManager(new DriverManagerDataSource(DATABASE))),
+        "does not manage the store's DataSource");
+  }
+
+  @Test
+  void poolOfUnknownSizeIsRefused() {
+    assertRefused(
+        app.withBean(DataSource.class, () -> new DriverManagerDataSource(DATABASE)),
+        "Set backstop.store.pool-size");
+  }
+
+  @Test
+  void storeWithItsOwnPoolIsOnlyForConsumersThatDoNotJoin() {
+    ApplicationContextRunner apart = app.withPropertyValues("backstop.store.url=" + DATABASE);
+
+    assertRefused(apart, "cannot join");
+    apart
+        .withPropertyValues("backstop.consumers.ledger.join-transaction=false")
+        .run(
+            context ->
+                assertThat(context.getBean(BackstopConsumers.class).health())
+                    .containsOnlyKeys("ledger"));
+  }
+
+  @Test
+  void canBeTurnedOff() {
+    app.withPropertyValues("backstop.enabled=false")
+        .run(context -> assertThat(context).doesNotHaveBean(PostgresStore.class));
+  }
+
+  @Test
+  void kafkaBringsInNoAwsJar() {
+    assertThat(System.getProperty("java.class.path"))
+        .contains("kafka-clients")
+        .doesNotContain("awssdk");
+  }
+
+  @Test
+  void ideMetadataListsEveryProperty() throws IOException {
+    JsonNode metadata =
+        new ObjectMapper()
+            .readTree(
+                Files.readString(
+                    Path.of("src/main/resources/META-INF/spring-configuration-metadata.json")));
+
+    assertThat(metadata.get("properties"))
+        .extracting(
+            property ->
+                property.get("name").asText()
+                    + " "
+                    + property.get("type").asText().replace(",", ", "))
+        .containsExactlyInAnyOrderElementsOf(
+            properties("backstop", BackstopProperties.class).toList());
+  }
+
+  private static Stream<String> properties(String prefix, Class<?> type) {
+    return Stream.of(type.getRecordComponents())
+        .flatMap(
+            part -> {
+              String name = prefix + "." + DataObjectPropertyName.toDashedForm(part.getName());
+              return part.getType().isRecord()
+                  ? properties(name, part.getType())
+                  : Stream.of(
+                      name
+                          + " "
+                          + part.getGenericType()
+                              .getTypeName()
+                              .replace("boolean", "java.lang.Boolean"));
+            });
+  }
+
+  private static void assertRefused(ApplicationContextRunner app, String reason) {
+    app.run(context -> assertThat(context).getFailure().rootCause().hasMessageContaining(reason));
+  }
+}
