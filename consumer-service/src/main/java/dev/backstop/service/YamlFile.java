@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -26,11 +27,13 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 /** Parses a file to nodes. Its errors never quote the file, which may hold passwords. */
 final class YamlFile {
   private static final int MAX_BYTES = 1 << 20;
+  private static final Pattern NO_BREAK_SPACE = Pattern.compile("^ *(?:[\\w.-]+:)?\\xA0");
 
   private YamlFile() {}
 
   static Node parse(Path file, Findings findings) {
     String text = read(file, findings);
+    refuseNoBreakSpaces(text, findings);
     List<Node> documents = new ArrayList<>();
     try {
       LoaderOptions options = new LoaderOptions();
@@ -74,6 +77,16 @@ final class YamlFile {
       throw findings.fatal(0, "the file is not UTF-8; save it as UTF-8");
     } catch (IOException e) {
       throw findings.fatal(0, "cannot read the file: " + e.getMessage());
+    }
+  }
+
+  /** Text pasted from a web page has them, and the parser would blame a later line. */
+  private static void refuseNoBreakSpaces(String text, Findings findings) {
+    List<String> lines = text.lines().toList();
+    for (int i = 0; i < lines.size(); i++) {
+      if (NO_BREAK_SPACE.matcher(lines.get(i)).find()) {
+        throw findings.fatal(i + 1, "this line has a no-break space; type a plain one");
+      }
     }
   }
 
