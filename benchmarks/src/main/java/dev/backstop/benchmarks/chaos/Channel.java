@@ -1,0 +1,30 @@
+package dev.backstop.benchmarks.chaos;
+
+import java.util.List;
+import dev.backstop.testkit.internal.FaultProxy;
+
+/** A broker as the run sees it, through the broker's own client: one way in and one way out. */
+interface Channel extends AutoCloseable {
+  String IN = "events";
+  String OUT = "published";
+
+  Broker broker();
+
+  /** Sends the events, and says whether the broker acknowledged every one. */
+  boolean send(List<Event> events) throws Exception;
+
+  /** How many messages the consumers have yet to acknowledge. */
+  long backlog() throws Exception;
+
+  /** All that the handlers published, in the broker's order. Asked once the consumers have ended. */
+  List<Evidence.Published> published() throws Exception;
+
+  /** Where a member reaches the broker. */
+  String addressFor(int slot);
+
+  /** The proxies between a member and the broker. */
+  List<FaultProxy> proxiesFor(int slot);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,149 @@
+package dev.backstop.benchmarks.chaos;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import java.util.EnumMap;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import dev.backstop.benchmarks.chaos.Event.Charge;
+import dev.backstop.benchmarks.chaos.Event.Poison;
+import dev.backstop.benchmarks.chaos.Evidence.Dead;
+import dev.backstop.benchmarks.chaos.Evidence.Published;
+import dev.backstop.benchmarks.chaos.Evidence.Request;
+import dev.backstop.benchmarks.chaos.Evidence.Row;
+
+/** Compares what was sent with what happened. It uses no code of the runtime, and knows no fault. */
+final class Checker {
+  static final String IN_DOUBT = "in-doubt";
+
+  private final Evidence evidence;
+  private final Map<Long, List<Event>> sent;
+  private final Map<Long, List<Row>> rows;
+  private final Map<Long, List<Dead>> deadLetters;
+  private final Map<Long, List<Request>> requests;
+  private final Map<Long, List<Published>> published;
+  private final Map<Violation, List<String>> found = new EnumMap<>(Violation.class);
+
+  private Checker(Evidence evidence) {
+    this.evidence = evidence;
+    sent = byId(evidence.sent(), Event::id);
+    rows = byId(evidence.ledger(), Row::id);
+    deadLetters = byId(evidence.deadLetters(), Dead::id);
+    requests = byId(evidence.requests(), Request::id);
+    published = byId(evidence.published(), Published::id);
+  }
+
+  /** Every violation in words, by type. Empty if all guarantees held. */
+  static Map<Violation, List<String>> check(Evidence evidence) {
+    Checker checker = new Checker(evidence);
+    for (Event event : evidence.sent()) {
+      checker.checkOutcome(event);
+      checker.checkCharge(event);
+    }
+    checker.checkLedger();
+    checker.checkPublished();
+    evidence.troubles().forEach(trouble -> checker.flag(true, Violation.TROUBLE, trouble));
+    return checker.found;
+  }
+
+  private void checkOutcome(Event event) {
+    List<Row> applied = of(rows, event.id());
+    List<Dead> dead = of(deadLetters, event.id());
+    flag(applied.isEmpty() && dead.isEmpty(), Violation.LOST, event);
+    flag(applied.size() > 1, Violation.DUPLICATED, applied);
+    // What cannot be decoded has no idempotency key, so each copy is a dead letter.
+    flag(dead.size() > 1 && event.poison() != Poison.UNDECODABLE, Violation.DUPLICATED, dead);
+    flag(!applied.isEmpty() && event.poison() != Poison.NONE, Violation.WRONGLY_APPLIED, applied);
+    for (Dead letter : dead) {
+      flag(!applied.isEmpty() || !letter.kind().equals(deservedKind(event)), Violation.WRONGLY_DEAD_LETTERED, letter);
+    }
+    flag(
+        event.publishes() && !applied.isEmpty() && !published.containsKey(event.id()),
+        Violation.PUBLISHED_MISSING,
+        applied);
+  }
+
+  private static String deservedKind(Event event) {
+    return switch (event.poison()) {
+      case PERMANENT -> "permanent";
+      case UNDECODABLE -> "undecodable";
+      case ALWAYS_FAILS -> "transient";
+      case NONE -> event.charge() == Charge.NONE ? "none" : IN_DOUBT;
+    };
+  }
+
+  private void checkCharge(Event event) {
+    if (event.charge() == Charge.NONE) {
+      return;
+    }
+    List<Request> received = of(requests, event.id());
+    List<Row> applied = of(rows, event.id());
+    List<Dead> inDoubt = of(deadLetters, event.id()).stream().filter(dead -> dead.kind().equals(IN_DOUBT)).toList();
+    boolean unanswered = event.charge() == Charge.UNANSWERED && !received.isEmpty();
+    flag(received.size() > 1, Violation.REQUESTED_TWICE, received);
+    flag(
+        !received.isEmpty() && (unanswered || applied.isEmpty()) && inDoubt.isEmpty(),
+        Violation.UNKNOWN_NOT_IN_DOUBT,
+        event);
+    for (Row row : applied) {
+      flag(!received.contains(new Request(row.id(), row.receipt())), Violation.WRONGLY_APPLIED, row);
+    }
+    for (Dead letter : inDoubt) {
+      // An answer that was recorded late ends the doubt.
+      flag(letter.redrivable() && (unanswered || letter.stepOpen()), Violation.IN_DOUBT_NOT_REFUSED, letter);
+    }
+  }
+
+  private void checkLedger() {
+    Order order = new Order();
+    for (Row row : evidence.ledger()) {
+      flag(!sent.containsKey(row.id()), Violation.WRONGLY_APPLIED, row);
+      flag(order.isLate(row.key(), row.id()), Violation.OUT_OF_ORDER, row);
+    }
+  }
+
+  private void checkPublished() {
+    Order order = new Order();
+    Map<String, Long> owners = new HashMap<>();
+    for (Published message : evidence.published()) {
+      boolean committed =
+          of(rows, message.id()).stream().anyMatch(row -> row.run() == message.run() && row.key().equals(message.key()));
+      flag(!committed, Violation.PUBLISHED_PHANTOM, message);
+      flag(order.isLate(message.key(), message.id()), Violation.PUBLISHED_OUT_OF_ORDER, message);
+      String header = message.idHeader();
+      long owner = owners.computeIfAbsent(header, unused -> message.id());
+      flag(
+          header.isEmpty() || owner != message.id() || !header.equals(of(published, message.id()).get(0).idHeader()),
+          Violation.PUBLISHED_UNSTABLE_ID,
+          message);
+    }
+  }
+
+  private void flag(boolean violated, Violation violation, Object what) {
+    if (violated) {
+      found.computeIfAbsent(violation, unused -> new ArrayList<>()).add(what.toString());
+    }
+  }
+
+  private static <T> Map<Long, List<T>> byId(List<T> items, Function<T, Long> id) {
+    return items.stream().collect(Collectors.groupingBy(id));
+  }
+
+  private static <T> List<T> of(Map<Long, List<T>> items, long id) {
+    return items.getOrDefault(id, List.of());
+  }
+
+  /** Follows the first appearance of each event; a repeat is judged elsewhere. */
+  private static final class Order {
+    private final Set<Long> seen = new HashSet<>();
+    private final Map<String, Long> highest = new HashMap<>();
+
+    boolean isLate(String key, long id) {
+      return seen.add(id) && highest.merge(key, id, Math::max) > id;
+    }
+  }
+}

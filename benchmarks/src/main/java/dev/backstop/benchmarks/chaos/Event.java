@@ -1,0 +1,54 @@
+package dev.backstop.benchmarks.chaos;
+
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+/**
+ * One message of the load. It tells the handler how to behave.
+ *
+ * @param id its idempotency key; ids rise in the order that a key's events reach the broker
+ * @param failures how many attempts fail as transient, after they have written and published
+ */
+record Event(
+    long id,
+    String key,
+    Poison poison,
+    Charge charge,
+    int failures,
+    int workMillis,
+    boolean ownTransaction,
+    boolean publishes) {
+
+  /** Why an event can never be applied. */
+  enum Poison {
+    NONE,
+    PERMANENT,
+    UNDECODABLE,
+    ALWAYS_FAILS
+  }
+
+  /** Whether the handler calls the endpoint, and what the endpoint does. */
+  enum Charge {
+    NONE,
+    ANSWERED,
+    UNANSWERED
+  }
+
+  String payload() {
+    return Stream.of(id, key, poison, charge, failures, workMillis, ownTransaction, publishes)
+        .map(String::valueOf)
+        .collect(Collectors.joining(" "));
+  }
+
+  static Event parse(String payload) {
+    String[] fields = payload.split(" ", -1);
+    return new Event(
+        Long.parseLong(fields[0]),
+        fields[1],
+        Poison.valueOf(fields[2]),
+        Charge.valueOf(fields[3]),
+        Integer.parseInt(fields[4]),
+        Integer.parseInt(fields[5]),
+        Boolean.parseBoolean(fields[6]),
+        Boolean.parseBoolean(fields[7]));
+  }
+}

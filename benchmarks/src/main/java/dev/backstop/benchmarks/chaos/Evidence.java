@@ -1,0 +1,57 @@
+package dev.backstop.benchmarks.chaos;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * All that the checker knows about one broker's run.
+ *
+ * @param sent each event once, in the order of sending
+ * @param ledger in the order of writing
+ * @param published in the broker's order
+ * @param troubles what kept the consumers from finishing or from ending
+ */
+record Evidence(
+    List<Event> sent,
+    List<Row> ledger,
+    List<Dead> deadLetters,
+    List<Request> requests,
+    List<Published> published,
+    List<String> troubles) {
+
+  /** A row of the ledger. */
+  record Row(long id, String key, long run, String receipt, String member, String at) {}
+
+  /**
+   * A dead letter.
+   *
+   * @param id its event's
+   * @param stepOpen whether the journal has an intent of it with no result
+   * @param redrivable whether a redrive selects it once all but its doubt has been cleared
+   */
+  record Dead(long id, String kind, int attempts, String reason, boolean stepOpen, boolean redrivable) {}
+
+  /** A request that the endpoint received. */
+  record Request(long id, String receipt) {}
+
+  /** A message that a handler published. */
+  record Published(long id, long run, String key, String idHeader) {
+    static String payload(long id, long run) {
+      return id + " " + run;
+    }
+
+    static Published parse(String key, String payload, String idHeader) {
+      String[] fields = payload.split(" ", -1);
+      return new Published(Long.parseLong(fields[0]), Long.parseLong(fields[1]), key, idHeader);
+    }
+  }
+
+  void writeTo(Path file) throws IOException {
+    Files.write(
+        file,
+        Stream.of(sent, ledger, deadLetters, requests, published, troubles).flatMap(List::stream).map(Object::toString).toList());
+  }
+}

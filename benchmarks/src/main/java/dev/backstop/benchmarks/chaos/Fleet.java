@@ -1,0 +1,65 @@
+package dev.backstop.benchmarks.chaos;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeoutException;
+import java.nio.file.Path;
+
+/** One broker's consumers: three members, and a place for a fourth that comes and goes. */
+final class Fleet {
+  static final int REGULARS = 3;
+  static final int SLOTS = REGULARS + 1;
+
+  private final List<Member> members = new ArrayList<>();
+  private final Set<Member> taken = new HashSet<>();
+
+  Fleet(Jvms jvms, Path directory, Channel channel, PostgresPair postgres, Endpoint endpoint) throws IOException {
+    for (int slot = 0; slot < SLOTS; slot++) {
+      Member member = new Member(jvms, directory, channel, slot, endpoint);
+      postgres.route(member.databaseAddress());
+      members.add(member);
+    }
+    for (Member member : regulars()) {
+      member.start(Map.of());
+    }
+  }
+
+  List<Member> members() {
+    return members;
+  }
+
+  List<Member> regulars() {
+    return members.subList(0, REGULARS);
+  }
+
+  Member guest() {
+    return members.get(REGULARS);
+  }
+
+  /** Reserves a member that has started and that no other fault has, looking from {@code first} on. */
+  synchronized Optional<Member> take(int first) {
+    for (int i = 0; i < REGULARS; i++) {
+      Member member = members.get((first + i) % REGULARS);
+      if (member.hasStarted() && taken.add(member)) {
+        return Optional.of(member);
+      }
+    }
+    return Optional.empty();
+  }
+
+  synchronized void giveBack(Member member) {
+    taken.remove(member);
+  }
+
+  /** An exit is not waited out: it is reported when the member is ended. */
+  void awaitReady() throws InterruptedException, TimeoutException {
+    for (Member member : regulars()) {
+      Await.until(member + " to be ready", () -> member.hasExited() || member.isReady());
+    }
+  }
+}

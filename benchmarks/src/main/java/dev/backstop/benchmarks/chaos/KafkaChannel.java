@@ -1,0 +1,123 @@
+package dev.backstop.benchmarks.chaos;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.ArrayList;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import dev.backstop.OutgoingMessage;
+import java.util.concurrent.TimeoutException;
+import dev.backstop.testkit.internal.FaultProxy;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** Two topics, each replicated to all three nodes. */
+final class KafkaChannel implements Channel {
+  private static final int PARTITIONS = 6;
+
+  private final KafkaCluster cluster;
+  private final KafkaProducer<String, String> producer;
+
+  KafkaChannel(KafkaCluster cluster) throws InterruptedException, TimeoutException {
+    this.cluster = cluster;
+    cluster.createTopic(IN, PARTITIONS);
+    cluster.createTopic(OUT, PARTITIONS);
+    cluster.awaitInSync();
+    producer =
+        new KafkaProducer<>(
+            Map.of("bootstrap.servers", cluster.direct(), "acks", "all"),
+            new StringSerializer(),
+            new StringSerializer());
+  }
+
+  @Override
+  public Broker broker() {
+    return Broker.KAFKA;
+  }
+
+  @Override
+  public boolean send(List<Event> events) throws Exception {
+    List<Future<?>> sends = new ArrayList<>();
+    for (Event event : events) {
+      sends.add(producer.send(new ProducerRecord<>(IN, event.key(), event.payload())));
+    }
+    for (Future<?> send : sends) {
+      send.get();
+    }
+    return true;
+  }
+
+  @Override
+  public long backlog() throws Exception {
+    Map<TopicPartition, OffsetAndMetadata> committed =
+        cluster.admin().listConsumerGroupOffsets(broker().label()).partitionsToOffsetAndMetadata().get();
+    long backlog = 0;
+    for (Map.Entry<TopicPartition, Long> end : ends(IN).entrySet()) {
+      OffsetAndMetadata offset = committed.get(end.getKey());
+      backlog += end.getValue() - (offset == null ? 0 : offset.offset());
+    }
+    return backlog;
+  }
+
+  @Override
+  public List<Evidence.Published> published() throws InterruptedException, TimeoutException {
+    List<Evidence.Published> published = new ArrayList<>();
+    try (KafkaConsumer<String, String> reader =
+        new KafkaConsumer<>(
+            Map.of("bootstrap.servers", cluster.direct(), "auto.offset.reset", "earliest", "max.poll.records", 100_000),
+            new StringDeserializer(),
+            new StringDeserializer())) {
+      reader.assign(partitions(OUT));
+      Await.until(
+          "the end of " + OUT,
+          () -> {
+            Map<TopicPartition, Long> ends = ends(OUT);
+            for (ConsumerRecord<String, String> record : reader.poll(Duration.ofSeconds(1))) {
+              Header id = record.headers().lastHeader(OutgoingMessage.ID_HEADER);
+              published.add(
+                  Evidence.Published.parse(record.key(), record.value(), id == null ? "" : new String(id.value(), UTF_8)));
+            }
+            return ends.entrySet().stream().allMatch(end -> reader.position(end.getKey()) >= end.getValue());
+          });
+    }
+    return published;
+  }
+
+  @Override
+  public String addressFor(int slot) {
+    return cluster.proxied();
+  }
+
+  @Override
+  public List<FaultProxy> proxiesFor(int slot) {
+    return cluster.proxies();
+  }
+
+  @Override
+  public void close() {
+    producer.close(Duration.ZERO);
+  }
+
+  private Map<TopicPartition, Long> ends(String topic) throws Exception {
+    Map<TopicPartition, OffsetSpec> latest = new HashMap<>();
+    partitions(topic).forEach(partition -> latest.put(partition, OffsetSpec.latest()));
+    Map<TopicPartition, Long> ends = new HashMap<>();
+    cluster.admin().listOffsets(latest).all().get().forEach((partition, end) -> ends.put(partition, end.offset()));
+    return ends;
+  }
+
+  private static List<TopicPartition> partitions(String topic) {
+    return IntStream.range(0, PARTITIONS).mapToObj(index -> new TopicPartition(topic, index)).toList();
+  }
+}

@@ -1,0 +1,91 @@
+package dev.backstop.benchmarks.chaos;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.backstop.Dependency;
+import dev.backstop.spi.Destination;
+import java.time.Duration;
+import dev.backstop.HandlerContext;
+import java.io.IOException;
+import dev.backstop.Message;
+import dev.backstop.MessageHandler;
+import dev.backstop.OutgoingMessage;
+import dev.backstop.PermanentException;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import dev.backstop.TransientException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+
+/** Charges, writes and publishes as the event says, and only then fails if it says so. */
+final class LedgerHandler implements MessageHandler<Event> {
+  private static final String INSERT =
+      "insert into ledger (consumer, id, key, run, receipt, member) values (?, ?, ?, ?, ?, ?)";
+
+  private final Dependency charges =
+      Dependency.builder("charges").timeout(Duration.ofSeconds(3)).totalTimeout(Duration.ofSeconds(4)).openFor(Duration.ofSeconds(1)).build();
+  private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final Broker broker;
+  private final String member;
+  private final URI endpoint;
+  private final Destination destination;
+
+  LedgerHandler(Broker broker, String member, URI endpoint, Destination destination) {
+    this.broker = broker;
+    this.member = member;
+    this.endpoint = endpoint;
+    this.destination = destination;
+  }
+
+  static Event decode(byte[] payload) {
+    Event event = Event.parse(new String(payload, UTF_8));
+    if (event.poison() == Event.Poison.UNDECODABLE) {
+      throw new IllegalArgumentException("undecodable on purpose");
+    }
+    return event;
+  }
+
+  @Override
+  public void handle(Message<Event> message, HandlerContext ctx) throws Exception {
+    Event event = message.payload();
+    // Tells what this run of the handler wrote and published from what any other did.
+    long run = ThreadLocalRandom.current().nextLong();
+    String receipt = "";
+    if (event.charge() != Event.Charge.NONE) {
+      receipt = ctx.callAtMostOnce(charges, "charge", String.class, key -> charge(event));
+    }
+    write(ctx, event, broker.label(), event.id(), event.key(), run, receipt, member);
+    if (event.publishes()) {
+      ctx.publish(destination, OutgoingMessage.of(Evidence.Published.payload(event.id(), run)).withKey(event.key()));
+    }
+    TimeUnit.MILLISECONDS.sleep(event.workMillis());
+    if (event.poison() == Event.Poison.PERMANENT) {
+      throw new PermanentException("poison on purpose");
+    }
+    if (event.poison() == Event.Poison.ALWAYS_FAILS || ctx.attempt() <= event.failures()) {
+      throw new TransientException("failing on purpose");
+    }
+  }
+
+  private static void write(HandlerContext ctx, Event event, Object... values) throws SQLException {
+    if (!event.ownTransaction()) {
+      ctx.writeOnCommit(INSERT, values);
+      return;
+    }
+    try (PreparedStatement insert = ctx.connection().prepareStatement(INSERT)) {
+      for (int i = 0; i < values.length; i++) {
+        insert.setObject(i + 1, values[i]);
+      }
+      insert.executeUpdate();
+    }
+  }
+
+  private String charge(Event event) throws IOException, InterruptedException {
+    HttpRequest request =
+        HttpRequest.newBuilder(endpoint).POST(HttpRequest.BodyPublishers.ofString(event.payload())).build();
+    return http.send(request, HttpResponse.BodyHandlers.ofString()).body();
+  }
+}

@@ -1,0 +1,93 @@
+package dev.backstop.benchmarks.chaos;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Random;
+import dev.backstop.benchmarks.chaos.Event.Charge;
+import dev.backstop.benchmarks.chaos.Event.Poison;
+
+/**
+ * Sends about 100 events a second, in rounds.
+ *
+ * <p>A round has one event for each of its keys, and is sent again until the broker has
+ * acknowledged all of it. So no send's outcome stays unknown: each event is at the broker, its first
+ * copy comes before the next event of its key, and a send that only seemed to fail is one more
+ * duplicate.
+ */
+final class Load {
+  private static final int ROUND = 10;
+  private static final Duration PERIOD = Duration.ofMillis(100);
+  private static final int ACTIVE_KEYS = 24;
+  // Keys retire, since one with a dead letter never takes the live path again.
+  private static final int EVENTS_PER_KEY = 30;
+  private static final int RECENT = 200;
+
+  private final Channel channel;
+  private final Random random;
+  private final List<Integer> slots = new ArrayList<>(IntStream.range(0, ACTIVE_KEYS).boxed().toList());
+  private final int[] sentInSlot = new int[ACTIVE_KEYS];
+  private final List<Event> sent = new ArrayList<>();
+  private long duplicates;
+
+  Load(Channel channel, Random random) {
+    this.channel = channel;
+    this.random = random;
+  }
+
+  void run(Span span) throws Exception {
+    while (!span.isOver()) {
+      Span period = new Span(PERIOD);
+      List<Event> round = nextRound();
+      Await.until("the broker to take a round of events", () -> channel.send(round));
+      period.awaitEnd();
+    }
+  }
+
+  List<Event> sent() {
+    return sent;
+  }
+
+  long duplicates() {
+    return duplicates;
+  }
+
+  private List<Event> nextRound() {
+    List<Event> round = new ArrayList<>();
+    if (!sent.isEmpty() && random.nextBoolean()) {
+      round.add(sent.get(sent.size() - 1 - random.nextInt(Math.min(RECENT, sent.size()))));
+      duplicates++;
+    }
+    Collections.shuffle(slots, random);
+    for (int slot : slots.subList(0, ROUND - round.size())) {
+      Event event = draw(sent.size(), "k" + slot + "-" + sentInSlot[slot]++ / EVENTS_PER_KEY);
+      sent.add(event);
+      round.add(event);
+    }
+    return round;
+  }
+
+  private Event draw(long id, String key) {
+    Poison poison = percent(0.6) ? Poison.values()[random.nextInt(1, Poison.values().length)] : Poison.NONE;
+    Charge charge = Charge.NONE;
+    if (poison == Poison.NONE && percent(5)) {
+      charge = percent(3) ? Charge.UNANSWERED : Charge.ANSWERED;
+    }
+    return new Event(
+        id,
+        key,
+        poison,
+        charge,
+        percent(2) ? random.nextInt(1, 3) : 0,
+        // Slow handlers let faults land in the middle of an attempt.
+        percent(10) ? random.nextInt(20, 200) : 0,
+        percent(25),
+        percent(15));
+  }
+
+  private boolean percent(double share) {
+    return random.nextDouble(100) < share;
+  }
+}

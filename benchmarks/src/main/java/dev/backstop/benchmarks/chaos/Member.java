@@ -1,0 +1,88 @@
+package dev.backstop.benchmarks.chaos;
+
+import static java.util.Objects.requireNonNull;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.TimeUnit;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A place in the fleet, and the consumer process that fills it now. */
+final class Member {
+  private final Jvms jvms;
+  private final Path status;
+  private final Path databaseAddress;
+  private final List<String> args;
+  private final List<String> troubles = new CopyOnWriteArrayList<>();
+  private volatile @Nullable Process process;
+
+  Member(Jvms jvms, Path directory, Channel channel, int slot, Endpoint endpoint) {
+    this.jvms = jvms;
+    this.status = directory.resolve(channel.broker().label() + "-" + slot);
+    this.databaseAddress = Path.of(status + ".port");
+    this.args =
+        List.of(
+            channel.broker().label(),
+            channel.addressFor(slot),
+            MovingAddress.jdbcUrl(databaseAddress),
+            endpoint.url(),
+            status.toString());
+  }
+
+  Path databaseAddress() {
+    return databaseAddress;
+  }
+
+  /** What its processes did that no fault explains. */
+  List<String> troubles() {
+    return troubles;
+  }
+
+  void start(Map<String, String> environment) throws IOException {
+    Files.deleteIfExists(status);
+    process = jvms.start(MemberMain.class, args, environment, Path.of(status + ".log"));
+  }
+
+  /** Whether its consumer has started, whatever has happened to it since. */
+  boolean hasStarted() {
+    return process != null && Files.exists(status);
+  }
+
+  boolean hasExited() {
+    Process current = process;
+    return current != null && !current.isAlive();
+  }
+
+  boolean isReady() throws IOException {
+    return hasStarted() && Files.readString(status).equals(MemberMain.READY);
+  }
+
+  void signal(String signal) throws IOException, InterruptedException {
+    Jvms.signal(requireNonNull(process), signal);
+  }
+
+  /** Sends the signal to its process, if it has one, and waits for the exit. */
+  void end(String signal) throws IOException, InterruptedException {
+    Process ending = process;
+    process = null;
+    if (ending == null) {
+      return;
+    }
+    if (!ending.isAlive()) {
+      troubles.add("%s exited by itself with %d".formatted(this, ending.exitValue()));
+    }
+    Jvms.signal(ending, signal);
+    if (!ending.waitFor(2, TimeUnit.MINUTES)) {
+      troubles.add("%s ignored SIG%s for 2 minutes".formatted(this, signal));
+      ending.destroyForcibly().waitFor();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return String.valueOf(status.getFileName());
+  }
+}

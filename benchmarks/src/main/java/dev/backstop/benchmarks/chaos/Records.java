@@ -1,0 +1,107 @@
+package dev.backstop.benchmarks.chaos;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.ArrayList;
+import java.sql.Connection;
+import dev.backstop.FailureKind;
+import dev.backstop.triage.Filter;
+import java.util.List;
+import dev.backstop.triage.Operator;
+import java.sql.PreparedStatement;
+import dev.backstop.triage.RedriveOptions;
+import java.sql.ResultSet;
+import dev.backstop.triage.Risk;
+import java.sql.SQLException;
+import dev.backstop.postgres.PostgresStore;
+import java.sql.DriverManager;
+import java.sql.Statement;
+
+/** What the database holds about one consumer, read with plain SQL. */
+record Records(String url, String consumer) {
+  private static final String ITS = "consumer_id = (select id from backstop.consumer where name = ?)";
+
+  private interface Reader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  /** The ledger has no unique constraint, so nothing but the runtime keeps a duplicate out. */
+  static void createLedger(String url) throws SQLException {
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement statement = connection.createStatement()) {
+      statement.execute(
+          """
+          create table ledger (
+            position bigint generated always as identity, at timestamptz default clock_timestamp(),
+            consumer text, id bigint, key text, run bigint, receipt text, member text)
+          """);
+    }
+  }
+
+  /** How many messages are parked, or wait in the outbox. */
+  long unfinished() throws SQLException {
+    return query(
+            """
+            select count(*) from (
+              select consumer_id from backstop.message where state = 'parked'
+              union all select consumer_id from backstop.outbox where set_aside_at is null) waiting
+            where
+            """
+                + ITS,
+            row -> row.getLong(1))
+        .get(0);
+  }
+
+  List<Evidence.Row> ledger() throws SQLException {
+    return query(
+        "select id, key, run, receipt, member, at from ledger where consumer = ? order by position",
+        row ->
+            new Evidence.Row(
+                row.getLong("id"),
+                row.getString("key"),
+                row.getLong("run"),
+                row.getString("receipt"),
+                row.getString("member"),
+                row.getString("at")));
+  }
+
+  /** Also tries to redrive those in doubt, as a person would who has not resolved them. */
+  List<Evidence.Dead> deadLetters() throws SQLException {
+    try (PostgresStore store = PostgresStore.open(url)) {
+      Operator operator = store.triage().as("chaos");
+      Filter inDoubt = Filter.all().consumer(consumer).kind(FailureKind.IN_DOUBT);
+      // Nearly all are overtaken too, which would hide a redrive that ignores the doubt.
+      operator.approve(inDoubt, Risk.OVERTAKEN, "only the doubt is to stand in the way");
+      operator.markFixed(inDoubt, "only the doubt is to stand in the way");
+      return query(
+          """
+          select id, payload, kind, attempts, reason,
+                 exists (select from backstop.step s where s.inbox_hash = m.inbox_hash and s.state = 'intent') as open
+          from backstop.message m where state = 'dead' and
+          """
+              + ITS,
+          row ->
+              new Evidence.Dead(
+                  Event.parse(new String(row.getBytes("payload"), UTF_8)).id(),
+                  row.getString("kind"),
+                  row.getInt("attempts"),
+                  row.getString("reason"),
+                  row.getBoolean("open"),
+                  row.getString("kind").equals(Checker.IN_DOUBT)
+                      && operator.plan(inDoubt.id(row.getLong("id")), RedriveOptions.defaults()).selected() > 0));
+    }
+  }
+
+  private <T> List<T> query(String sql, Reader<T> reader) throws SQLException {
+    try (Connection connection = DriverManager.getConnection(url);
+        PreparedStatement statement = connection.prepareStatement(sql)) {
+      statement.setString(1, consumer);
+      try (ResultSet rows = statement.executeQuery()) {
+        List<T> results = new ArrayList<>();
+        while (rows.next()) {
+          results.add(reader.read(rows));
+        }
+        return results;
+      }
+    }
+  }
+}

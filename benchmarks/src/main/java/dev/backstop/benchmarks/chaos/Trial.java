@@ -1,0 +1,82 @@
+package dev.backstop.benchmarks.chaos;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import java.nio.file.Path;
+
+/** One broker's part of the run: its load, its consumers, their faults, and the check. */
+final class Trial {
+  private final Channel channel;
+  private final PostgresPair postgres;
+  private final Endpoint endpoint;
+  private final Fleet fleet;
+  private final Load load;
+  private final List<String> troubles = new ArrayList<>();
+
+  Trial(Channel channel, PostgresPair postgres, Endpoint endpoint, Fleet fleet, Load load) {
+    this.channel = channel;
+    this.postgres = postgres;
+    this.endpoint = endpoint;
+    this.fleet = fleet;
+    this.load = load;
+  }
+
+  Fleet fleet() {
+    return fleet;
+  }
+
+  Load load() {
+    return load;
+  }
+
+  List<Track> tracks(Optional<WrongClock> clock, FaultLog log) {
+    List<Track> tracks = new ArrayList<>(new MemberFaults(channel.broker(), fleet, clock, log).tracks());
+    tracks.add(new NetworkFaults(channel, fleet, postgres, log).track());
+    return tracks;
+  }
+
+  /** Lets the consumers finish, which they must do without a restart, and ends them. */
+  void finish() throws IOException, InterruptedException {
+    try {
+      awaitFinished();
+      fleet.awaitReady();
+    } catch (TimeoutException e) {
+      troubles.add(e.getMessage());
+    }
+    for (Member member : fleet.members()) {
+      member.end("TERM");
+      troubles.addAll(member.troubles());
+    }
+  }
+
+  Report.Column check(FaultLog log, Path directory) throws Exception {
+    Broker broker = channel.broker();
+    Evidence evidence =
+        new Evidence(
+            load.sent(), records().ledger(), records().deadLetters(), endpoint.requests(), channel.published(), troubles);
+    evidence.writeTo(directory.resolve(broker.label() + "-evidence.txt"));
+    return new Report.Column(broker, log.counts(broker), load.duplicates(), evidence, Checker.check(evidence));
+  }
+
+  // Patience starts again whenever less is left, so a slow machine is not taken for a stuck consumer.
+  private void awaitFinished() throws InterruptedException, TimeoutException {
+    AtomicLong least = new AtomicLong(Long.MAX_VALUE);
+    while (least.get() > 0) {
+      Await.until(
+          "progress, with %d messages unfinished".formatted(least.get()),
+          () -> {
+            // In this order: a message is parked before it leaves the broker.
+            long left = channel.backlog() + records().unfinished();
+            return left < least.getAndAccumulate(left, Math::min);
+          });
+    }
+  }
+
+  private Records records() {
+    return new Records(postgres.url(), channel.broker().label());
+  }
+}

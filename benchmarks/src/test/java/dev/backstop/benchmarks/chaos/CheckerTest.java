@@ -1,0 +1,146 @@
+package dev.backstop.benchmarks.chaos;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import dev.backstop.benchmarks.chaos.Event.Charge;
+import dev.backstop.benchmarks.chaos.Event.Poison;
+import dev.backstop.benchmarks.chaos.Evidence.Dead;
+import dev.backstop.benchmarks.chaos.Evidence.Published;
+import dev.backstop.benchmarks.chaos.Evidence.Request;
+import dev.backstop.benchmarks.chaos.Evidence.Row;
+
+/** Each test spoils a faultless history in one way. */
+class CheckerTest {
+  private static final long RUN = 7;
+
+  private final List<Event> sent =
+      List.of(
+          event(0, Poison.NONE, Charge.NONE, true),
+          event(1, Poison.NONE, Charge.ANSWERED, true),
+          event(2, Poison.NONE, Charge.NONE, false),
+          event(3, Poison.PERMANENT, Charge.NONE, true),
+          event(4, Poison.NONE, Charge.UNANSWERED, false));
+  private final List<Row> ledger = list(row(0, ""), row(1, "r1"), row(2, ""));
+  private final List<Dead> dead = list(dead(3, "permanent"), dead(4, "in-doubt"));
+  private final List<Request> requests = list(new Request(1, "r1"), new Request(4, "r4"));
+  private final List<Published> published = list(published(0, "a"), published(1, "b"), published(0, "a"));
+
+  @Test
+  void passesAFaultlessHistoryInWhichAPublishedMessageRepeats() {
+    assertThat(violations()).isEmpty();
+  }
+
+  @Test
+  void findsALostEvent() {
+    ledger.remove(2);
+    assertThat(violations()).containsExactly(Violation.LOST);
+  }
+
+  @Test
+  void findsAnEventAppliedTwice() {
+    ledger.add(row(0, ""));
+    assertThat(violations()).containsExactly(Violation.DUPLICATED);
+  }
+
+  @Test
+  void findsEventsOutOfOrder() {
+    Collections.swap(ledger, 1, 2);
+    assertThat(violations()).containsExactly(Violation.OUT_OF_ORDER);
+  }
+
+  @Test
+  void findsAHealthyEventAmongTheDeadLetters() {
+    ledger.remove(2);
+    dead.add(dead(2, "in-doubt"));
+    assertThat(violations()).containsExactly(Violation.WRONGLY_DEAD_LETTERED);
+  }
+
+  @Test
+  void findsPoisonThatWasApplied() {
+    dead.remove(0);
+    ledger.add(row(3, ""));
+    assertThat(violations()).contains(Violation.WRONGLY_APPLIED);
+  }
+
+  @Test
+  void findsAReceiptThatTheEndpointNeverGave() {
+    ledger.set(1, row(1, "forged"));
+    assertThat(violations()).containsExactly(Violation.WRONGLY_APPLIED);
+  }
+
+  @Test
+  void findsARequestReceivedTwice() {
+    requests.add(new Request(1, "again"));
+    assertThat(violations()).containsExactly(Violation.REQUESTED_TWICE);
+  }
+
+  @Test
+  void findsAnUnknownOutcomeThatIsNotInDoubt() {
+    dead.set(1, dead(4, "transient"));
+    assertThat(violations()).contains(Violation.UNKNOWN_NOT_IN_DOUBT);
+  }
+
+  @Test
+  void findsDoubtThatARedriveIgnores() {
+    dead.set(1, new Dead(4, "in-doubt", 1, "", false, true));
+    assertThat(violations()).containsExactly(Violation.IN_DOUBT_NOT_REFUSED);
+  }
+
+  @Test
+  void findsAMissingPublishedMessage() {
+    published.remove(1);
+    assertThat(violations()).containsExactly(Violation.PUBLISHED_MISSING);
+  }
+
+  @Test
+  void findsAMessagePublishedByAnAttemptThatRolledBack() {
+    published.add(new Published(1, RUN + 1, "key", "b"));
+    assertThat(violations()).containsExactly(Violation.PUBLISHED_PHANTOM);
+  }
+
+  @Test
+  void findsMessagesPublishedOutOfOrder() {
+    published.remove(0);
+    assertThat(violations()).containsExactly(Violation.PUBLISHED_OUT_OF_ORDER);
+  }
+
+  @Test
+  void findsAnIdThatChangesOrIsShared() {
+    published.set(2, published(0, "c"));
+    assertThat(violations()).containsExactly(Violation.PUBLISHED_UNSTABLE_ID);
+
+    published.remove(2);
+    published.set(1, published(1, "a"));
+    assertThat(violations()).containsExactly(Violation.PUBLISHED_UNSTABLE_ID);
+  }
+
+  private Set<Violation> violations() {
+    return Checker.check(new Evidence(sent, ledger, dead, requests, published, List.of())).keySet();
+  }
+
+  private static Event event(long id, Poison poison, Charge charge, boolean publishes) {
+    return new Event(id, "key", poison, charge, 0, 0, false, publishes);
+  }
+
+  private static Row row(long id, String receipt) {
+    return new Row(id, "key", RUN, receipt, "", "");
+  }
+
+  private static Dead dead(long id, String kind) {
+    return new Dead(id, kind, 1, "", kind.equals("in-doubt"), false);
+  }
+
+  private static Published published(long id, String header) {
+    return new Published(id, RUN, "key", header);
+  }
+
+  @SafeVarargs
+  @SuppressWarnings("varargs")
+  private static <T> List<T> list(T... items) {
+    return new ArrayList<>(List.of(items));
+  }
+}
