@@ -2,6 +2,7 @@ package dev.backstop.spi;
 
 import dev.backstop.OutgoingMessage;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -42,6 +43,7 @@ public interface Outbox {
    * A message to send.
    *
    * @param deadLetterId of the dead letter that it is a copy of, while that is stored
+   * @param readAt by the store's clock
    */
   record Entry(
       long id,
@@ -50,7 +52,8 @@ public interface Outbox {
       OutgoingMessage message,
       boolean isCopy,
       @Nullable Long deadLetterId,
-      int failures) {}
+      int failures,
+      Instant readAt) {}
 
   /** A send that failed, and how long to wait. */
   record Retry(long id, String reason, Duration after) {}

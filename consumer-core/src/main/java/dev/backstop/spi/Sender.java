@@ -1,6 +1,7 @@
 package dev.backstop.spi;
 
 import dev.backstop.OutgoingMessage;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,6 +15,14 @@ public interface Sender extends AutoCloseable {
    * the broker ahead of an earlier one of its key that is reported as {@link Status#FAILED}.
    */
   List<Receipt> send(List<OutgoingMessage> messages);
+
+  /**
+   * Like {@link #send(List)}, for a broker that wants a timestamp. Kafka refuses one from the
+   * future and soon deletes one from the past, so the host's clock is not trusted with it.
+   */
+  default List<Receipt> send(List<OutgoingMessage> messages, Instant now) {
+    return send(messages);
+  }
 
   @Override
   void close();

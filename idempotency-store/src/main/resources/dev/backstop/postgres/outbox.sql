@@ -19,7 +19,7 @@ where consumer_id = :consumer and destination = :destination and lease = :token
 
 -- name: next
 -- Always reads from the lowest id: ids are not committed in order, so a cursor would skip rows.
-select id, message_id, key_digest, key, payload, headers, is_copy, failures,
+select id, message_id, key_digest, key, payload, headers, is_copy, failures, now() as read_at,
        case when is_copy then
          (select m.id from {schema}.message m
           where m.inbox_hash = batch.inbox_hash and m.failed_at is not null limit 1) end as dead_letter_id

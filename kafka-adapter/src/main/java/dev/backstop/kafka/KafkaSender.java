@@ -8,6 +8,7 @@ import dev.backstop.OutgoingMessage;
 import dev.backstop.spi.Sender;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -116,7 +117,12 @@ final class KafkaSender implements Sender {
   }
 
   @Override
-  public synchronized List<Receipt> send(List<OutgoingMessage> messages) {
+  public List<Receipt> send(List<OutgoingMessage> messages) {
+    return send(messages, Instant.now());
+  }
+
+  @Override
+  public synchronized List<Receipt> send(List<OutgoingMessage> messages, Instant now) {
     if (broken && !closed) {
       producer.close(Duration.ZERO);
       producer = producers.get();
@@ -129,7 +135,7 @@ final class KafkaSender implements Sender {
     while (!lanes.isEmpty() && System.nanoTime() - deadline < 0) {
       List<Future<?>> round = new ArrayList<>();
       for (int i = 0; i < lanes.size() && System.nanoTime() - deadline < 0; i++) {
-        round.add(start(messages.get(lanes.get(i).getFirst())));
+        round.add(start(messages.get(lanes.get(i).getFirst()), now));
       }
       for (int i = 0; i < round.size(); i++) {
         Receipt receipt = await(round.get(i), deadline);
@@ -154,11 +160,16 @@ final class KafkaSender implements Sender {
     return new ArrayList<>(lanes.values());
   }
 
-  private Future<?> start(OutgoingMessage message) {
+  private Future<?> start(OutgoingMessage message, Instant now) {
     try {
       return producer.send(
           new ProducerRecord<>(
-              topic, null, message.key(), message.payload(), Records.toKafka(message.headers())));
+              topic,
+              null,
+              now.toEpochMilli(),
+              message.key(),
+              message.payload(),
+              Records.toKafka(message.headers())));
     } catch (KafkaException | IllegalStateException e) {
       return CompletableFuture.failedFuture(e);
     }

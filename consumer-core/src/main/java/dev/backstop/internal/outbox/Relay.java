@@ -13,6 +13,7 @@ import dev.backstop.spi.StoreBusyException;
 import dev.backstop.spi.StoreUnavailableException;
 import dev.backstop.spi.StoredText;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -150,7 +151,8 @@ final class Relay {
     if (entries.isEmpty()) {
       return false;
     }
-    List<Receipt> receipts = sender.send(entries.stream().map(this::formOf).toList());
+    Instant now = entries.get(0).readAt();
+    List<Receipt> receipts = sender.send(entries.stream().map(this::formOf).toList(), now);
     List<Long> sent = new ArrayList<>();
     Map<Long, Outbox.Retry> retries = new LinkedHashMap<>();
     boolean setAside = false;
@@ -159,7 +161,7 @@ final class Relay {
       Receipt receipt = receipts.get(i);
       if (receipt.status() == Status.REFUSED && entry.isCopy()) {
         // The broker's limit is lower than the sender knew.
-        receipt = sender.send(List.of(DeadLetterCopy.pointer(entry))).get(0);
+        receipt = sender.send(List.of(DeadLetterCopy.pointer(entry)), now).get(0);
       }
       String reason = StoredText.of(receipt.reason(), MAX_REASON);
       switch (receipt.status()) {

@@ -154,6 +154,7 @@ final class PostgresOutbox implements Outbox {
         key == null ? message : message.withKey(key),
         row.getBoolean("is_copy"),
         row.getObject("dead_letter_id", Long.class),
-        row.getInt("failures"));
+        row.getInt("failures"),
+        row.getTimestamp("read_at").toInstant());
   }
 }

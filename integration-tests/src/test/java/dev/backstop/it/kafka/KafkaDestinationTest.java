@@ -13,6 +13,7 @@ import dev.backstop.spi.Delivery;
 import dev.backstop.spi.Sender;
 import dev.backstop.spi.Sender.Receipt;
 import dev.backstop.spi.Sender.Status;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +46,21 @@ class KafkaDestinationTest {
       assertThat(intake.deliveries())
           .map(Delivery::message)
           .allMatch(m -> m.headers().equals(headers) && m.timestamp() >= before);
+    }
+  }
+
+  @Test
+  void stampsRecordsWithTheTimeItIsGivenAndNotTheHosts() {
+    Instant now = Instant.now().minusSeconds(600);
+    try (TestTopic topic = new TestTopic(1);
+        Sender sender = open(topic, Map.of());
+        ManualIntake intake = topic.intake().open(topic.source().build())) {
+      assertThat(sender.send(List.of(OutgoingMessage.of("x")), now))
+          .map(Receipt::status)
+          .containsExactly(Status.SENT);
+
+      assertThat(intake.awaitDeliveries(1).get(0).message().timestamp())
+          .isEqualTo(now.toEpochMilli());
     }
   }
 
