@@ -1,8 +1,9 @@
 package dev.backstop.benchmarks.chaos;
 
-import java.util.concurrent.Callable;
 import java.time.Duration;
+import java.util.concurrent.Callable;
 import java.util.concurrent.TimeoutException;
+
 /** Waits for servers and processes, with patience enough for a loaded machine. */
 final class Await {
   static final Duration PATIENCE = Duration.ofMinutes(10);
@@ -10,7 +11,8 @@ final class Await {
   private Await() {}
 
   /** Asks until the answer is true. A failure to ask counts as false. */
-  static void until(String what, Callable<Boolean> condition) throws InterruptedException, TimeoutException {
+  static void until(String what, Callable<Boolean> condition)
+      throws InterruptedException, TimeoutException {
     Span patience = new Span(PATIENCE);
     Exception last = null;
     while (!patience.isOver()) {

@@ -1,6 +1,7 @@
 package dev.backstop.benchmarks.chaos;
 
 import java.util.stream.Stream;
+
 /** A broker under test. Its label also names its consumer. */
 enum Broker {
   KAFKA("kafka"),

@@ -1,7 +1,7 @@
 package dev.backstop.benchmarks.chaos;
 
-import java.util.List;
 import dev.backstop.testkit.internal.FaultProxy;
+import java.util.List;
 
 /** A broker as the run sees it, through the broker's own client: one way in and one way out. */
 interface Channel extends AutoCloseable {
@@ -16,7 +16,9 @@ interface Channel extends AutoCloseable {
   /** How many messages the consumers have yet to acknowledge. */
   long backlog() throws Exception;
 
-  /** All that the handlers published, in the broker's order. Asked once the consumers have ended. */
+  /**
+   * All that the handlers published, in the broker's order. Asked once the consumers have ended.
+   */
   List<Evidence.Published> published() throws Exception;
 
   /** Where a member reaches the broker. */

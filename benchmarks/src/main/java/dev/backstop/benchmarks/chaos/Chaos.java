@@ -1,9 +1,9 @@
 package dev.backstop.benchmarks.chaos;
 
 import java.io.IOException;
-import java.util.List;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The entry point of {@code bin/chaos}. */
 public final class Chaos {

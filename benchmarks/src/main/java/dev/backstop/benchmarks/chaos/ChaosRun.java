@@ -1,18 +1,18 @@
 package dev.backstop.benchmarks.chaos;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
-import java.nio.file.Path;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
 /** Starts the servers and the consumers, injects faults under load, and checks the outcome. */
 final class ChaosRun implements AutoCloseable {
@@ -45,7 +45,8 @@ final class ChaosRun implements AutoCloseable {
       tracks.addAll(trial.tracks(clock, log));
     }
 
-    System.out.printf("Injecting faults for %d s (times are UTC) ...%n", options.length().toSeconds());
+    System.out.printf(
+        "Injecting faults for %d s (times are UTC) ...%n", options.length().toSeconds());
     Span span = new Span(options.length());
     List<Work> chaos = new ArrayList<>();
     trials.forEach(trial -> chaos.add(() -> trial.load().run(span)));
@@ -62,7 +63,10 @@ final class ChaosRun implements AutoCloseable {
       columns.add(trial.check(log, directory));
     }
     return new Report(
-        columns, clock.isPresent() ? List.of() : List.of("No clock was set wrong: that needs faketime, on Linux."));
+        columns,
+        clock.isPresent()
+            ? List.of()
+            : List.of("No clock was set wrong: that needs faketime, on Linux."));
   }
 
   @Override
@@ -97,7 +101,9 @@ final class ChaosRun implements AutoCloseable {
     Endpoint endpoint = new Endpoint();
     closers.push(endpoint::close);
     Fleet fleet = new Fleet(jvms, directory, channel, postgres, endpoint);
-    trials.add(new Trial(channel, postgres, endpoint, fleet, new Load(channel, new Random(seeds.nextLong()))));
+    trials.add(
+        new Trial(
+            channel, postgres, endpoint, fleet, new Load(channel, new Random(seeds.nextLong()))));
   }
 
   /** Returns when all have ended, or throws as soon as one fails. */

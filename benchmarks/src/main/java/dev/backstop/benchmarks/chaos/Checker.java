@@ -1,22 +1,24 @@
 package dev.backstop.benchmarks.chaos;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.EnumMap;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import dev.backstop.benchmarks.chaos.Event.Charge;
 import dev.backstop.benchmarks.chaos.Event.Poison;
 import dev.backstop.benchmarks.chaos.Evidence.Dead;
 import dev.backstop.benchmarks.chaos.Evidence.Published;
 import dev.backstop.benchmarks.chaos.Evidence.Request;
 import dev.backstop.benchmarks.chaos.Evidence.Row;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
-/** Compares what was sent with what happened. It uses no code of the runtime, and knows no fault. */
+/**
+ * Compares what was sent with what happened. It uses no code of the runtime, and knows no fault.
+ */
 final class Checker {
   static final String IN_DOUBT = "in-doubt";
 
@@ -59,7 +61,10 @@ final class Checker {
     flag(dead.size() > 1 && event.poison() != Poison.UNDECODABLE, Violation.DUPLICATED, dead);
     flag(!applied.isEmpty() && event.poison() != Poison.NONE, Violation.WRONGLY_APPLIED, applied);
     for (Dead letter : dead) {
-      flag(!applied.isEmpty() || !letter.kind().equals(deservedKind(event)), Violation.WRONGLY_DEAD_LETTERED, letter);
+      flag(
+          !applied.isEmpty() || !letter.kind().equals(deservedKind(event)),
+          Violation.WRONGLY_DEAD_LETTERED,
+          letter);
     }
     flag(
         event.publishes() && !applied.isEmpty() && !published.containsKey(event.id()),
@@ -82,7 +87,8 @@ final class Checker {
     }
     List<Request> received = of(requests, event.id());
     List<Row> applied = of(rows, event.id());
-    List<Dead> inDoubt = of(deadLetters, event.id()).stream().filter(dead -> dead.kind().equals(IN_DOUBT)).toList();
+    List<Dead> inDoubt =
+        of(deadLetters, event.id()).stream().filter(dead -> dead.kind().equals(IN_DOUBT)).toList();
     boolean unanswered = event.charge() == Charge.UNANSWERED && !received.isEmpty();
     flag(received.size() > 1, Violation.REQUESTED_TWICE, received);
     flag(
@@ -90,11 +96,15 @@ final class Checker {
         Violation.UNKNOWN_NOT_IN_DOUBT,
         event);
     for (Row row : applied) {
-      flag(!received.contains(new Request(row.id(), row.receipt())), Violation.WRONGLY_APPLIED, row);
+      flag(
+          !received.contains(new Request(row.id(), row.receipt())), Violation.WRONGLY_APPLIED, row);
     }
     for (Dead letter : inDoubt) {
       // An answer that was recorded late ends the doubt.
-      flag(letter.redrivable() && (unanswered || letter.stepOpen()), Violation.IN_DOUBT_NOT_REFUSED, letter);
+      flag(
+          letter.redrivable() && (unanswered || letter.stepOpen()),
+          Violation.IN_DOUBT_NOT_REFUSED,
+          letter);
     }
   }
 
@@ -111,13 +121,16 @@ final class Checker {
     Map<String, Long> owners = new HashMap<>();
     for (Published message : evidence.published()) {
       boolean committed =
-          of(rows, message.id()).stream().anyMatch(row -> row.run() == message.run() && row.key().equals(message.key()));
+          of(rows, message.id()).stream()
+              .anyMatch(row -> row.run() == message.run() && row.key().equals(message.key()));
       flag(!committed, Violation.PUBLISHED_PHANTOM, message);
       flag(order.isLate(message.key(), message.id()), Violation.PUBLISHED_OUT_OF_ORDER, message);
       String header = message.idHeader();
       long owner = owners.computeIfAbsent(header, unused -> message.id());
       flag(
-          header.isEmpty() || owner != message.id() || !header.equals(of(published, message.id()).get(0).idHeader()),
+          header.isEmpty()
+              || owner != message.id()
+              || !header.equals(of(published, message.id()).get(0).idHeader()),
           Violation.PUBLISHED_UNSTABLE_ID,
           message);
     }

@@ -1,11 +1,11 @@
 package dev.backstop.benchmarks.chaos;
 
-import java.util.Comparator;
 import java.io.IOException;
-import java.util.stream.Stream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Comparator;
+import java.util.stream.Stream;
 
 /** The run's few operations on files. */
 final class Directories {

@@ -2,6 +2,7 @@ package dev.backstop.benchmarks.chaos;
 
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+
 /**
  * One message of the load. It tells the handler how to behave.
  *

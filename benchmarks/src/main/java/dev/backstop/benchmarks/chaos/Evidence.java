@@ -1,10 +1,10 @@
 package dev.backstop.benchmarks.chaos;
 
 import java.io.IOException;
-import java.util.List;
-import java.util.stream.Stream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * All that the checker knows about one broker's run.
@@ -32,7 +32,8 @@ record Evidence(
    * @param stepOpen whether the journal has an intent of it with no result
    * @param redrivable whether a redrive selects it once all but its doubt has been cleared
    */
-  record Dead(long id, String kind, int attempts, String reason, boolean stepOpen, boolean redrivable) {}
+  record Dead(
+      long id, String kind, int attempts, String reason, boolean stepOpen, boolean redrivable) {}
 
   /** A request that the endpoint received. */
   record Request(long id, String receipt) {}
@@ -52,6 +53,9 @@ record Evidence(
   void writeTo(Path file) throws IOException {
     Files.write(
         file,
-        Stream.of(sent, ledger, deadLetters, requests, published, troubles).flatMap(List::stream).map(Object::toString).toList());
+        Stream.of(sent, ledger, deadLetters, requests, published, troubles)
+            .flatMap(List::stream)
+            .map(Object::toString)
+            .toList());
   }
 }

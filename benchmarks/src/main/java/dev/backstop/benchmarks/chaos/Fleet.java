@@ -1,14 +1,14 @@
 package dev.backstop.benchmarks.chaos;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
-import java.nio.file.Path;
 
 /** One broker's consumers: three members, and a place for a fourth that comes and goes. */
 final class Fleet {
@@ -18,7 +18,8 @@ final class Fleet {
   private final List<Member> members = new ArrayList<>();
   private final Set<Member> taken = new HashSet<>();
 
-  Fleet(Jvms jvms, Path directory, Channel channel, PostgresPair postgres, Endpoint endpoint) throws IOException {
+  Fleet(Jvms jvms, Path directory, Channel channel, PostgresPair postgres, Endpoint endpoint)
+      throws IOException {
     for (int slot = 0; slot < SLOTS; slot++) {
       Member member = new Member(jvms, directory, channel, slot, endpoint);
       postgres.route(member.databaseAddress());
@@ -41,7 +42,9 @@ final class Fleet {
     return members.get(REGULARS);
   }
 
-  /** Reserves a member that has started and that no other fault has, looking from {@code first} on. */
+  /**
+   * Reserves a member that has started and that no other fault has, looking from {@code first} on.
+   */
   synchronized Optional<Member> take(int first) {
     for (int i = 0; i < REGULARS; i++) {
       Member member = members.get((first + i) % REGULARS);

@@ -1,11 +1,11 @@
 package dev.backstop.benchmarks.chaos;
 
-import java.util.ArrayList;
 import java.io.IOException;
-import java.util.List;
-import java.util.Map;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 
 /** Starts the run's Java processes, and sees that none outlives it. Thread-safe. */
 final class Jvms implements AutoCloseable {
@@ -38,7 +38,8 @@ final class Jvms implements AutoCloseable {
     return command;
   }
 
-  synchronized Process start(Class<?> main, List<String> args, Map<String, String> environment, Path log)
+  synchronized Process start(
+      Class<?> main, List<String> args, Map<String, String> environment, Path log)
       throws IOException {
     if (closed) {
       throw new IOException("The run is over");
@@ -57,7 +58,9 @@ final class Jvms implements AutoCloseable {
   /** Unlike {@link Process#destroy}, leaves the process's standard input open. */
   static void signal(Process process, String signal) throws IOException, InterruptedException {
     if (process.isAlive()) {
-      new ProcessBuilder("sh", "-c", "kill -%s %d".formatted(signal, process.pid())).start().waitFor();
+      new ProcessBuilder("sh", "-c", "kill -%s %d".formatted(signal, process.pid()))
+          .start()
+          .waitFor();
     }
   }
 

@@ -1,16 +1,17 @@
 package dev.backstop.benchmarks.chaos;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.ArrayList;
+
+import dev.backstop.OutgoingMessage;
+import dev.backstop.testkit.internal.FaultProxy;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import dev.backstop.OutgoingMessage;
-import java.util.concurrent.TimeoutException;
-import dev.backstop.testkit.internal.FaultProxy;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -61,7 +62,11 @@ final class KafkaChannel implements Channel {
   @Override
   public long backlog() throws Exception {
     Map<TopicPartition, OffsetAndMetadata> committed =
-        cluster.admin().listConsumerGroupOffsets(broker().label()).partitionsToOffsetAndMetadata().get();
+        cluster
+            .admin()
+            .listConsumerGroupOffsets(broker().label())
+            .partitionsToOffsetAndMetadata()
+            .get();
     long backlog = 0;
     for (Map.Entry<TopicPartition, Long> end : ends(IN).entrySet()) {
       OffsetAndMetadata offset = committed.get(end.getKey());
@@ -75,7 +80,13 @@ final class KafkaChannel implements Channel {
     List<Evidence.Published> published = new ArrayList<>();
     try (KafkaConsumer<String, String> reader =
         new KafkaConsumer<>(
-            Map.of("bootstrap.servers", cluster.direct(), "auto.offset.reset", "earliest", "max.poll.records", 100_000),
+            Map.of(
+                "bootstrap.servers",
+                cluster.direct(),
+                "auto.offset.reset",
+                "earliest",
+                "max.poll.records",
+                100_000),
             new StringDeserializer(),
             new StringDeserializer())) {
       reader.assign(partitions(OUT));
@@ -86,9 +97,13 @@ final class KafkaChannel implements Channel {
             for (ConsumerRecord<String, String> record : reader.poll(Duration.ofSeconds(1))) {
               Header id = record.headers().lastHeader(OutgoingMessage.ID_HEADER);
               published.add(
-                  Evidence.Published.parse(record.key(), record.value(), id == null ? "" : new String(id.value(), UTF_8)));
+                  Evidence.Published.parse(
+                      record.key(),
+                      record.value(),
+                      id == null ? "" : new String(id.value(), UTF_8)));
             }
-            return ends.entrySet().stream().allMatch(end -> reader.position(end.getKey()) >= end.getValue());
+            return ends.entrySet().stream()
+                .allMatch(end -> reader.position(end.getKey()) >= end.getValue());
           });
     }
     return published;
@@ -113,11 +128,18 @@ final class KafkaChannel implements Channel {
     Map<TopicPartition, OffsetSpec> latest = new HashMap<>();
     partitions(topic).forEach(partition -> latest.put(partition, OffsetSpec.latest()));
     Map<TopicPartition, Long> ends = new HashMap<>();
-    cluster.admin().listOffsets(latest).all().get().forEach((partition, end) -> ends.put(partition, end.offset()));
+    cluster
+        .admin()
+        .listOffsets(latest)
+        .all()
+        .get()
+        .forEach((partition, end) -> ends.put(partition, end.offset()));
     return ends;
   }
 
   private static List<TopicPartition> partitions(String topic) {
-    return IntStream.range(0, PARTITIONS).mapToObj(index -> new TopicPartition(topic, index)).toList();
+    return IntStream.range(0, PARTITIONS)
+        .mapToObj(index -> new TopicPartition(topic, index))
+        .toList();
   }
 }

@@ -1,21 +1,22 @@
 package dev.backstop.benchmarks.chaos;
 
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.TimeoutException;
+
 import dev.backstop.testkit.internal.FaultProxy;
 import dev.backstop.testkit.internal.Loopback;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.errors.TopicExistsException;
@@ -64,13 +65,23 @@ final class KafkaCluster implements AutoCloseable {
     this.directory = directory;
     for (int id = 0; id < NODES; id++) {
       int proxied = Loopback.freePort();
-      nodes.add(new Node(id, Loopback.freePort(), Loopback.freePort(), proxied, FaultProxy.start(proxied)));
+      nodes.add(
+          new Node(
+              id, Loopback.freePort(), Loopback.freePort(), proxied, FaultProxy.start(proxied)));
     }
     for (Node node : nodes) {
       Files.writeString(file(node.id(), ".properties"), settings(node));
       start(node.id());
     }
-    admin = Admin.create(Map.of("bootstrap.servers", direct(), "default.api.timeout.ms", 10_000, "request.timeout.ms", 5_000));
+    admin =
+        Admin.create(
+            Map.of(
+                "bootstrap.servers",
+                direct(),
+                "default.api.timeout.ms",
+                10_000,
+                "request.timeout.ms",
+                5_000));
   }
 
   String direct() {
@@ -109,7 +120,12 @@ final class KafkaCluster implements AutoCloseable {
 
   void start(int id) throws IOException {
     processes.put(
-        id, jvms.start(KafkaMain.class, List.of(file(id, ".properties").toString()), Map.of(), file(id, ".log")));
+        id,
+        jvms.start(
+            KafkaMain.class,
+            List.of(file(id, ".properties").toString()),
+            Map.of(),
+            file(id, ".log")));
   }
 
   /** Returns once every node answers and has every partition, so that the next may be killed. */
@@ -117,7 +133,12 @@ final class KafkaCluster implements AutoCloseable {
     Await.until(
         "Kafka's replicas to be in sync",
         () ->
-            admin.describeLogDirs(nodes.stream().map(Node::id).toList()).allDescriptions().get().size() == NODES
+            admin
+                        .describeLogDirs(nodes.stream().map(Node::id).toList())
+                        .allDescriptions()
+                        .get()
+                        .size()
+                    == NODES
                 && admin.describeTopics(topics).allTopicNames().get().values().stream()
                     .flatMap(topic -> topic.partitions().stream())
                     .allMatch(partition -> partition.isr().size() == NODES));
@@ -136,9 +157,11 @@ final class KafkaCluster implements AutoCloseable {
             "\n",
             "node.id=" + node.id(),
             "log.dirs=" + file(node.id(), "-data"),
-            "controller.quorum.voters=" + join(voter -> voter.id() + "@" + address(voter.controller())),
+            "controller.quorum.voters="
+                + join(voter -> voter.id() + "@" + address(voter.controller())),
             "listeners=DIRECT://%s,PROXIED://%s,CONTROLLER://%s"
-                .formatted(address(node.direct()), address(node.proxied()), address(node.controller())),
+                .formatted(
+                    address(node.direct()), address(node.proxied()), address(node.controller())),
             "advertised.listeners=DIRECT://%s,PROXIED://%s"
                 .formatted(address(node.direct()), address(node.proxy().port())));
   }

@@ -1,9 +1,9 @@
 package dev.backstop.benchmarks.chaos;
 
-import java.util.Properties;
 import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Properties;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
@@ -34,7 +34,8 @@ public final class KafkaMain {
         .addDirectory(data)
         .setIgnoreFormatted(true)
         .run();
-    KafkaRaftServer server = new KafkaRaftServer(KafkaConfig.fromProps(properties, false), Time.SYSTEM);
+    KafkaRaftServer server =
+        new KafkaRaftServer(KafkaConfig.fromProps(properties, false), Time.SYSTEM);
     server.startup();
     server.awaitShutdown();
   }

@@ -1,24 +1,25 @@
 package dev.backstop.benchmarks.chaos;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.backstop.Dependency;
-import dev.backstop.spi.Destination;
-import java.time.Duration;
 import dev.backstop.HandlerContext;
-import java.io.IOException;
 import dev.backstop.Message;
 import dev.backstop.MessageHandler;
 import dev.backstop.OutgoingMessage;
 import dev.backstop.PermanentException;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import dev.backstop.TransientException;
+import dev.backstop.spi.Destination;
+import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
 
 /** Charges, writes and publishes as the event says, and only then fails if it says so. */
 final class LedgerHandler implements MessageHandler<Event> {
@@ -26,8 +27,13 @@ final class LedgerHandler implements MessageHandler<Event> {
       "insert into ledger (consumer, id, key, run, receipt, member) values (?, ?, ?, ?, ?, ?)";
 
   private final Dependency charges =
-      Dependency.builder("charges").timeout(Duration.ofSeconds(3)).totalTimeout(Duration.ofSeconds(4)).openFor(Duration.ofSeconds(1)).build();
-  private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+      Dependency.builder("charges")
+          .timeout(Duration.ofSeconds(3))
+          .totalTimeout(Duration.ofSeconds(4))
+          .openFor(Duration.ofSeconds(1))
+          .build();
+  private final HttpClient http =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final Broker broker;
   private final String member;
   private final URI endpoint;
@@ -59,7 +65,9 @@ final class LedgerHandler implements MessageHandler<Event> {
     }
     write(ctx, event, broker.label(), event.id(), event.key(), run, receipt, member);
     if (event.publishes()) {
-      ctx.publish(destination, OutgoingMessage.of(Evidence.Published.payload(event.id(), run)).withKey(event.key()));
+      ctx.publish(
+          destination,
+          OutgoingMessage.of(Evidence.Published.payload(event.id(), run)).withKey(event.key()));
     }
     TimeUnit.MILLISECONDS.sleep(event.workMillis());
     if (event.poison() == Event.Poison.PERMANENT) {
@@ -85,7 +93,9 @@ final class LedgerHandler implements MessageHandler<Event> {
 
   private String charge(Event event) throws IOException, InterruptedException {
     HttpRequest request =
-        HttpRequest.newBuilder(endpoint).POST(HttpRequest.BodyPublishers.ofString(event.payload())).build();
+        HttpRequest.newBuilder(endpoint)
+            .POST(HttpRequest.BodyPublishers.ofString(event.payload()))
+            .build();
     return http.send(request, HttpResponse.BodyHandlers.ofString()).body();
   }
 }

@@ -1,21 +1,21 @@
 package dev.backstop.benchmarks.chaos;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Random;
 import dev.backstop.benchmarks.chaos.Event.Charge;
 import dev.backstop.benchmarks.chaos.Event.Poison;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 
 /**
  * Sends about 100 events a second, in rounds.
  *
  * <p>A round has one event for each of its keys, and is sent again until the broker has
- * acknowledged all of it. So no send's outcome stays unknown: each event is at the broker, its first
- * copy comes before the next event of its key, and a send that only seemed to fail is one more
- * duplicate.
+ * acknowledged all of it. So no send's outcome stays unknown: each event is at the broker, its
+ * first copy comes before the next event of its key, and a send that only seemed to fail is one
+ * more duplicate.
  */
 final class Load {
   private static final int ROUND = 10;
@@ -24,10 +24,12 @@ final class Load {
   // Keys retire, since one with a dead letter never takes the live path again.
   private static final int EVENTS_PER_KEY = 30;
   private static final int RECENT = 200;
+  private static final List<Poison> POISONS = List.of(Poison.PERMANENT, Poison.UNDECODABLE, Poison.ALWAYS_FAILS);
 
   private final Channel channel;
   private final Random random;
-  private final List<Integer> slots = new ArrayList<>(IntStream.range(0, ACTIVE_KEYS).boxed().toList());
+  private final List<Integer> slots =
+      new ArrayList<>(IntStream.range(0, ACTIVE_KEYS).boxed().toList());
   private final int[] sentInSlot = new int[ACTIVE_KEYS];
   private final List<Event> sent = new ArrayList<>();
   private long duplicates;
@@ -70,7 +72,8 @@ final class Load {
   }
 
   private Event draw(long id, String key) {
-    Poison poison = percent(0.6) ? Poison.values()[random.nextInt(1, Poison.values().length)] : Poison.NONE;
+    Poison poison =
+        percent(0.6) ? POISONS.get(random.nextInt(POISONS.size())) : Poison.NONE;
     Charge charge = Charge.NONE;
     if (poison == Poison.NONE && percent(5)) {
       charge = percent(3) ? Charge.UNANSWERED : Charge.ANSWERED;

@@ -1,14 +1,15 @@
 package dev.backstop.benchmarks.chaos;
 
 import static java.util.Objects.requireNonNull;
-import java.util.concurrent.CopyOnWriteArrayList;
+
 import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.TimeUnit;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** A place in the fleet, and the consumer process that fills it now. */
 final class Member {

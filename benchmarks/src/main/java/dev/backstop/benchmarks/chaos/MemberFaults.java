@@ -1,12 +1,13 @@
 package dev.backstop.benchmarks.chaos;
 
-import java.util.ArrayList;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.TimeoutException;
+
 /** What happens to one broker's consumer processes. */
 final class MemberFaults {
   private static final List<String> CLOCK_OFFSETS = List.of("+3h", "-3h", "+40d", "-2d");
@@ -24,11 +25,14 @@ final class MemberFaults {
   }
 
   List<Track> tracks() {
-    List<Fault> exits = new ArrayList<>(List.of(Fault.KILL, Fault.KILL, Fault.KILL, Fault.TERM, Fault.JOIN_AND_LEAVE));
+    List<Fault> exits =
+        new ArrayList<>(
+            List.of(Fault.KILL, Fault.KILL, Fault.KILL, Fault.TERM, Fault.JOIN_AND_LEAVE));
     clock.ifPresent(unused -> exits.add(Fault.WRONG_CLOCK));
     return List.of(
         new Track(exits, Duration.ofSeconds(12), this::inject),
-        new Track(List.of(Fault.LONG_PAUSE, Fault.SHORT_PAUSE), Duration.ofSeconds(12), this::inject));
+        new Track(
+            List.of(Fault.LONG_PAUSE, Fault.SHORT_PAUSE), Duration.ofSeconds(12), this::inject));
   }
 
   private void inject(Fault fault, Random random, Span span) throws Exception {
@@ -54,7 +58,8 @@ final class MemberFaults {
 
   private void strike(Fault fault, Member member, Random random, Span span) throws Exception {
     String offset = CLOCK_OFFSETS.get(random.nextInt(CLOCK_OFFSETS.size()));
-    log.injected(fault, List.of(broker), member + (fault == Fault.WRONG_CLOCK ? ", " + offset : ""));
+    log.injected(
+        fault, List.of(broker), member + (fault == Fault.WRONG_CLOCK ? ", " + offset : ""));
     switch (fault) {
       case KILL -> replace(member, "KILL", Map.of(), span);
       case TERM -> replace(member, "TERM", Map.of(), span);
@@ -76,7 +81,8 @@ final class MemberFaults {
     guest.end("TERM");
   }
 
-  private static void replace(Member member, String signal, Map<String, String> environment, Span span) throws Exception {
+  private static void replace(
+      Member member, String signal, Map<String, String> environment, Span span) throws Exception {
     member.end(signal);
     member.start(environment);
     awaitStart(member, span);
@@ -88,7 +94,9 @@ final class MemberFaults {
     member.signal("CONT");
   }
 
-  private static void awaitStart(Member member, Span span) throws InterruptedException, TimeoutException {
-    Await.until(member + " to start", () -> member.hasStarted() || member.hasExited() || span.isOver());
+  private static void awaitStart(Member member, Span span)
+      throws InterruptedException, TimeoutException {
+    Await.until(
+        member + " to start", () -> member.hasStarted() || member.hasExited() || span.isOver());
   }
 }

@@ -3,24 +3,24 @@ package dev.backstop.benchmarks.chaos;
 import dev.backstop.BackstopConsumer;
 import dev.backstop.BackstopException;
 import dev.backstop.ConsumerHealth;
-import dev.backstop.spi.Destination;
-import java.time.Duration;
-import java.io.IOException;
-import java.time.Instant;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
 import dev.backstop.RetryPolicy;
-import dev.backstop.spi.Source;
-import java.util.function.Supplier;
 import dev.backstop.kafka.KafkaDestination;
 import dev.backstop.kafka.KafkaSource;
 import dev.backstop.postgres.PostgresStore;
+import dev.backstop.spi.Destination;
+import dev.backstop.spi.Source;
 import dev.backstop.sqs.SqsDestination;
 import dev.backstop.sqs.SqsSource;
 import dev.backstop.testkit.internal.Queues;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
@@ -34,7 +34,9 @@ public final class MemberMain {
 
   private MemberMain() {}
 
-  /** Takes the broker, its address, the database's URL, the endpoint's, and a file for its health. */
+  /**
+   * Takes the broker, its address, the database's URL, the endpoint's, and a file for its health.
+   */
   public static void main(String[] args) throws Exception {
     Jvms.haltWithParent();
     Broker broker = Broker.of(args[0]);
@@ -43,9 +45,16 @@ public final class MemberMain {
     LOG.info("Starting {} at {}", name, Instant.now());
 
     PostgresStore store =
-        persist(() -> PostgresStore.builder().url(args[2]).poolSize(8).connectionTimeout(Duration.ofSeconds(2)).build());
+        persist(
+            () ->
+                PostgresStore.builder()
+                    .url(args[2])
+                    .poolSize(8)
+                    .connectionTimeout(Duration.ofSeconds(2))
+                    .build());
     Link link = broker == Broker.KAFKA ? kafka(args[1]) : sqs(args[1]);
-    LedgerHandler handler = new LedgerHandler(broker, name, URI.create(args[3]), link.destination());
+    LedgerHandler handler =
+        new LedgerHandler(broker, name, URI.create(args[3]), link.destination());
     BackstopConsumer consumer =
         persist(
             () ->
@@ -54,7 +63,9 @@ public final class MemberMain {
                     .store(store)
                     .publishesTo(link.destination())
                     .idempotencyKey(message -> Long.toString(message.payload().id()))
-                    .retry(RetryPolicy.exponential(Duration.ofMillis(50), Duration.ofMillis(300)).maxAttempts(8))
+                    .retry(
+                        RetryPolicy.exponential(Duration.ofMillis(50), Duration.ofMillis(300))
+                            .maxAttempts(8))
                     .concurrency(16)
                     .lease(Duration.ofSeconds(3))
                     .handlerTimeout(Duration.ofSeconds(5))
@@ -81,7 +92,11 @@ public final class MemberMain {
     String in = persist(() -> SqsChannel.queueUrl(client, Channel.IN));
     String out = persist(() -> SqsChannel.queueUrl(client, Channel.OUT));
     return new Link(
-        SqsSource.builder().client(client).queueUrl(in).visibilityTimeout(Duration.ofSeconds(5)).build(),
+        SqsSource.builder()
+            .client(client)
+            .queueUrl(in)
+            .visibilityTimeout(Duration.ofSeconds(5))
+            .build(),
         SqsDestination.builder().client(client).queueUrl(out).build());
   }
 
@@ -97,7 +112,8 @@ public final class MemberMain {
     }
   }
 
-  private static void report(BackstopConsumer consumer, Path status) throws IOException, InterruptedException {
+  private static void report(BackstopConsumer consumer, Path status)
+      throws IOException, InterruptedException {
     String last = "";
     while (true) {
       ConsumerHealth health = consumer.health();

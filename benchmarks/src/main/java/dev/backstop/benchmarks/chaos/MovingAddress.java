@@ -1,8 +1,9 @@
 package dev.backstop.benchmarks.chaos;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.IOException;
+
 import dev.backstop.testkit.internal.Loopback;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -12,8 +13,8 @@ import java.nio.file.Path;
 import javax.net.SocketFactory;
 
 /**
- * Stands in for the DNS name that follows a failover: each connection of pgjdbc goes to the loopback
- * port that a file holds at that moment.
+ * Stands in for the DNS name that follows a failover: each connection of pgjdbc goes to the
+ * loopback port that a file holds at that moment.
  */
 public final class MovingAddress extends SocketFactory {
   private final Path file;
@@ -25,7 +26,10 @@ public final class MovingAddress extends SocketFactory {
 
   static String jdbcUrl(Path file) {
     return "jdbc:postgresql://%s:1/postgres?user=postgres&sslmode=disable&socketFactory=%s&socketFactoryArg=%s"
-        .formatted(Loopback.HOST, MovingAddress.class.getName(), java.net.URLEncoder.encode(file.toString(), UTF_8));
+        .formatted(
+            Loopback.HOST,
+            MovingAddress.class.getName(),
+            java.net.URLEncoder.encode(file.toString(), UTF_8));
   }
 
   @Override
@@ -33,7 +37,9 @@ public final class MovingAddress extends SocketFactory {
     return new Socket() {
       @Override
       public void connect(SocketAddress ignored, int timeout) throws IOException {
-        super.connect(new InetSocketAddress(Loopback.HOST, Integer.parseInt(Files.readString(file))), timeout);
+        super.connect(
+            new InetSocketAddress(Loopback.HOST, Integer.parseInt(Files.readString(file))),
+            timeout);
       }
     };
   }

@@ -1,11 +1,11 @@
 package dev.backstop.benchmarks.chaos;
 
+import dev.backstop.testkit.internal.FaultProxy;
 import java.time.Duration;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.backstop.testkit.internal.FaultProxy;
 
 /** What happens between one broker's consumers and their servers. */
 final class NetworkFaults {
@@ -27,7 +27,10 @@ final class NetworkFaults {
   }
 
   Track track() {
-    return new Track(Stream.concat(TO_POSTGRES.stream(), TO_BROKER.stream()).toList(), Duration.ofSeconds(8), this::inject);
+    return new Track(
+        Stream.concat(TO_POSTGRES.stream(), TO_BROKER.stream()).toList(),
+        Duration.ofSeconds(8),
+        this::inject);
   }
 
   private void inject(Fault fault, Random random, Span span) throws Exception {
@@ -49,18 +52,26 @@ final class NetworkFaults {
 
   private List<FaultProxy> proxies(boolean toPostgres) {
     if (toPostgres) {
-      return fleet.members().stream().map(member -> postgres.proxy(member.databaseAddress())).toList();
+      return fleet.members().stream()
+          .map(member -> postgres.proxy(member.databaseAddress()))
+          .toList();
     }
-    return IntStream.range(0, Fleet.SLOTS).boxed().flatMap(slot -> channel.proxiesFor(slot).stream()).distinct().toList();
+    return IntStream.range(0, Fleet.SLOTS)
+        .boxed()
+        .flatMap(slot -> channel.proxiesFor(slot).stream())
+        .distinct()
+        .toList();
   }
 
-  private static void delay(List<FaultProxy> proxies, Random random, Span span) throws InterruptedException {
+  private static void delay(List<FaultProxy> proxies, Random random, Span span)
+      throws InterruptedException {
     Duration roundTrip = Track.seconds(random, 0.05, 0.5);
     proxies.forEach(proxy -> proxy.latency(roundTrip));
     span.sleep(Track.seconds(random, 3, 8));
   }
 
-  private static void reset(List<FaultProxy> proxies, Random random, Span span) throws InterruptedException {
+  private static void reset(List<FaultProxy> proxies, Random random, Span span)
+      throws InterruptedException {
     // Held replies make it likely that a reset loses the answer to something that was done.
     proxies.forEach(proxy -> proxy.latency(Duration.ofMillis(30)));
     for (int i = 0; i < 5; i++) {
@@ -69,7 +80,8 @@ final class NetworkFaults {
     }
   }
 
-  private static void swallow(List<FaultProxy> proxies, Random random, Span span) throws InterruptedException {
+  private static void swallow(List<FaultProxy> proxies, Random random, Span span)
+      throws InterruptedException {
     proxies.forEach(FaultProxy::blackHole);
     span.sleep(Track.seconds(random, 3, 15));
     // Otherwise what was swallowed arrives late.

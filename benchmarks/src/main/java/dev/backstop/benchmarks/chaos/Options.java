@@ -1,10 +1,11 @@
 package dev.backstop.benchmarks.chaos;
 
 import java.time.Duration;
-import java.util.function.Function;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
+
 /** The command line. */
 record Options(long seed, Duration length, List<Broker> brokers, boolean keepLogs) {
   static final String USAGE =

@@ -1,18 +1,19 @@
 package dev.backstop.benchmarks.chaos;
 
 import static java.util.Objects.requireNonNull;
-import java.util.concurrent.ConcurrentHashMap;
-import java.sql.Connection;
-import java.io.IOException;
-import java.util.Map;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.concurrent.TimeoutException;
+
 import dev.backstop.testkit.LocalPostgres;
 import dev.backstop.testkit.internal.FaultProxy;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeoutException;
 
 /** A durable PostgreSQL primary and its synchronous standby. One thread injects their faults. */
 final class PostgresPair implements AutoCloseable {
@@ -88,7 +89,10 @@ final class PostgresPair implements AutoCloseable {
   private void awaitInSync() throws InterruptedException, TimeoutException {
     Await.until(
         "the standby to catch up",
-        () -> ask(primary, "select exists (select from pg_stat_replication where sync_state = 'sync' and state = 'streaming')"));
+        () ->
+            ask(
+                primary,
+                "select exists (select from pg_stat_replication where sync_state = 'sync' and state = 'streaming')"));
   }
 
   private static boolean ask(LocalPostgres server, String question) throws SQLException {

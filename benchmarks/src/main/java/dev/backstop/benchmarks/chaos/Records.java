@@ -1,24 +1,26 @@
 package dev.backstop.benchmarks.chaos;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.ArrayList;
-import java.sql.Connection;
+
 import dev.backstop.FailureKind;
-import dev.backstop.triage.Filter;
-import java.util.List;
-import dev.backstop.triage.Operator;
-import java.sql.PreparedStatement;
-import dev.backstop.triage.RedriveOptions;
-import java.sql.ResultSet;
-import dev.backstop.triage.Risk;
-import java.sql.SQLException;
 import dev.backstop.postgres.PostgresStore;
+import dev.backstop.triage.Filter;
+import dev.backstop.triage.Operator;
+import dev.backstop.triage.RedriveOptions;
+import dev.backstop.triage.Risk;
+import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What the database holds about one consumer, read with plain SQL. */
 record Records(String url, String consumer) {
-  private static final String ITS = "consumer_id = (select id from backstop.consumer where name = ?)";
+  private static final String ITS =
+      "consumer_id = (select id from backstop.consumer where name = ?)";
 
   private interface Reader<T> {
     T read(ResultSet row) throws SQLException;
@@ -87,7 +89,10 @@ record Records(String url, String consumer) {
                   row.getString("reason"),
                   row.getBoolean("open"),
                   row.getString("kind").equals(Checker.IN_DOUBT)
-                      && operator.plan(inDoubt.id(row.getLong("id")), RedriveOptions.defaults()).selected() > 0));
+                      && operator
+                              .plan(inDoubt.id(row.getLong("id")), RedriveOptions.defaults())
+                              .selected()
+                          > 0));
     }
   }
 

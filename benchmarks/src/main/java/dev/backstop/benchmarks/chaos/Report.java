@@ -1,10 +1,11 @@
 package dev.backstop.benchmarks.chaos;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.function.Function;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
 /** The result of a run, with a column for each broker. */
 record Report(List<Column> columns, List<String> notes) {
   private static final int EXAMPLES = 5;
@@ -18,7 +19,9 @@ record Report(List<Column> columns, List<String> notes) {
       Map<Violation, List<String>> violations) {
 
     long deadLetters(boolean inDoubt) {
-      return evidence.deadLetters().stream().filter(dead -> dead.kind().equals(Checker.IN_DOUBT) == inDoubt).count();
+      return evidence.deadLetters().stream()
+          .filter(dead -> dead.kind().equals(Checker.IN_DOUBT) == inDoubt)
+          .count();
     }
   }
 
@@ -30,7 +33,8 @@ record Report(List<Column> columns, List<String> notes) {
     List<String> lines = new ArrayList<>();
     lines.add("");
     lines.add(row("", column -> column.broker().label()));
-    lines.add(row("faults injected", column -> column.faults().values().stream().mapToInt(n -> n).sum()));
+    lines.add(
+        row("faults injected", column -> column.faults().values().stream().mapToInt(n -> n).sum()));
     for (Fault fault : Fault.values()) {
       lines.add(row("  " + fault.label(), column -> column.faults().getOrDefault(fault, 0)));
     }
@@ -44,7 +48,10 @@ record Report(List<Column> columns, List<String> notes) {
     lines.add(row("messages published", column -> column.evidence().published().size()));
     lines.add("");
     for (Violation violation : Violation.values()) {
-      lines.add(row(violation.label(), column -> column.violations().getOrDefault(violation, List.of()).size()));
+      lines.add(
+          row(
+              violation.label(),
+              column -> column.violations().getOrDefault(violation, List.of()).size()));
     }
     lines.add("");
     columns.forEach(column -> lines.addAll(examples(column)));
@@ -55,7 +62,9 @@ record Report(List<Column> columns, List<String> notes) {
 
   private String row(String label, Function<Column, Object> value) {
     return "%-40s".formatted(label)
-        + columns.stream().map(column -> "%10s".formatted(value.apply(column))).collect(Collectors.joining());
+        + columns.stream()
+            .map(column -> "%10s".formatted(value.apply(column)))
+            .collect(Collectors.joining());
   }
 
   private static List<String> examples(Column column) {
@@ -66,7 +75,12 @@ record Report(List<Column> columns, List<String> notes) {
             (violation, cases) ->
                 cases.stream()
                     .limit(EXAMPLES)
-                    .forEach(example -> lines.add("%s, %s: %s".formatted(column.broker().label(), violation.label(), example))));
+                    .forEach(
+                        example ->
+                            lines.add(
+                                "%s, %s: %s"
+                                    .formatted(
+                                        column.broker().label(), violation.label(), example))));
     return lines;
   }
 }

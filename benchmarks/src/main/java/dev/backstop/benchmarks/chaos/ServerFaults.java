@@ -2,6 +2,7 @@ package dev.backstop.benchmarks.chaos;
 
 import java.time.Duration;
 import java.util.List;
+
 /** What happens to PostgreSQL and to Kafka's nodes. */
 final class ServerFaults {
   private ServerFaults() {}

@@ -2,6 +2,7 @@ package dev.backstop.benchmarks.chaos;
 
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+
 /** A stretch of time that starts now, by the monotonic clock. */
 final class Span {
   private final long start = System.nanoTime();

@@ -1,15 +1,15 @@
 package dev.backstop.benchmarks.chaos;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import dev.backstop.OutgoingMessage;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeoutException;
-import java.util.UUID;
 import dev.backstop.testkit.LocalSqs;
 import dev.backstop.testkit.internal.FaultProxy;
 import dev.backstop.testkit.internal.Loopback;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.DeleteMessageBatchRequestEntry;
 import software.amazon.awssdk.services.sqs.model.Message;
@@ -52,7 +52,8 @@ final class SqsChannel implements Channel {
               .messageBody(event.payload())
               .build());
     }
-    boolean taken = client.sendMessageBatch(batch -> batch.queueUrl(in).entries(entries)).failed().isEmpty();
+    boolean taken =
+        client.sendMessageBatch(batch -> batch.queueUrl(in).entries(entries)).failed().isEmpty();
     // Read along the way: a FIFO queue yields ten at a time, and slowly once it is long.
     readPublished();
     return taken;
@@ -110,7 +111,10 @@ final class SqsChannel implements Channel {
               message.body(),
               id == null ? "" : id.stringValue()));
       receipts.add(
-          DeleteMessageBatchRequestEntry.builder().id("r" + receipts.size()).receiptHandle(message.receiptHandle()).build());
+          DeleteMessageBatchRequestEntry.builder()
+              .id("r" + receipts.size())
+              .receiptHandle(message.receiptHandle())
+              .build());
     }
     if (receipts.isEmpty()) {
       return false;

@@ -1,10 +1,11 @@
 package dev.backstop.benchmarks.chaos;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+
 /**
  * A sequence of faults, one at a time, dealt from a deck that is shuffled whenever it runs out.
  * Tracks run side by side, so their faults overlap.
@@ -18,7 +19,7 @@ record Track(List<Fault> deck, Duration rest, Injector injector) {
   }
 
   static Duration seconds(Random random, double least, double most) {
-    return Duration.ofMillis((long) random.nextDouble(least * 1000, most * 1000));
+    return Duration.ofMillis(Math.round(1000 * random.nextDouble(least, most)));
   }
 
   void run(Random random, Span span) throws Exception {

@@ -1,12 +1,12 @@
 package dev.backstop.benchmarks.chaos;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
-import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** One broker's part of the run: its load, its consumers, their faults, and the check. */
 final class Trial {
@@ -34,7 +34,8 @@ final class Trial {
   }
 
   List<Track> tracks(Optional<WrongClock> clock, FaultLog log) {
-    List<Track> tracks = new ArrayList<>(new MemberFaults(channel.broker(), fleet, clock, log).tracks());
+    List<Track> tracks =
+        new ArrayList<>(new MemberFaults(channel.broker(), fleet, clock, log).tracks());
     tracks.add(new NetworkFaults(channel, fleet, postgres, log).track());
     return tracks;
   }
@@ -57,12 +58,19 @@ final class Trial {
     Broker broker = channel.broker();
     Evidence evidence =
         new Evidence(
-            load.sent(), records().ledger(), records().deadLetters(), endpoint.requests(), channel.published(), troubles);
+            load.sent(),
+            records().ledger(),
+            records().deadLetters(),
+            endpoint.requests(),
+            channel.published(),
+            troubles);
     evidence.writeTo(directory.resolve(broker.label() + "-evidence.txt"));
-    return new Report.Column(broker, log.counts(broker), load.duplicates(), evidence, Checker.check(evidence));
+    return new Report.Column(
+        broker, log.counts(broker), load.duplicates(), evidence, Checker.check(evidence));
   }
 
-  // Patience starts again whenever less is left, so a slow machine is not taken for a stuck consumer.
+  // Patience starts again whenever less is left, so a slow machine is not taken for a stuck
+  // consumer.
   private void awaitFinished() throws InterruptedException, TimeoutException {
     AtomicLong least = new AtomicLong(Long.MAX_VALUE);
     while (least.get() > 0) {

@@ -2,12 +2,13 @@ package dev.backstop.benchmarks.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -19,7 +20,8 @@ class ChaosTest {
   void guaranteesHoldThroughAShortRunOnBothBrokers() throws Exception {
     Path log = directory.resolve("chaos.log");
     try (Jvms jvms = new Jvms()) {
-      Process run = jvms.start(Chaos.class, List.of("--seed", "1", "--minutes", "0.4"), Map.of(), log);
+      Process run =
+          jvms.start(Chaos.class, List.of("--seed", "1", "--minutes", "0.4"), Map.of(), log);
       int status = run.waitFor();
 
       String output = Files.readString(log);
@@ -33,9 +35,11 @@ class ChaosTest {
 
   @Test
   void badOptionsAreRefusedByName() {
-    assertThatThrownBy(() -> Options.parse("--minutes", "0")).hasMessage("--minutes must be from 0.1 to 240");
+    assertThatThrownBy(() -> Options.parse("--minutes", "0"))
+        .hasMessage("--minutes must be from 0.1 to 240");
     assertThatThrownBy(() -> Options.parse("--seed")).hasMessage("--seed must be a whole number");
-    assertThatThrownBy(() -> Options.parse("--broker", "sqs")).hasMessage("--broker must be kafka or sqs-fifo");
+    assertThatThrownBy(() -> Options.parse("--broker", "sqs"))
+        .hasMessage("--broker must be kafka or sqs-fifo");
     assertThatThrownBy(() -> Options.parse("--fast")).hasMessage("unknown option --fast");
   }
 }

@@ -1,17 +1,18 @@
 package dev.backstop.benchmarks.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
+
 import dev.backstop.benchmarks.chaos.Event.Charge;
 import dev.backstop.benchmarks.chaos.Event.Poison;
 import dev.backstop.benchmarks.chaos.Evidence.Dead;
 import dev.backstop.benchmarks.chaos.Evidence.Published;
 import dev.backstop.benchmarks.chaos.Evidence.Request;
 import dev.backstop.benchmarks.chaos.Evidence.Row;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
 
 /** Each test spoils a faultless history in one way. */
 class CheckerTest {
@@ -27,7 +28,8 @@ class CheckerTest {
   private final List<Row> ledger = list(row(0, ""), row(1, "r1"), row(2, ""));
   private final List<Dead> dead = list(dead(3, "permanent"), dead(4, "in-doubt"));
   private final List<Request> requests = list(new Request(1, "r1"), new Request(4, "r4"));
-  private final List<Published> published = list(published(0, "a"), published(1, "b"), published(0, "a"));
+  private final List<Published> published =
+      list(published(0, "a"), published(1, "b"), published(0, "a"));
 
   @Test
   void passesAFaultlessHistoryInWhichAPublishedMessageRepeats() {
