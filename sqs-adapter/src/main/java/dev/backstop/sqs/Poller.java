@@ -48,8 +48,14 @@ final class Poller {
 
   private int receive() throws InterruptedException {
     String attemptId = UUID.randomUUID().toString();
+    long attemptBegan = System.nanoTime();
     for (int failures = 1; !demand.stopped(); failures++) {
       long requestedAt = System.nanoTime();
+      // By now others may have received the lost answer's messages, which voids the id for good.
+      if (requestedAt - attemptBegan >= visibility.toNanos()) {
+        attemptId = UUID.randomUUID().toString();
+        attemptBegan = requestedAt;
+      }
       List<Message> messages;
       try {
         messages = queue.receive(waitTime, visibility, attemptId);

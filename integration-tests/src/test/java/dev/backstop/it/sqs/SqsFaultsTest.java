@@ -71,6 +71,29 @@ class SqsFaultsTest {
   }
 
   @Test
+  void stopsAskingForALostFifoAnswerThatSqsWillNotRepeat() {
+    TestQueue queue = TestQueue.fifo();
+    queue.sendNumbers(0, 3);
+    TappedSqs refusing =
+        new TappedSqs() {
+          private String firstId;
+
+          @Override
+          public synchronized ReceiveMessageResponse receiveMessage(ReceiveMessageRequest request) {
+            if (firstId == null || firstId.equals(request.receiveRequestAttemptId())) {
+              firstId = request.receiveRequestAttemptId();
+              throw SdkClientException.create("the attempt's messages have changed");
+            }
+            return super.receiveMessage(request);
+          }
+        };
+    try (intake) {
+      intake.open(queue.source().client(refusing).visibilityTimeout(Duration.ofSeconds(2)).build());
+      await().untilAsserted(() -> assertThat(intake.texts()).containsAll(numbers(0, 3)));
+    }
+  }
+
+  @Test
   void asksForALostFifoAnswerAgain() {
     TestQueue queue = TestQueue.fifo();
     queue.sendNumbers(0, 3);
