@@ -24,7 +24,8 @@ final class Load {
   // Keys retire, since one with a dead letter never takes the live path again.
   private static final int EVENTS_PER_KEY = 30;
   private static final int RECENT = 200;
-  private static final List<Poison> POISONS = List.of(Poison.PERMANENT, Poison.UNDECODABLE, Poison.ALWAYS_FAILS);
+  private static final List<Poison> POISONS =
+      List.of(Poison.PERMANENT, Poison.UNDECODABLE, Poison.ALWAYS_FAILS);
 
   private final Channel channel;
   private final Random random;
@@ -72,8 +73,7 @@ final class Load {
   }
 
   private Event draw(long id, String key) {
-    Poison poison =
-        percent(0.6) ? POISONS.get(random.nextInt(POISONS.size())) : Poison.NONE;
+    Poison poison = percent(0.6) ? POISONS.get(random.nextInt(POISONS.size())) : Poison.NONE;
     Charge charge = Charge.NONE;
     if (poison == Poison.NONE && percent(5)) {
       charge = percent(3) ? Charge.UNANSWERED : Charge.ANSWERED;
