@@ -14,6 +14,8 @@ consumers:
     kafka:
       bootstrap-servers: ${KAFKA_BOOTSTRAP_SERVERS:-127.0.0.1:9092}
       topics: [payments]
+      properties:
+        default.api.timeout.ms: 60000 # patience at start, on a busy machine
     retry:
       max-attempts: 5
 
