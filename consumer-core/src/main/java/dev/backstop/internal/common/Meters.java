@@ -72,7 +72,7 @@ public final class Meters {
             .tags(tags)
             .serviceLevelObjectives(BUCKETS)
             .register(registry);
-    this.retryDelay = registry.timer("backstop.retry.delay", tags);
+    this.retryDelay = Timer.builder("backstop.retry.delay").tags(tags).register(registry);
   }
 
   /** Counts messages. */
@@ -107,7 +107,8 @@ public final class Meters {
 
   /** A counter tagged with the consumer. */
   public Counter counter(String name, String... moreTags) {
-    return registry.counter(name, tags.and(moreTags));
+    // registry.counter would link to an overload that Spring Boot 3.5's Micrometer lacks.
+    return Counter.builder(name).tags(tags.and(moreTags)).register(registry);
   }
 
   /** Adds a gauge that lasts until {@link #close()}. */

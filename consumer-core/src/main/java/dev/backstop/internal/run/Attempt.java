@@ -87,9 +87,6 @@ final class Attempt implements Task {
       if (job.hasSteps()) {
         ctx.calls().resume();
       }
-      if (env.settings().transactionOpener() != null) {
-        ctx.connection(); // a framework's data access never asks for it
-      }
       Tracing.run(env.settings(), decoded, ctx);
     } catch (Throwable e) {
       failure = e;
