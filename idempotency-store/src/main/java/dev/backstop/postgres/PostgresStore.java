@@ -180,7 +180,7 @@ public final class PostgresStore implements Store, AutoCloseable {
               "a dataSource has its own url, user, password and connectionTimeout; set those on it, or drop the dataSource");
         }
         int size = poolSize != null ? poolSize : Pools.sizeOf(dataSource).orElse(DEFAULT_POOL_SIZE);
-        return new PostgresStore(new Database(dataSource, schema, size), null);
+        return new PostgresStore(new Database(dataSource, schema, size, false), null);
       }
       if (url == null) {
         throw new IllegalArgumentException("the store needs a url or a dataSource");
@@ -193,7 +193,7 @@ public final class PostgresStore implements Store, AutoCloseable {
               password,
               size,
               connectionTimeout != null ? connectionTimeout : Duration.ofSeconds(5));
-      return new PostgresStore(new Database(pool, schema, size), pool);
+      return new PostgresStore(new Database(pool, schema, size, true), pool);
     }
   }
 }

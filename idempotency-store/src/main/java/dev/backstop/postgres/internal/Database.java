@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
 import org.jdbi.v3.core.ConnectionFactory;
@@ -36,7 +35,7 @@ public final class Database implements AutoCloseable {
   private final DataSource dataSource;
   private final String schema;
   private final int poolSize;
-  private final Semaphore handlerConnections;
+  private final HandlerConnections handlerConnections;
   private final Map<String, Sql> resources = new ConcurrentHashMap<>();
   private final Set<Loan> loans = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService reaper;
@@ -48,12 +47,12 @@ public final class Database implements AutoCloseable {
 
   /** A database whose tables are in {@code schema}, which must need no escaping. */
   @SuppressWarnings("FutureReturnValueIgnored") // aborting never throws
-  public Database(DataSource dataSource, String schema, int poolSize) {
+  public Database(DataSource dataSource, String schema, int poolSize, boolean ownPool) {
     this.dataSource = dataSource;
     this.schema = schema;
     this.poolSize = poolSize;
     this.handlerConnections =
-        new Semaphore(Math.max(1, poolSize - Math.max(2, poolSize / 4)), true);
+        new HandlerConnections(Math.max(1, poolSize - Math.max(2, poolSize / 4)), ownPool);
     this.jdbi =
         Jdbi.create(
             new ConnectionFactory() {
@@ -176,7 +175,7 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  Semaphore handlerConnections() {
+  HandlerConnections handlerConnections() {
     return handlerConnections;
   }
 

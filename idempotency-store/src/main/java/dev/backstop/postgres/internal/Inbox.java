@@ -26,12 +26,24 @@ import org.postgresql.util.ServerErrorMessage;
 final class Inbox {
   private final Scope scope;
   private final Sql sql;
-  private final String claimAndCommit;
+  private final Map<Then, String> claims;
+
+  /** What follows a claim in the same round trip. */
+  enum Then {
+    NOTHING,
+    COMMIT,
+    COMMIT_AND_BEGIN
+  }
 
   Inbox(Scope scope) {
     this.scope = scope;
     this.sql = scope.database().sql("inbox.sql");
-    this.claimAndCommit = sql.get("claim_or_raise") + ";commit";
+    String claim = sql.get("claim_or_raise");
+    this.claims =
+        Map.of(
+            Then.NOTHING, claim,
+            Then.COMMIT, claim + ";commit",
+            Then.COMMIT_AND_BEGIN, claim + ";commit;begin;" + scope.messageLimits().statement());
   }
 
   ConsumerStore.Admission admit(
@@ -88,9 +100,8 @@ final class Inbox {
   }
 
   /** Claims for one message, throwing what {@link #lostToTwin} recognises if it loses. */
-  void claimOrRaise(Connection connection, Claim claim, boolean andCommit) throws SQLException {
-    try (PreparedStatement statement =
-        connection.prepareStatement(andCommit ? claimAndCommit : sql.get("claim_or_raise"))) {
+  void claimOrRaise(Connection connection, Claim claim, Then then) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(claims.get(then))) {
       statement.setObject(1, claim.hash());
       statement.setLong(2, claim.digest());
       statement.setInt(3, scope.consumerId());

@@ -2,12 +2,12 @@ package dev.backstop.postgres.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.backstop.postgres.internal.HandlerConnections.Begun;
 import dev.backstop.spi.Claim;
 import dev.backstop.spi.HandlerTransaction;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.Result;
 import dev.backstop.spi.Settled;
-import dev.backstop.spi.StoreBusyException;
 import dev.backstop.spi.TransactionOpener;
 import dev.backstop.spi.Write;
 import java.sql.Connection;
@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +30,8 @@ final class OwnTransaction implements HandlerTransaction {
   private final ConnectionGuard guard;
   private final AtomicBoolean holdsPermit = new AtomicBoolean(true);
   private volatile boolean lost;
+  private int passes;
+  private long begunForTicket;
   private boolean closed;
   // A framework closes the connection when it ends the transaction, and that is no loss.
   private boolean givenBack;
@@ -48,11 +49,18 @@ final class OwnTransaction implements HandlerTransaction {
       Scope scope, Inbox inbox, @Nullable TransactionOpener opener, Duration patience)
       throws InterruptedException {
     Database database = scope.database();
-    if (!database.handlerConnections().tryAcquire(patience.toNanos(), TimeUnit.NANOSECONDS)) {
-      throw new StoreBusyException(
-          "no connection came free for the handler; raise poolSize or lower concurrency", null);
-    }
     Limits limits = scope.messageLimits();
+    Begun passed =
+        database
+            .handlerConnections()
+            .acquire(opener == null ? limits : null, patience)
+            .orElse(null);
+    if (passed != null) {
+      OwnTransaction own =
+          new OwnTransaction(scope, inbox, database.watch(passed.connection(), limits), null);
+      own.passes = passed.passes();
+      return own;
+    }
     OwnTransaction own = null;
     boolean begun = false;
     try {
@@ -110,7 +118,10 @@ final class OwnTransaction implements HandlerTransaction {
     guard.revoke();
     Writes.runEach(loan.connection, done.writes());
     if (done.fenced() == null) {
-      inbox.claimOrRaise(loan.connection, done.claim(), andCommit);
+      long ticket = andCommit ? scope.database().handlerConnections().lastTicket(passes) : 0;
+      Inbox.Then commit = ticket == 0 ? Inbox.Then.COMMIT : Inbox.Then.COMMIT_AND_BEGIN;
+      inbox.claimOrRaise(loan.connection, done.claim(), andCommit ? commit : Inbox.Then.NOTHING);
+      begunForTicket = ticket;
       return;
     }
     try (Transaction tx = new Transaction(scope.database(), loan.connection, List.of())) {
@@ -215,6 +226,9 @@ final class OwnTransaction implements HandlerTransaction {
     guard.revoke();
     if (lost) {
       loan.abort();
+    } else if (begunForTicket != 0) {
+      passOn();
+      return;
     }
     if (framework == null) {
       loan.close();
@@ -223,6 +237,17 @@ final class OwnTransaction implements HandlerTransaction {
       framework.close();
     }
     releasePermit();
+  }
+
+  /** Only after a commit, when no timeout can abort the attempt any more. */
+  private void passOn() {
+    Database database = scope.database();
+    loan.forget();
+    Begun begun = new Begun(loan.connection, scope.messageLimits(), passes + 1);
+    if (!database.handlerConnections().passOn(begun, begunForTicket)) {
+      database.watch(loan.connection, Limits.SHORT).close();
+      releasePermit();
+    }
   }
 
   private void releasePermit() {
