@@ -12,7 +12,7 @@ import dev.backstop.triage.TriageException;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
-import java.util.List;
+import java.util.Collection;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -36,13 +36,13 @@ final class ErrorReport {
           word.startsWith("-")
               ? "Unknown option"
               : line.getParent() == null ? "Unknown command" : "Unexpected argument";
-      List<String> similar = unmatched.getSuggestions();
+      Collection<String> known = word.startsWith("-") ? line.getCommandSpec().optionsMap().keySet() : line.getSubcommands().keySet();
       message =
           what
               + " '"
               + word
               + "'"
-              + (similar.isEmpty() ? "" : ". Did you mean " + similar.get(0) + "?");
+              + Spelling.closest(word, known).map(name -> ". Did you mean " + name + "?").orElse("");
     }
     return report(
         line,

@@ -1,5 +1,6 @@
 package dev.backstop.cli;
 
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.AfterEach;
@@ -8,6 +9,11 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.config.ConfigResource;
+
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -104,9 +110,12 @@ class ChangesTest {
   }
 
   @Test
-  void setAsideMessagesAreListedRetriedAndDropped() {
-    Servers.kafka().createTopic(shop.topic + "-out", 1, Map.of("max.message.bytes", "100"));
-    shop.start().send("publish 1");
+  void setAsideMessagesAreListedRetriedAndDropped() throws Exception {
+    Servers.kafka().createTopic(shop.topic + "-out", 1);
+    shop.start().send("publish 1").awaitLedger(1);
+    Shop.until(() -> shop.column("select id from backstop.outbox").isEmpty());
+    lowerSizeLimit(shop.topic + "-out"); // a limit that the consumer knew would fail the handler
+    shop.send("publish 2");
     Shop.until(() -> cli.ok("outbox --json").lines().size() == 1);
     String id = cli.ok("outbox --json").each("id").get(0);
     assertThat(cli.ok(cli.ok("status").suggestion("outbox")).out()).contains(shop.topic + "-out", "2,000", "outbox drop " + id);
@@ -118,5 +127,13 @@ class ChangesTest {
 
     assertThat(cli.ok("outbox --json").lines()).isEmpty();
     assertThat(cli.ok("audit --json").each("action")).containsExactly("outbox-drop", "outbox-retry");
+  }
+
+  private void lowerSizeLimit(String topic) throws Exception {
+    var limit = new AlterConfigOp(new ConfigEntry("max.message.bytes", "100"), AlterConfigOp.OpType.SET);
+    try (Admin admin = Admin.create(Map.of("bootstrap.servers", Servers.kafka().bootstrapServers()))) {
+      admin.incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.TOPIC, topic), List.of(limit))).all().get();
+    }
+    Shop.until(() -> !shop.accepts(topic, 2000));
   }
 }

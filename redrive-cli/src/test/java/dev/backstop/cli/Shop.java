@@ -31,6 +31,7 @@ import dev.backstop.postgres.PostgresStore;
 import java.net.SocketTimeoutException;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -127,6 +128,14 @@ final class Shop implements AutoCloseable {
     record.headers().add("token", "header-secret".getBytes(UTF_8));
     producer.send(record);
     return this;
+  }
+
+  boolean accepts(String otherTopic, int bytes) throws InterruptedException {
+    try {
+      return producer.send(new ProducerRecord<>(otherTopic, new byte[bytes])).get().hasOffset();
+    } catch (ExecutionException e) {
+      return false;
+    }
   }
 
   Shop awaitDeadLetters(int count) {
