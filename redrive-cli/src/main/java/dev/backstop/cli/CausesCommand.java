@@ -10,6 +10,7 @@ import dev.backstop.triage.Risk;
 import dev.backstop.triage.Triage;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -23,6 +24,7 @@ import picocli.CommandLine.Option;
     footer = {"  redrive-cli causes", "  redrive-cli causes --consumer ledger --since 2h"})
 final class CausesCommand extends TriageCommand {
   private static final int DEFAULT_LIMIT = 10;
+  private static final Pattern PACKAGE = Pattern.compile("(?<![\\w.])(?:[a-z]\\w*+\\.){2,12}(?=[A-Z])");
 
   @Option(
       names = "--limit",
@@ -61,7 +63,7 @@ final class CausesCommand extends TriageCommand {
             });
     if (causes.size() > most) {
       next(
-          "To see the other " + Words.count(causes.size() - most, "cause"),
+          "To see all " + Words.count(causes.size(), "cause"),
           "causes",
           filters.words(),
           "--limit " + Math.min(causes.size(), Triage.MAX_PAGE));
@@ -76,7 +78,7 @@ final class CausesCommand extends TriageCommand {
         Style.STRONG,
         "Cause %s: %s of %s"
             .formatted(cause.id(), Words.deadLetters(cause.count()), cause.consumer()));
-    screen.field("Failure", cause.kind().label() + ": " + cause.summary());
+    screen.field("Failure", cause.kind().label() + ": " + PACKAGE.matcher(cause.summary()).replaceAll(""));
     screen.shortField(
         "Example",
         cause.exampleReason().isBlank()
@@ -87,7 +89,7 @@ final class CausesCommand extends TriageCommand {
         "first " + Words.timeAndAgo(cause.firstSeen()) + ", last " + Words.ago(cause.lastSeen()));
     screen.field("Verdicts", Words.verdicts(cause.verdicts()) + risks(cause));
     screen.field("Next", advice.purpose() + ":");
-    screen.command(advice.command());
+    screen.commandUnderField(advice.command());
   }
 
   private static String risks(Cause cause) {

@@ -129,6 +129,23 @@ class ChangesTest {
     assertThat(cli.ok("audit --json").each("action")).containsExactly("outbox-drop", "outbox-retry");
   }
 
+  @Test
+  void theDocumentedGrantsAreEnoughToChangeThings() {
+    shop.start().sendKeyed("a", "bug a").sendKeyed("b", "bug b").awaitDeadLetters(2).fix();
+    shop.execute("create role oncall login; grant usage on schema backstop to oncall; grant select, insert, update, delete on all tables in schema backstop to oncall");
+    Cli oncall = cli.with("BACKSTOP_DB_URL", shop.url.replace("user=postgres", "user=oncall"));
+
+    byte[] kept = oncall.ok("export --key a").bytes();
+    oncall.ok("discard --key a --yes --reason x");
+    oncall.reading(kept).ok("import - --yes");
+    oncall.ok("erase --key a --yes --reason x");
+    oncall.ok("mark-fixed --key b --yes --reason x");
+    oncall.ok("redrive --yes --wait");
+
+    assertThat(shop.ledger()).containsExactly("bug b");
+    assertThat(oncall.ok("audit --json").each("databaseUser")).hasSize(5).containsOnly("oncall");
+  }
+
   private void lowerSizeLimit(String topic) throws Exception {
     var limit = new AlterConfigOp(new ConfigEntry("max.message.bytes", "100"), AlterConfigOp.OpType.SET);
     try (Admin admin = Admin.create(Map.of("bootstrap.servers", Servers.kafka().bootstrapServers()))) {

@@ -93,9 +93,9 @@ record Cli(Map<String, String> environment, boolean terminal, byte[] input) {
 
     /** The first suggested command that starts like this, without the program's name. */
     String suggestion(String start) {
-      return out().lines().filter(line -> line.startsWith("  redrive-cli " + start)).findFirst()
+      return out().lines().map(String::strip).filter(line -> line.startsWith("redrive-cli " + start)).findFirst()
           .orElseThrow(() -> new AssertionError("no suggestion of " + start + " in:\n" + out()))
-          .substring("  redrive-cli ".length());
+          .substring("redrive-cli ".length());
     }
 
     private static JsonNode parse(String line) {

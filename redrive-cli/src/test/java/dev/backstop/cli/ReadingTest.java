@@ -60,7 +60,7 @@ class ReadingTest {
     assertThat(causes.lines().get(0).fieldNames()).toIterable().containsExactly("cause", "consumer", "kind", "summary", "count", "safe", "needsFix", "unsafe", "risks", "firstSeen", "lastSeen", "exampleId", "exampleReason", "next");
     assertThat(causes.each("next").get(0)).startsWith("redrive-cli mark-fixed --cause " + causes.each("cause").get(0));
     assertThat(causes.each("next").get(1)).startsWith("redrive-cli redrive --cause " + causes.each("cause").get(1));
-    assertThat(cli.ok("causes --limit 2").out()).contains("30 dead letters, 4 causes", "2 safe, 1 unsafe (1 overtaken)", "the other 2 causes");
+    assertThat(cli.ok("causes --limit 2").out()).contains("30 dead letters, 4 causes", "2 safe, 1 unsafe (1 overtaken)", "all 4 causes");
   }
 
   @Test

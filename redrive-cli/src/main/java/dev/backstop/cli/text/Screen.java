@@ -91,6 +91,12 @@ public final class Screen {
     writeLine("  " + paint(Style.COMMAND, Text.printable(command)));
   }
 
+  /** A {@link #command} that lines up with the fields' values, if it fits there. */
+  public void commandUnderField(String command) {
+    boolean fits = Text.width(command) + LABEL_WIDTH <= width;
+    writeLine((fits ? margin("") : "  ") + paint(Style.COMMAND, Text.printable(command)));
+  }
+
   /** Closes the output with what to run next. */
   public void next(String purpose, String command) {
     blank();
