@@ -10,8 +10,8 @@ import dev.backstop.triage.Risk;
 import dev.backstop.triage.Triage;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,8 @@ import picocli.CommandLine.Option;
     footer = {"  redrive-cli causes", "  redrive-cli causes --consumer ledger --since 2h"})
 final class CausesCommand extends TriageCommand {
   private static final int DEFAULT_LIMIT = 10;
-  private static final Pattern PACKAGE = Pattern.compile("(?<![\\w.])(?:[a-z]\\w*+\\.){2,12}(?=[A-Z])");
+  private static final Pattern PACKAGE =
+      Pattern.compile("(?<![\\w.])(?:[a-z]\\w*+\\.){2,12}(?=[A-Z])");
 
   @Option(
       names = "--limit",
@@ -78,7 +79,8 @@ final class CausesCommand extends TriageCommand {
         Style.STRONG,
         "Cause %s: %s of %s"
             .formatted(cause.id(), Words.deadLetters(cause.count()), cause.consumer()));
-    screen.field("Failure", cause.kind().label() + ": " + PACKAGE.matcher(cause.summary()).replaceAll(""));
+    screen.field(
+        "Failure", cause.kind().label() + ": " + PACKAGE.matcher(cause.summary()).replaceAll(""));
     screen.shortField(
         "Example",
         cause.exampleReason().isBlank()

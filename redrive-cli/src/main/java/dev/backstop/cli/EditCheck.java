@@ -30,11 +30,12 @@ final class EditCheck {
     if (after.startsWith("\ufeff") && !before.get().startsWith("\ufeff")) {
       warnings.add("The new payload starts with a byte order mark, and the original does not.");
     }
-    if (isJson(original)) {
-      if (!isJson(edited)) {
-        warnings.add("The original is JSON and the new payload is not.");
-      }
-    } else if (after.endsWith("\n") && !before.get().endsWith("\n") && !isJson(edited)) {
+    if (isJson(edited)) {
+      return warnings;
+    }
+    if (isJson(original) || after.stripLeading().startsWith("{")) {
+      warnings.add("The new payload is not valid JSON.");
+    } else if (after.endsWith("\n") && !before.get().endsWith("\n")) {
       warnings.add("The new payload ends with a line break, and the original does not.");
     }
     return warnings;

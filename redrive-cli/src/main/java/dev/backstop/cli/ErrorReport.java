@@ -36,13 +36,18 @@ final class ErrorReport {
           word.startsWith("-")
               ? "Unknown option"
               : line.getParent() == null ? "Unknown command" : "Unexpected argument";
-      Collection<String> known = word.startsWith("-") ? line.getCommandSpec().optionsMap().keySet() : line.getSubcommands().keySet();
+      Collection<String> known =
+          word.startsWith("-")
+              ? line.getCommandSpec().optionsMap().keySet()
+              : line.getSubcommands().keySet();
       message =
           what
               + " '"
               + word
               + "'"
-              + Spelling.closest(word, known).map(name -> ". Did you mean " + name + "?").orElse("");
+              + Spelling.closest(word, known)
+                  .map(name -> ". Did you mean " + name + "?")
+                  .orElse("");
     }
     return report(
         line,

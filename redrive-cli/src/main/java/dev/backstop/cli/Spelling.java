@@ -2,8 +2,9 @@ package dev.backstop.cli;
 
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.Optional;
+import java.util.stream.IntStream;
+
 /** Guesses at a mistyped word. Picocli's own guess for "cuases" is "erase". */
 final class Spelling {
   private static final int MAX_SLIPS = 2;

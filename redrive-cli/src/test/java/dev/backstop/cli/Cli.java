@@ -2,17 +2,18 @@ package dev.backstop.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.HashMap;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.ByteArrayInputStream;
-import java.nio.file.Path;
-import java.io.ByteArrayOutputStream;
 
 /** Runs the CLI in this process, with streams and an environment of the test's choosing. */
 record Cli(Map<String, String> environment, boolean terminal, byte[] input) {
@@ -26,10 +27,19 @@ record Cli(Map<String, String> environment, boolean terminal, byte[] input) {
   /** The CLI as a process of its own, with a small heap. */
   static ProcessBuilder process(String url, String... args) {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    var builder = new ProcessBuilder(java, "-Xmx128m", "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"), Main.class.getName());
+    var builder =
+        new ProcessBuilder(
+            java,
+            "-Xmx128m",
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Main.class.getName());
     builder.command().addAll(List.of(args));
     builder.environment().clear();
-    builder.environment().putAll(Map.of("BACKSTOP_DB_URL", url, "BACKSTOP_OPERATOR", "oncall", "COLUMNS", "80"));
+    builder
+        .environment()
+        .putAll(Map.of("BACKSTOP_DB_URL", url, "BACKSTOP_OPERATOR", "oncall", "COLUMNS", "80"));
     return builder;
   }
 
@@ -50,11 +60,16 @@ record Cli(Map<String, String> environment, boolean terminal, byte[] input) {
 
   /** Splits like a shell, and appends {@code more} as they are. */
   Output run(String line, Object... more) {
-    Stream<String> words = WORD.matcher(line).results().map(word -> word.group(word.group(1) != null ? 1 : word.group(2) != null ? 2 : 3));
-    String[] args = Stream.concat(words, Stream.of(more).map(String::valueOf)).toArray(String[]::new);
+    Stream<String> words =
+        WORD.matcher(line)
+            .results()
+            .map(word -> word.group(word.group(1) != null ? 1 : word.group(2) != null ? 2 : 3));
+    String[] args =
+        Stream.concat(words, Stream.of(more).map(String::valueOf)).toArray(String[]::new);
     var out = new ByteArrayOutputStream();
     var err = new ByteArrayOutputStream();
-    int code = Main.run(new Host(new ByteArrayInputStream(input), out, err, environment, terminal), args);
+    int code =
+        Main.run(new Host(new ByteArrayInputStream(input), out, err, environment, terminal), args);
     return new Output(code, out.toByteArray(), err.toString(UTF_8));
   }
 
@@ -93,7 +108,11 @@ record Cli(Map<String, String> environment, boolean terminal, byte[] input) {
 
     /** The first suggested command that starts like this, without the program's name. */
     String suggestion(String start) {
-      return out().lines().map(String::strip).filter(line -> line.startsWith("redrive-cli " + start)).findFirst()
+      return out()
+          .lines()
+          .map(String::strip)
+          .filter(line -> line.startsWith("redrive-cli " + start))
+          .findFirst()
           .orElseThrow(() -> new AssertionError("no suggestion of " + start + " in:\n" + out()))
           .substring("redrive-cli ".length());
     }

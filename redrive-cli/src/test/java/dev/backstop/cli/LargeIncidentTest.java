@@ -2,29 +2,30 @@ package dev.backstop.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
+
 import dev.backstop.BackstopConsumer;
-import java.util.stream.Collectors;
 import dev.backstop.Decoder;
-import java.time.Duration;
 import dev.backstop.HandlerContext;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
 import dev.backstop.Message;
 import dev.backstop.MessageHandler;
 import dev.backstop.RetryPolicy;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import dev.backstop.TransientException;
 import dev.backstop.kafka.KafkaSource;
 import dev.backstop.postgres.PostgresStore;
-import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /**
  * The walk-through of docs/triage.md, then the timings of docs/cli.md, each command as a process
@@ -34,6 +35,7 @@ import org.junit.jupiter.api.Tag;
 class LargeIncidentTest {
   private static final int DEAD_LETTERS = 200_000;
   private static final int OVERTAKEN = 1_500;
+  private static final int BOOKED_AT_ONCE = 40_000 + OVERTAKEN;
   private static final int SAFE_AFTER_FIX = 120_000 - OVERTAKEN;
 
   private final Shop shop = new Shop();
@@ -66,15 +68,24 @@ class LargeIncidentTest {
   void fourCommandsReplayOneCauseAndAMillionFitASmallHeap() throws Exception {
     Ledger ledger = new Ledger();
     try (PostgresStore store = PostgresStore.open(shop.url);
-        BackstopConsumer consumer = BackstopConsumer.builder("ledger", Decoder.json(Payment.class))
-            .source(KafkaSource.builder().bootstrapServers(Servers.kafka().bootstrapServers()).topics(shop.topic).build())
-            .store(store)
-            .retry(RetryPolicy.exponential(Duration.ofSeconds(1), Duration.ofSeconds(1)).maxAttempts(1))
-            .maxDeadLetters(2 * DEAD_LETTERS)
-            .handler(ledger).build()) {
+        BackstopConsumer consumer =
+            BackstopConsumer.builder("ledger", Decoder.json(Payment.class))
+                .source(
+                    KafkaSource.builder()
+                        .bootstrapServers(Servers.kafka().bootstrapServers())
+                        .topics(shop.topic)
+                        .build())
+                .store(store)
+                .retry(
+                    RetryPolicy.exponential(Duration.ofSeconds(1), Duration.ofSeconds(1))
+                        .maxAttempts(1))
+                .maxDeadLetters(2 * DEAD_LETTERS)
+                .handler(ledger)
+                .build()) {
       consumer.start();
       sendTheIncident();
-      shop.execute("create table seed as select * from backstop.message where id in (select id from backstop.message order by id limit 100000)");
+      shop.execute(
+          "create table seed as select * from backstop.message where id in (select id from backstop.message order by id limit 100000)");
       ledger.fixed = true;
       walkThrough();
     }
@@ -86,22 +97,39 @@ class LargeIncidentTest {
   private void sendTheIncident() {
     for (int i = 0; i < DEAD_LETTERS; i++) {
       int slot = i % 20;
-      shop.sendKeyed("account-" + i, slot < 12 ? payment("yen-" + i, "JPY", "south") : slot < 19 ? payment("euro-" + i, "EUR", "north") : "id=" + i + ";cents=1250");
+      shop.sendKeyed(
+          "account-" + i,
+          slot < 12
+              ? payment("yen-" + i, "JPY", "south")
+              : slot < 19 ? payment("euro-" + i, "EUR", "north") : "id=" + i + ";cents=1250");
+      // Without healthy traffic between them, the bank's failures would count as an outage.
+      if (slot >= 12 && slot % 2 == 0) {
+        shop.sendKeyed("healthy-" + i, payment("healthy-" + i, "EUR", "south"));
+      }
     }
     for (int i = 0; i < OVERTAKEN; i++) {
       shop.sendKeyed("account-" + 20 * i, payment("later-" + i, "EUR", "south"));
     }
-    Awaitility.await().atMost(Duration.ofMinutes(20)).pollInterval(Duration.ofSeconds(2))
-        .until(() -> count("ledger") == OVERTAKEN && count("backstop.message where state = 'dead'") == DEAD_LETTERS);
+    Awaitility.await()
+        .atMost(Duration.ofMinutes(20))
+        .pollInterval(Duration.ofSeconds(2))
+        .until(
+            () ->
+                count("ledger") == BOOKED_AT_ONCE
+                    && count("backstop.message where state = 'dead'") == DEAD_LETTERS);
   }
 
   private static String payment(String id, String currency, String bank) {
-    return "{\"id\":\"%s\",\"cents\":1250,\"currency\":\"%s\",\"bank\":\"%s\"}".formatted(id, currency, bank);
+    return "{\"id\":\"%s\",\"cents\":1250,\"currency\":\"%s\",\"bank\":\"%s\"}"
+        .formatted(id, currency, bank);
   }
 
   private void walkThrough() throws Exception {
     String cause = shop.first("cause", "--kind unexpected --limit 1");
-    String others = "select md5(string_agg(md5(m::text), '' order by id)) from backstop.message m where cause <> '" + cause + "'";
+    String others =
+        "select md5(string_agg(md5(m::text), '' order by id)) from backstop.message m where cause <> '"
+            + cause
+            + "'";
     List<String> before = shop.column(others);
 
     transcribe("status");
@@ -110,7 +138,8 @@ class LargeIncidentTest {
     transcribe("redrive", "--cause", cause, "--wait", "--yes");
 
     assertThat(count("ledger where entry like 'yen-%'")).isEqualTo(SAFE_AFTER_FIX);
-    assertThat(count("(select distinct entry from ledger) e")).isEqualTo(SAFE_AFTER_FIX + OVERTAKEN);
+    assertThat(count("(select distinct entry from ledger) e"))
+        .isEqualTo(SAFE_AFTER_FIX + BOOKED_AT_ONCE);
     assertThat(count("backstop.message where overtaken and redrives = 0")).isEqualTo(OVERTAKEN);
     assertThat(count("backstop.message")).isEqualTo(DEAD_LETTERS - SAFE_AFTER_FIX);
     assertThat(shop.column(others)).isEqualTo(before);
@@ -120,14 +149,23 @@ class LargeIncidentTest {
     long start = System.nanoTime();
     Process process = Cli.process(shop.url, args).redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    note("$ redrive-cli %s%n%s(%.1f s)%n".formatted(Stream.of(args).map(word -> word.contains(" ") ? '"' + word + '"' : word).collect(Collectors.joining(" ")), output, secondsSince(start)));
+    note(
+        "$ redrive-cli %s%n%s(%.1f s)%n"
+            .formatted(
+                Stream.of(args)
+                    .map(word -> word.contains(" ") ? '"' + word + '"' : word)
+                    .collect(Collectors.joining(" ")),
+                output,
+                secondsSince(start)));
     assertThat(process.waitFor()).as(output).isZero();
   }
 
   /** Adds copies of the first 100,000 real dead letters, each under hashes of its own. */
   private void multiplyAndTime(int firstCopy, int lastCopy) throws Exception {
-    String same = "consumer_id, state, stored_at, origin, key, payload, headers, timestamp, attempts, kind, cause, summary, reason, stack_trace, history, failed_at, needs_fix, overtaken, risks";
-    shop.execute("""
+    String same =
+        "consumer_id, state, stored_at, origin, key, payload, headers, timestamp, attempts, kind, cause, summary, reason, stack_trace, history, failed_at, needs_fix, overtaken, risks";
+    shop.execute(
+        """
         with copies as (
           insert into backstop.message (origin_hash, key_hash, inbox_hash, %1$s)
           select gen_random_uuid(), gen_random_uuid(), gen_random_uuid(), %1$s
@@ -135,7 +173,8 @@ class LargeIncidentTest {
           returning inbox_hash, consumer_id)
         insert into backstop.inbox (hash, digest, consumer_id, outcome)
         select inbox_hash, 0, consumer_id, 'dead' from copies
-        """.formatted(same, firstCopy, lastCopy));
+        """
+            .formatted(same, firstCopy, lastCopy));
     shop.execute("vacuum analyze");
     long rows = lastCopy * 100_000L;
     note("%,d dead letters".formatted(rows));

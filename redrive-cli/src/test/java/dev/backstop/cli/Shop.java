@@ -1,37 +1,38 @@
 package dev.backstop.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
+
 import dev.backstop.BackstopConsumer;
-import java.util.concurrent.Callable;
-import java.sql.Connection;
 import dev.backstop.ConsumerBuilder;
 import dev.backstop.Decoder;
 import dev.backstop.Dependency;
-import java.time.Duration;
-import dev.backstop.triage.Filter;
 import dev.backstop.HandlerContext;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
 import dev.backstop.Message;
 import dev.backstop.OutgoingMessage;
 import dev.backstop.PermanentException;
-import java.sql.ResultSet;
 import dev.backstop.RetryPolicy;
-import java.sql.SQLException;
-import java.util.stream.Stream;
 import dev.backstop.TransientException;
-import java.util.UUID;
-import java.util.function.UnaryOperator;
 import dev.backstop.kafka.KafkaDestination;
 import dev.backstop.kafka.KafkaSource;
 import dev.backstop.postgres.PostgresStore;
+import dev.backstop.triage.Filter;
 import java.net.SocketTimeoutException;
+import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -42,7 +43,8 @@ import org.awaitility.Awaitility;
  * payload says how it fails: down, bug, reject or doubt.
  */
 final class Shop implements AutoCloseable {
-  private static final Dependency PSP = Dependency.builder("psp").timeout(Duration.ofMillis(500)).build();
+  private static final Dependency PSP =
+      Dependency.builder("psp").timeout(Duration.ofMillis(500)).build();
 
   final String url = Servers.postgres().createDatabase();
   final Cli cli = Cli.withoutDatabase().with("BACKSTOP_DB_URL", url);
@@ -52,7 +54,10 @@ final class Shop implements AutoCloseable {
 
   private final PostgresStore store = PostgresStore.open(url);
   private final KafkaProducer<byte[], byte[]> producer =
-      new KafkaProducer<>(Map.of("bootstrap.servers", Servers.kafka().bootstrapServers()), new ByteArraySerializer(), new ByteArraySerializer());
+      new KafkaProducer<>(
+          Map.of("bootstrap.servers", Servers.kafka().bootstrapServers()),
+          new ByteArraySerializer(),
+          new ByteArraySerializer());
   private final List<BackstopConsumer> running = new ArrayList<>();
   private volatile boolean fixed;
 
@@ -66,11 +71,24 @@ final class Shop implements AutoCloseable {
   }
 
   Shop start(String name, UnaryOperator<ConsumerBuilder<String>> settings) {
-    running.add(settings.apply(BackstopConsumer.builder(name, Decoder.text())
-        .source(KafkaSource.builder().bootstrapServers(Servers.kafka().bootstrapServers()).topics(topic).groupId(name + topic).properties(Map.of("fetch.max.wait.ms", 50)).build())
-        .store(store)
-        .retry(RetryPolicy.exponential(Duration.ofMillis(10), Duration.ofMillis(10)).maxAttempts(1))
-        .handler(this::handle)).build().start());
+    running.add(
+        settings
+            .apply(
+                BackstopConsumer.builder(name, Decoder.text())
+                    .source(
+                        KafkaSource.builder()
+                            .bootstrapServers(Servers.kafka().bootstrapServers())
+                            .topics(topic)
+                            .groupId(name + topic)
+                            .properties(Map.of("fetch.max.wait.ms", 50))
+                            .build())
+                    .store(store)
+                    .retry(
+                        RetryPolicy.exponential(Duration.ofMillis(10), Duration.ofMillis(10))
+                            .maxAttempts(1))
+                    .handler(this::handle))
+            .build()
+            .start());
     return this;
   }
 
@@ -81,8 +99,15 @@ final class Shop implements AutoCloseable {
       case "down" -> failUnlessFixed(new TransientException("the bank is down"));
       case "bug" -> failUnlessFixed(new IllegalStateException("no currency"));
       case "reject" -> failUnlessFixed(new PermanentException(entry.substring("reject ".length())));
-      case "doubt" -> entry += " " + ctx.callAtMostOnce(PSP, "charge", String.class, key -> charge());
-      case "publish" -> ctx.publish(KafkaDestination.builder().bootstrapServers(Servers.kafka().bootstrapServers()).topic(topic + "-out").build(), OutgoingMessage.of("x".repeat(2000)));
+      case "doubt" ->
+          entry += " " + ctx.callAtMostOnce(PSP, "charge", String.class, key -> charge());
+      case "publish" ->
+          ctx.publish(
+              KafkaDestination.builder()
+                  .bootstrapServers(Servers.kafka().bootstrapServers())
+                  .topic(topic + "-out")
+                  .build(),
+              OutgoingMessage.of("x".repeat(2000)));
       default -> {}
     }
     ctx.writeOnCommit("insert into ledger values (?)", entry);
@@ -111,7 +136,9 @@ final class Shop implements AutoCloseable {
 
   /** Sends each payload under a key of its own. */
   Shop send(String... payloads) {
-    Stream.of(payloads).forEach(payload -> send(UUID.randomUUID().toString().getBytes(UTF_8), payload.getBytes(UTF_8)));
+    Stream.of(payloads)
+        .forEach(
+            payload -> send(UUID.randomUUID().toString().getBytes(UTF_8), payload.getBytes(UTF_8)));
     return this;
   }
 
@@ -149,7 +176,11 @@ final class Shop implements AutoCloseable {
   }
 
   static void until(Callable<Boolean> condition) {
-    Awaitility.await().atMost(Duration.ofMinutes(2)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(50)).until(condition);
+    Awaitility.await()
+        .atMost(Duration.ofMinutes(2))
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(50))
+        .until(condition);
   }
 
   /** A field of the first dead letter that matches. */
@@ -162,7 +193,9 @@ final class Shop implements AutoCloseable {
   }
 
   List<String> column(String sql) {
-    try (Connection connection = DriverManager.getConnection(url); Statement statement = connection.createStatement(); ResultSet rows = statement.executeQuery(sql)) {
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(sql)) {
       List<String> values = new ArrayList<>();
       while (rows.next()) {
         values.add(rows.getString(1));
@@ -174,7 +207,8 @@ final class Shop implements AutoCloseable {
   }
 
   void execute(String sql) {
-    try (Connection connection = DriverManager.getConnection(url); Statement statement = connection.createStatement()) {
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement statement = connection.createStatement()) {
       statement.execute(sql);
     } catch (SQLException e) {
       throw new IllegalStateException(e);

@@ -25,10 +25,19 @@ class SpringApplication {
   static final String RECOVERED = "recovered";
   static final String RETRYABLE = "retryable";
 
-  private final Map<String, Object> settings = Map.of("bootstrap.servers", Servers.kafka().bootstrapServers(), "auto.offset.reset", "earliest", "fetch.max.wait.ms", 50);
+  private final Map<String, Object> settings =
+      Map.of(
+          "bootstrap.servers",
+          Servers.kafka().bootstrapServers(),
+          "auto.offset.reset",
+          "earliest",
+          "fetch.max.wait.ms",
+          50);
 
   static AnnotationConfigApplicationContext start() {
-    for (String topic : List.of(RECOVERED, RECOVERED + "-dlt", RETRYABLE, RETRYABLE + "-retry", RETRYABLE + "-dlt")) {
+    for (String topic :
+        List.of(
+            RECOVERED, RECOVERED + "-dlt", RETRYABLE, RETRYABLE + "-retry", RETRYABLE + "-dlt")) {
       Servers.kafka().createTopic(topic, 1);
     }
     return new AnnotationConfigApplicationContext(SpringApplication.class, Listeners.class);
@@ -36,19 +45,26 @@ class SpringApplication {
 
   @Bean
   DefaultKafkaProducerFactory<String, String> producers() {
-    return new DefaultKafkaProducerFactory<>(settings, new StringSerializer(), new StringSerializer());
+    return new DefaultKafkaProducerFactory<>(
+        settings, new StringSerializer(), new StringSerializer());
   }
 
   @Bean
-  KafkaTemplate<String, String> kafkaTemplate(DefaultKafkaProducerFactory<String, String> producers) {
+  KafkaTemplate<String, String> kafkaTemplate(
+      DefaultKafkaProducerFactory<String, String> producers) {
     return new KafkaTemplate<>(producers);
   }
 
   @Bean
-  ConcurrentKafkaListenerContainerFactory<String, String> kafkaListenerContainerFactory(KafkaTemplate<String, String> template) {
+  ConcurrentKafkaListenerContainerFactory<String, String> kafkaListenerContainerFactory(
+      KafkaTemplate<String, String> template) {
     var factory = new ConcurrentKafkaListenerContainerFactory<String, String>();
-    factory.setConsumerFactory(new DefaultKafkaConsumerFactory<>(settings, new StringDeserializer(), new StringDeserializer()));
-    factory.setCommonErrorHandler(new DefaultErrorHandler(new DeadLetterPublishingRecoverer(template), new FixedBackOff(0, 0)));
+    factory.setConsumerFactory(
+        new DefaultKafkaConsumerFactory<>(
+            settings, new StringDeserializer(), new StringDeserializer()));
+    factory.setCommonErrorHandler(
+        new DefaultErrorHandler(
+            new DeadLetterPublishingRecoverer(template), new FixedBackOff(0, 0)));
     factory.getContainerProperties().setPollTimeout(100);
     return factory;
   }
@@ -64,7 +80,11 @@ class SpringApplication {
       throw new ArithmeticException("cannot book " + payload);
     }
 
-    @RetryableTopic(attempts = "2", backOff = @BackOff(delay = 10), autoCreateTopics = "false", autoStartDltHandler = "false")
+    @RetryableTopic(
+        attempts = "2",
+        backOff = @BackOff(delay = 10),
+        autoCreateTopics = "false",
+        autoStartDltHandler = "false")
     @KafkaListener(id = RETRYABLE, topics = RETRYABLE)
     void retryable(String payload) {
       throw new ArithmeticException("cannot book " + payload);

@@ -1,14 +1,15 @@
 package dev.backstop.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.time.Duration;
+
 import java.io.IOException;
-import java.time.Instant;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -25,20 +26,28 @@ class UsageTest {
   void everyCommandHasHelpWithAnExampleThatFitsEightyColumns(String command) throws IOException {
     String help = cli.ok(command + " --help").out();
 
-    assertThat(help).contains("Examples:", "--json", "--db").isEqualTo(cli.ok("help " + command).out());
+    assertThat(help)
+        .contains("Examples:", "--json", "--db")
+        .isEqualTo(cli.ok("help " + command).out());
     assertThat(help.substring(help.indexOf("Examples:"))).contains("redrive-cli " + command);
     assertThat(help.lines()).allMatch(line -> line.length() <= 80);
     assertThat(cli.ok("").out()).contains("  " + command + " ");
-    assertThat(Files.readString(Path.of(System.getProperty("backstop.root"), "docs/cli.md"))).contains("`" + command);
+    assertThat(Files.readString(Path.of(System.getProperty("backstop.root"), "docs/cli.md")))
+        .contains("`" + command);
   }
 
   @Test
   void completionKnowsCommandsAndValues() {
-    assertThat(cli.ok("completion").out()).contains("complete -F", "mark-fixed", "needs-fix", "overtaken", "--max-depth");
+    assertThat(cli.ok("completion").out())
+        .contains("complete -F", "mark-fixed", "needs-fix", "overtaken", "--max-depth");
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
       cuases                               | Did you mean causes?
       list --verdikt safe                  | Did you mean --verdict?
       list --verdict fine                  | needs-fix
@@ -76,8 +85,12 @@ class UsageTest {
 
   @Test
   void aPasswordIsNeverRepeated() {
-    assertThat(cli.run("list postgres://me:hunter2@127.0.0.1/shop").err()).contains("Unexpected").doesNotContain("hunter2");
-    assertThat(cli.run("list jdbc:postgresql://127.0.0.1/shop?password=hunter2").err()).contains("Unexpected").doesNotContain("hunter2");
+    assertThat(cli.run("list postgres://me:hunter2@127.0.0.1/shop").err())
+        .contains("Unexpected")
+        .doesNotContain("hunter2");
+    assertThat(cli.run("list jdbc:postgresql://127.0.0.1/shop?password=hunter2").err())
+        .contains("Unexpected")
+        .doesNotContain("hunter2");
   }
 
   @Test
@@ -87,7 +100,12 @@ class UsageTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"2026-12-25,2026-12-25T00:00:00Z", "2026-12-25T03:07,2026-12-25T03:07:00Z", "2026-12-25 03:07:09 UTC,2026-12-25T03:07:09Z", "2026-12-25T03:07:09.5+02:00,2026-12-25T01:07:09.500Z"})
+  @CsvSource({
+    "2026-12-25,2026-12-25T00:00:00Z",
+    "2026-12-25T03:07,2026-12-25T03:07:00Z",
+    "2026-12-25 03:07:09 UTC,2026-12-25T03:07:09Z",
+    "2026-12-25T03:07:09.5+02:00,2026-12-25T01:07:09.500Z"
+  })
   void timesAreInUtcUnlessTheySayOtherwise(String text, Instant expected) {
     assertThat(Values.time("--since", text)).isEqualTo(expected);
   }
@@ -95,7 +113,8 @@ class UsageTest {
   @Test
   void agesAndRatesHaveUnits() {
     Instant before = Instant.now().minus(Duration.ofMinutes(90));
-    assertThat(Values.time("--since", "1h30m")).isBetween(before, Instant.now().minus(Duration.ofMinutes(90)));
+    assertThat(Values.time("--since", "1h30m"))
+        .isBetween(before, Instant.now().minus(Duration.ofMinutes(90)));
     assertThat(Values.rate("30/m")).isEqualTo(0.5);
     assertThat(Values.rate("200")).isEqualTo(200);
   }
