@@ -41,8 +41,7 @@ class ChangesTest {
         .containsPattern("charge +in-doubt")
         .contains("resolve " + a + " --step charge --happened");
     assertThat(cli.ok("show --json", a).json().at("/steps/0/instance").asText()).isNotEmpty();
-    Shop.until(
-        () -> shop.column("select name from backstop.step where deadline > now()").isEmpty());
+    shop.execute("update backstop.step set deadline = now()");
     cli.run("resolve " + a + " --step charge --happened --result {oops --yes --reason x")
         .fails(ExitCode.INVALID, "JSON");
 
@@ -141,7 +140,8 @@ class ChangesTest {
   @Test
   void setAsideMessagesAreListedRetriedAndDropped() throws Exception {
     Servers.kafka().createTopic(shop.topic + "-out", 1);
-    shop.start().send("publish 1").awaitLedger(1);
+    shop.start("ledger", builder -> builder.publishesTo(shop.out()));
+    shop.send("publish 1").awaitLedger(1);
     Shop.until(() -> shop.column("select id from backstop.outbox").isEmpty());
     lowerSizeLimit(shop.topic + "-out"); // a limit that the consumer knew would fail the handler
     shop.send("publish 2");

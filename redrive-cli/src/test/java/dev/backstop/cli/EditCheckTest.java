@@ -21,7 +21,10 @@ class EditCheckTest {
         .singleElement()
         .asString()
         .contains("not valid JSON");
-    assertThat(EditCheck.warnings("{".getBytes(UTF_8), "{,}".getBytes(UTF_8))).singleElement().asString().contains("not valid JSON");
+    assertThat(EditCheck.warnings("{".getBytes(UTF_8), "{,}".getBytes(UTF_8)))
+        .singleElement()
+        .asString()
+        .contains("not valid JSON");
     assertThat(EditCheck.warnings(JSON, "\ufeff{}".getBytes(UTF_8)))
         .singleElement()
         .asString()

@@ -44,7 +44,7 @@ import org.awaitility.Awaitility;
  */
 final class Shop implements AutoCloseable {
   private static final Dependency PSP =
-      Dependency.builder("psp").timeout(Duration.ofMillis(500)).build();
+      Dependency.builder("psp").timeout(Duration.ofMinutes(1)).build();
 
   final String url = Servers.postgres().createDatabase();
   final Cli cli = Cli.withoutDatabase().with("BACKSTOP_DB_URL", url);
@@ -101,16 +101,17 @@ final class Shop implements AutoCloseable {
       case "reject" -> failUnlessFixed(new PermanentException(entry.substring("reject ".length())));
       case "doubt" ->
           entry += " " + ctx.callAtMostOnce(PSP, "charge", String.class, key -> charge());
-      case "publish" ->
-          ctx.publish(
-              KafkaDestination.builder()
-                  .bootstrapServers(Servers.kafka().bootstrapServers())
-                  .topic(topic + "-out")
-                  .build(),
-              OutgoingMessage.of("x".repeat(2000)));
+      case "publish" -> ctx.publish(out(), OutgoingMessage.of("x".repeat(2000)));
       default -> {}
     }
     ctx.writeOnCommit("insert into ledger values (?)", entry);
+  }
+
+  KafkaDestination out() {
+    return KafkaDestination.builder()
+        .bootstrapServers(Servers.kafka().bootstrapServers())
+        .topic(topic + "-out")
+        .build();
   }
 
   private String charge() throws Exception {
