@@ -36,7 +36,8 @@ public final class Servers {
   public static void dropDatabase(String url) throws SQLException {
     try (Connection connection = DriverManager.getConnection(Postgres.URL);
         Statement statement = connection.createStatement()) {
-      statement.execute("drop database " + url.replaceFirst(".*/(\\w+)\\?.*", "$1") + " with (force)");
+      statement.execute(
+          "drop database " + url.replaceFirst(".*/(\\w+)\\?.*", "$1") + " with (force)");
     }
   }
 
