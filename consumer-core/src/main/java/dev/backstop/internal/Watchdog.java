@@ -32,7 +32,7 @@ final class Watchdog {
       return Optional.of(abandoned + " handler threads timed out and never returned");
     }
     Duration limit =
-        LONGEST_TURN.plus(env.settings().registration().handlerTimeout().multipliedBy(4));
+        LONGEST_TURN.plus(env.settings().registration().handlerTimeout().multipliedBy(6));
     long since = System.nanoTime() - limit.toNanos();
     // A loop that waits out an outage is not stuck.
     if (since - startedAt < 0 || env.storeHealth().wasDownSince(since)) {

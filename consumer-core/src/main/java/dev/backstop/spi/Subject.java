@@ -23,7 +23,7 @@ public sealed interface Subject {
    * @param inboxHash null if it was parked undecoded
    * @param waited how long it has been waiting without spending an attempt
    * @param strikes 1 if it was near a death, and 1 more for each death while it ran alone
-   * @param hasSteps whether the journal must be read before it runs
+   * @param stepsHash under which the journal has its steps; null if it has none
    * @param redrive null unless it is a dead letter being redriven
    */
   record Parked(
@@ -35,7 +35,7 @@ public sealed interface Subject {
       int attempts,
       Duration waited,
       int strikes,
-      boolean hasSteps,
+      @Nullable UUID stepsHash,
       @Nullable Redrive redrive)
       implements Subject {
     @Override

@@ -33,7 +33,10 @@ returning hash
 with expired as (
   select ctid, (select true from {schema}.message m where m.inbox_hash = i.hash limit 1) as spared
   from {schema}.inbox i
-  where consumer_id = :consumer and retained_from < now() - :retention * interval '1 millisecond'
+  where consumer_id = :consumer and retained_from < (
+    -- A parked message may be an undecoded twin of any row that was there when it was parked.
+    select coalesce(min(stored_at), now()) - :retention * interval '1 millisecond'
+    from {schema}.message where consumer_id = :consumer and state = 'parked')
   order by retained_from
   limit :batch
   for update skip locked

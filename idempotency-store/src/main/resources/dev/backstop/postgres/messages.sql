@@ -58,11 +58,11 @@ where id = any (:ids) and state > 'dead' and redrive_id is not distinct from :re
 update {schema}.message set overtaken = true
 where id = any (array(
   select passed.id
-  from unnest(:keyHashes, :ids) as applied (key_hash, id)
+  from unnest(:keyHashes, :ids, :sentAt) as applied (key_hash, id, timestamp)
   cross join lateral (
     select id from {schema}.message
     where key_hash = applied.key_hash and (key_hash, id) < (applied.key_hash, applied.id)
-      and failed_at is not null and not overtaken
+      and failed_at is not null and not overtaken and timestamp <= applied.timestamp
     offset 0) passed))
 
 -- name: finish_items
@@ -90,12 +90,13 @@ select * from (
              coalesce(octet_length(edited_payload), octet_length(payload), 0) + octet_length(headers) as size,
              due_at <= clock_timestamp() as due, attempts, strikes,
              1000 * extract(epoch from now() - waiting_since) as waited,
-             coalesce((select true from {schema}.step s where s.inbox_hash = j.inbox_hash limit 1),
-                      (select true from {schema}.step s
-                       where j.inbox_hash is null and s.origin_hash = j.origin_hash and s.state = 'intent' limit 1))
-               as has_steps,
+             coalesce((select s.inbox_hash from {schema}.step s where s.inbox_hash = j.inbox_hash limit 1),
+                      (select s.inbox_hash from {schema}.step s where s.origin_hash = j.origin_hash limit 1))
+               as steps_hash,
              redrive_id, attempts_before, accepted_risks,
-             case when redrive_id is not null then verdict = 'safe' end as safe
+             -- A doubt can only come from this redrive. The attempt meets it before the handler runs,
+             -- and fails, which the redrive must count.
+             case when redrive_id is not null then not needs_fix and open_risks <@ '{in-doubt}' end as safe
       from {schema}.judged_message j
       where key_hash = k.hash and state > 'dead'
       order by state, id

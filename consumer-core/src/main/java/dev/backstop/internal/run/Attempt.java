@@ -82,6 +82,9 @@ final class Attempt implements Task {
   private void handle(Decoded<?> decoded, Deadline deadline) {
     AttemptContext ctx = new AttemptContext(env, job, deadline);
     context = ctx;
+    if (deadline.expired()) {
+      return; // the timeout came before there was a context to revoke
+    }
     Throwable failure = null;
     try {
       if (job.hasSteps()) {

@@ -24,6 +24,10 @@ final class Deadline {
     return state.compareAndSet(State.RUNNING, State.FINISHED) || state.get() == State.FINISHED;
   }
 
+  boolean expired() {
+    return state.get() == State.EXPIRED;
+  }
+
   /** Gives the task its whole timeout again. False if it has lost. */
   boolean restart() {
     expiresAt = System.nanoTime() + timeout;

@@ -78,20 +78,22 @@ public abstract class Job {
   /** Takes note of what the inbox holds for it. */
   public final void admit(ConsumerStore.Admission admission) {
     Claim own = claim;
-    Subject.Parked parked = parked();
-    Settled settled = own == null ? null : admission.settled().get(own.hash());
-    if (own == null || settled == null) {
+    if (own == null) {
       return;
     }
+    Settled settled = admission.settled().get(own.hash());
+    earlier = settled == null ? null : settled.against(own);
+    Subject.Parked parked = parked();
     Subject.Redrive redrive = redrive();
-    if (redrive != null && parked != null && own.hash().equals(parked.inboxHash())) {
-      return; // the row is its own
+    if (parked == null || redrive == null) {
+      return;
     }
-    earlier = settled.against(own);
-    if (earlier == Result.CONFLICT
-        && redrive != null
-        && redrive.acceptedRisks().contains("conflict")) {
-      // A person says that it is a different message, so it runs under its origin.
+    if (own.hash().equals(parked.inboxHash())) {
+      earlier = null; // the row is its own
+    } else if (redrive.acceptedRisks().contains("conflict")
+        && (earlier == Result.CONFLICT || originHash().equals(parked.stepsHash()))) {
+      // A person says that it is a different message, so it runs under its origin. Once it has
+      // taken steps there it stays, even after the other message's row is pruned.
       claim = Claim.byOrigin(originHash());
       earlier = null;
     }
@@ -104,7 +106,7 @@ public abstract class Job {
 
   final boolean hasSteps() {
     Subject.Parked parked = parked();
-    return parked != null && parked.hasSteps();
+    return parked != null && parked.stepsHash() != null;
   }
 
   final boolean struck() {
@@ -115,9 +117,13 @@ public abstract class Job {
   /** The inbox hash of the idempotency key that it had when it was parked. */
   final @Nullable UUID storedKey() {
     Subject.Parked parked = parked();
-    return parked == null || parked.originHash().equals(parked.inboxHash())
-        ? null
-        : parked.inboxHash();
+    if (parked == null) {
+      return null;
+    }
+    // One that was parked undecoded may have taken steps before.
+    boolean byOrigin = parked.inboxHash() == null || parked.originHash().equals(parked.inboxHash());
+    UUID hash = byOrigin ? parked.stepsHash() : parked.inboxHash();
+    return parked.originHash().equals(hash) ? null : hash;
   }
 
   /** The claim for a dead letter, which cannot wait for the message to be decoded. */

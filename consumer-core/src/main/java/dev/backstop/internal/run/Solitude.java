@@ -22,6 +22,8 @@ final class Solitude {
   private static final int EVERYONE = Integer.MAX_VALUE;
   private static final Semaphore JVM = new Semaphore(EVERYONE, true);
   private static final long LONGEST_STAY = TimeUnit.SECONDS.toNanos(1);
+  // Decoding, admission, queueing for a connection, the handler, and the replay rule.
+  private static final int TIMED_PHASES = 5;
   private static final Duration TIME_TO_COMMIT = Duration.ofSeconds(15);
 
   private final Environment env;
@@ -91,8 +93,7 @@ final class Solitude {
     running.put(job, over);
     start.accept(job);
     // Bounded, so that one consumer's outage does not stop the JVM's other consumers.
-    over.await(
-        env.settings().registration().handlerTimeout().plus(TIME_TO_COMMIT).toNanos(),
-        TimeUnit.NANOSECONDS);
+    Duration attempt = env.settings().registration().handlerTimeout().multipliedBy(TIMED_PHASES);
+    over.await(attempt.plus(TIME_TO_COMMIT).toNanos(), TimeUnit.NANOSECONDS);
   }
 }

@@ -8,7 +8,7 @@ final class Progress {
   private static final long TICK_MILLIS = 200;
   private static final long GIVE_UP_TICKS = 600;
   private static final int BAR = 16;
-  private static final boolean TERMINAL = System.console() != null;
+  private static final boolean TERMINAL = Boolean.getBoolean("demo.terminal");
 
   private final MeterRegistry meters;
   private final String consumer;

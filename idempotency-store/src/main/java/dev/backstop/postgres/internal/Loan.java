@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,6 +17,7 @@ final class Loan implements AutoCloseable {
   private final long deadline;
   private final Set<Loan> open;
   private final ReentrantLock lock = new ReentrantLock();
+  private final AtomicBoolean closed = new AtomicBoolean();
   private boolean ended;
   private volatile boolean aborted;
 
@@ -61,6 +63,9 @@ final class Loan implements AutoCloseable {
 
   @Override
   public void close() {
+    if (closed.getAndSet(true)) {
+      return; // a timeout and its handler may both get here
+    }
     try {
       if (!connection.getAutoCommit()) {
         connection.rollback();

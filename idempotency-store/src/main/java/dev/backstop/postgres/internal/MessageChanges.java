@@ -151,6 +151,7 @@ final class MessageChanges {
           .createUpdate(sql.get("overtake"))
           .bind("keyHashes", uuids(overtakers.stream().map(Subject::keyHash).toList()))
           .bind("ids", longs(overtakers.stream().map(Subject.Parked::id).toList()))
+          .bind("sentAt", longs(overtakers.stream().map(MessageChanges::overtakesUpTo).toList()))
           .execute();
     }
     batch(
@@ -258,6 +259,13 @@ final class MessageChanges {
 
   private Handle handle() throws SQLException {
     return tx.pointLookups().handle();
+  }
+
+  /** An import's id says when it was imported, so only its timestamp tells what it came after. */
+  private static long overtakesUpTo(Subject.Parked applied) {
+    boolean imported =
+        applied.redrive() != null && applied.redrive().acceptedRisks().contains("imported");
+    return imported ? applied.message().timestamp() : Long.MAX_VALUE;
   }
 
   private static long redriveId(Subject subject) {

@@ -93,7 +93,7 @@ final class OwnTransaction implements HandlerTransaction {
 
   @Override
   public void execute(List<Write> writes) throws SQLException {
-    Writes.runEach(guard.connection(), writes);
+    Writes.runEach(guard.connection(), writes, scope.registration().handlerTimeout());
   }
 
   @Override
@@ -116,7 +116,7 @@ final class OwnTransaction implements HandlerTransaction {
 
   private void claim(Outcome.Done done, boolean andCommit) throws SQLException {
     guard.revoke();
-    Writes.runEach(loan.connection, done.writes());
+    Writes.runEach(loan.connection, done.writes(), scope.registration().handlerTimeout());
     if (done.fenced() == null) {
       long ticket = andCommit ? scope.database().handlerConnections().lastTicket(passes) : 0;
       Inbox.Then commit = ticket == 0 ? Inbox.Then.COMMIT : Inbox.Then.COMMIT_AND_BEGIN;

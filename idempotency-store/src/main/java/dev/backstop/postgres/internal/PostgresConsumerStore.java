@@ -8,6 +8,7 @@ import dev.backstop.spi.Outbox;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.Registration;
 import dev.backstop.spi.Result;
+import dev.backstop.spi.StoreBusyException;
 import dev.backstop.spi.TransactionOpener;
 import dev.backstop.spi.Upkeep;
 import dev.backstop.spi.Write;
@@ -119,15 +120,20 @@ public final class PostgresConsumerStore implements ConsumerStore {
             });
   }
 
-  private static void run(Transaction tx, List<Write> writes, boolean alone) throws SQLException {
+  private void run(Transaction tx, List<Write> writes, boolean alone) throws SQLException {
     if (alone) {
       writes.add(CHECK_CONSTRAINTS_NOW);
-      Writes.runEach(tx.connection(), writes);
+      Writes.runEach(tx.connection(), writes, scope.registration().handlerTimeout());
       return;
     }
+    long began = System.nanoTime();
     try {
       Writes.runAll(tx.connection(), writes);
     } catch (SQLException | RuntimeException e) {
+      if (System.nanoTime() - began > GROUP.total().toNanos() / 2) {
+        // Cut for being slow. If the store is away too, the next call finds that out.
+        throw new StoreBusyException("a group's writes took too long", null);
+      }
       if (SqlErrors.isOutage(e) || SqlErrors.isContention(e)) {
         throw e;
       }

@@ -209,7 +209,7 @@ final class PostgresLeases implements Leases {
         row.getInt("attempts"),
         Duration.ofMillis(row.getLong("waited")),
         row.getInt("strikes"),
-        row.getBoolean("has_steps"),
+        row.getObject("steps_hash", UUID.class),
         redrive(row));
   }
 

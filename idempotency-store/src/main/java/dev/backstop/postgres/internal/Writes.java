@@ -5,11 +5,13 @@ import dev.backstop.spi.WriteFailedException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -53,10 +55,23 @@ final class Writes {
   }
 
   /** Runs one at a time, so that a failure names its statement. */
-  static void runEach(Connection connection, List<Write> writes) throws SQLException {
+  static void runEach(Connection connection, List<Write> writes, Duration limit)
+      throws SQLException {
+    long deadline = System.nanoTime() + limit.toNanos();
     for (Write write : writes) {
-      try {
-        runJoined(connection, List.of(write));
+      try (PreparedStatement statement = connection.prepareStatement(write.sql())) {
+        if (writes.size() > 1) {
+          // Many slow writes must fail as a timeout, before their cut connection looks like an
+          // outage.
+          long left = deadline - System.nanoTime();
+          if (left <= 0) {
+            throw new SQLException(
+                "the message's writes took longer than handlerTimeout (" + limit + ")", "57014");
+          }
+          statement.setQueryTimeout((int) TimeUnit.NANOSECONDS.toSeconds(left) + 1);
+        }
+        bind(statement, List.of(write));
+        statement.execute();
       } catch (SQLException | RuntimeException e) {
         if (SqlErrors.isOutage(e)) {
           throw e;

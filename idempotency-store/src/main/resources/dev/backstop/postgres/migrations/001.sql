@@ -119,7 +119,7 @@ create table {schema}.step (
   consumer_id   integer not null,
   state         text not null check (state in ('intent', 'happened')),
   nonce         uuid not null,
-  origin_hash   uuid, -- finds the intent of a message that was parked undecoded
+  origin_hash   uuid, -- finds the steps of a message that was parked undecoded
   instance      text not null,
   started_at    timestamptz not null default now(),
   deadline      timestamptz not null,
@@ -129,6 +129,7 @@ create table {schema}.step (
 );
 create index step_in_doubt on {schema}.step (inbox_hash) where state = 'intent';
 create index step_in_doubt_by_origin on {schema}.step (origin_hash) where state = 'intent';
+create index step_by_origin on {schema}.step (origin_hash);
 create index step_by_age on {schema}.step (consumer_id, retained_from);
 
 -- Published messages and dead-letter copies. A row is deleted once the broker has it.

@@ -50,7 +50,9 @@ where id = any (:ids)
 update {schema}.message set redrives_before = redrives where id = any (:ids)
 
 -- name: edit
-update {schema}.message set edited_payload = :payload, needs_fix = false where id = :id
+update {schema}.message
+set edited_payload = :payload, needs_fix = false, accepted_risks = array_remove(accepted_risks, 'rule')
+where id = :id
 
 -- name: discard
 -- The inbox rows are kept for a whole retention from now, since the messages no longer spare them.
@@ -69,7 +71,10 @@ with letters as (
   select origin_hash, inbox_hash from {schema}.message where id = any (:ids)
 ), results as (
   update {schema}.step set result = null
-  where inbox_hash = any (array(select inbox_hash from letters)) and result is not null
+  where result is not null and ctid = any (array(
+    select ctid from {schema}.step where inbox_hash = any (array(select inbox_hash from letters))
+    union all
+    select ctid from {schema}.step where origin_hash = any (array(select origin_hash from letters))))
 ), copies as (
   delete from {schema}.outbox where is_copy and inbox_hash = any (array(select inbox_hash from letters))
 )

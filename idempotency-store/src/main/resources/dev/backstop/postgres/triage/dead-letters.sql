@@ -20,11 +20,11 @@ join {schema}.consumer c on c.id = m.consumer_id
 where m.id = :id and m.state < 'parked'
 
 -- name: journal
--- The steps of message m. One that was never decoded has only its origin to find its intents by.
+-- The steps of message m. One that was never decoded has only its origin to find them by.
 select * from {schema}.step where inbox_hash = m.inbox_hash
 union all
 select * from {schema}.step
-where origin_hash = m.origin_hash and state = 'intent' and inbox_hash is distinct from m.inbox_hash
+where origin_hash = m.origin_hash and inbox_hash is distinct from m.inbox_hash
 
 -- name: steps
 select s.name, s.state, s.instance, s.started_at, s.deadline, s.result

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.backstop.Decoder;
 import dev.backstop.MessageHandler;
 import dev.backstop.PermanentException;
+import dev.backstop.TransientException;
 import dev.backstop.it.support.Broker;
 import dev.backstop.it.support.Channel;
 import dev.backstop.it.support.Rig;
 import dev.backstop.testkit.internal.FaultProxy;
 import dev.backstop.testkit.internal.Trap;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -133,6 +135,34 @@ class OnceTest {
 
       Rig.await(() -> assertThat(rig.counted("duplicate")).isEqualTo(2));
       assertThat(rig.ledger()).containsExactly("a-1", "a-1");
+    }
+  }
+
+  @Test
+  void pruningSparesTheTwinOfAMessageThatWaitsUndecoded() {
+    try (Rig rig = new Rig(Broker.SQS_STANDARD)) {
+      rig.send("a-1");
+      try (var unused = rig.start(Rig.BOOKING)) {
+        rig.awaitIdle();
+      }
+      rig.send("a-1");
+      Decoder<String> down =
+          bytes -> {
+            throw new TransientException("the registry is down", Duration.ofHours(1));
+          };
+      try (var unused = rig.start(rig.consumer(down, Rig.BOOKING))) {
+        rig.awaitAcknowledged();
+      }
+      rig.execute("update backstop.inbox set retained_from = now() - interval '20 days'");
+      rig.execute("update backstop.message set stored_at = now() - interval '19 days'");
+      rig.execute(
+          "insert into backstop.inbox values (gen_random_uuid(), 0, now() - interval '40 days', 1, 'discarded')");
+
+      rig.start(Rig.BOOKING);
+
+      Rig.await(
+          () ->
+              assertThat(rig.query("select outcome from backstop.inbox")).containsExactly("done"));
     }
   }
 

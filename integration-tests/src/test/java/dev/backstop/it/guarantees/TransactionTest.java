@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.backstop.HandlerContext;
 import dev.backstop.MessageHandler;
+import dev.backstop.RetryPolicy;
 import dev.backstop.it.support.Broker;
 import dev.backstop.it.support.Rig;
 import dev.backstop.postgres.PostgresStore;
@@ -14,10 +15,12 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.Test;
 import org.postgresql.PGConnection;
@@ -208,6 +211,25 @@ class TransactionTest {
 
       assertThat(rig.query("select sum(n) from balance")).containsExactly("2000");
       assertThat(rig.deadLetters()).isEmpty();
+    }
+  }
+
+  @Test
+  void writesThatAreSlowTogetherSpendAnAttemptAndAreNoOutage() {
+    try (Rig rig = new Rig(Broker.SQS_STANDARD)) {
+      rig.send("slow-1");
+
+      rig.start(
+          rig.consumer(
+                  (message, ctx) ->
+                      IntStream.range(0, 30)
+                          .forEach(i -> ctx.writeOnCommit("select pg_sleep(0.5)")))
+              .handlerTimeout(Duration.ofSeconds(1))
+              .retry(
+                  RetryPolicy.exponential(Duration.ofMillis(1), Duration.ofMillis(1))
+                      .maxAttempts(1)));
+
+      Rig.await(() -> assertThat(rig.deadLetters()).containsExactly("slow-1 transient 1"));
     }
   }
 

@@ -61,7 +61,7 @@ class StoredReleasesTest {
               "tombstone permanent safe",
               "- undecodable needs-fix",
               "old imported unsafe");
-      assertThat(triage.audit(null, Long.MAX_VALUE, 100).items()).hasSize(8);
+      assertThat(triage.audit(null, 0, 100).items()).hasSize(8);
       assertThat(triage.setAside(null, 0, 100).items()).hasSize(1);
 
       Topics.create(Servers.bootstrapServers(), ReleaseDump.EVENTS, 1, Map.of());

@@ -18,11 +18,13 @@ import dev.backstop.triage.Action;
 import dev.backstop.triage.AuditEntry;
 import dev.backstop.triage.Details;
 import dev.backstop.triage.Operator;
+import dev.backstop.triage.RedriveOptions;
 import dev.backstop.triage.Risk;
 import dev.backstop.triage.SetAside;
 import dev.backstop.triage.TriageException.Problem;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
@@ -30,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -79,6 +82,40 @@ class SideEffectsTest {
     rig.awaitLedger("a-1", "b-1");
     assertThat(charges).containsExactlyInAnyOrder("a-1", "b-1", "b-1");
     assertThat(receipts).containsExactlyInAnyOrder("from the statement", "receipt for b-1");
+  }
+
+  @Test
+  void aRedriveWhoseCallsHangStopsAtItsCanary() {
+    Dependency slow = Dependency.builder("slow").timeout(Duration.ofMillis(200)).build();
+    incident.start();
+    incident.fail("a-1", "b-1", "c-1");
+    incident.fix();
+    incident.fault =
+        (message, ctx) -> ctx.runAtMostOnce(slow, "charge", key -> new CountDownLatch(1).await());
+
+    assertThat(Incident.outcome(incident.redrive(RedriveOptions.defaults().canary(1))))
+        .isEqualTo("stopped processed=0 failed=1 skipped=0 pending=2");
+  }
+
+  @Test
+  void anApprovedConflictKeepsItsStepsAfterItsRivalIsPruned() {
+    answers = true;
+    incident.fault =
+        Incident.only(
+            "a-2"::equals, (message, ctx) -> Incident.BUG.handle(message, charged(message, ctx)));
+    rig.start(incident.consumer().idempotencyKey(message -> "same"));
+    rig.send("a-1");
+    incident.fail("a-2");
+    operator.approve(ALL, Risk.CONFLICT, "another payment");
+    incident.redrive();
+    rig.execute("delete from backstop.inbox where outcome = 'done'");
+
+    incident.fix();
+    incident.fault = this::charge;
+    incident.redrive();
+
+    rig.awaitLedger("a-1", "a-2");
+    assertThat(charges).containsExactly("a-2");
   }
 
   @Test
