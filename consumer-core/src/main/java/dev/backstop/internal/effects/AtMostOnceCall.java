@@ -51,7 +51,7 @@ final class AtMostOnceCall {
     this.steps = effects.steps();
     this.caller = caller;
     this.passage = passage;
-    this.intent = new Journal.Intent(caller.inboxHash(), step, UUID.randomUUID());
+    this.intent = new Journal.Intent(caller.journalHash(), step, UUID.randomUUID());
     Duration timeout = passage.settings().timeout();
     this.startWindow = Collections.max(List.of(timeout, LEAST_START_WINDOW));
     this.deadline = startWindow.plus(timeout);

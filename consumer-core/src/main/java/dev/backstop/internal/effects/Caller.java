@@ -7,6 +7,9 @@ public interface Caller {
   /** What the keys of its steps and the ids of its published messages derive from. */
   UUID inboxHash();
 
+  /** Where its at-most-once steps are recorded: they stay put if its identity changes. */
+  UUID journalHash();
+
   /** Identifies the message itself. */
   UUID originHash();
 

@@ -37,7 +37,7 @@ public final class Calls {
    * it might not reach that step again, and would commit with the doubt forgotten.
    */
   public void resume() {
-    recorded = effects.steps().of(caller.inboxHash());
+    recorded = effects.steps().of(caller.journalHash());
     for (Journal.Step step : recorded) {
       if (!step.happened()) {
         throw effects.steps().unsettled(step);

@@ -87,7 +87,7 @@ final class Attempt implements Task {
     }
     Throwable failure = null;
     try {
-      if (job.hasSteps()) {
+      if (job.stepsHash() != null) {
         ctx.calls().resume();
       }
       Tracing.run(env.settings(), decoded, ctx);

@@ -1,5 +1,6 @@
 package dev.backstop.internal.run;
 
+import java.util.Objects;
 import dev.backstop.CallResult;
 import dev.backstop.Dependency;
 import dev.backstop.HandlerContext;
@@ -141,6 +142,11 @@ final class AttemptContext implements HandlerContext, Caller {
   @Override
   public UUID inboxHash() {
     return job.bestClaim().hash();
+  }
+
+  @Override
+  public UUID journalHash() {
+    return Objects.requireNonNullElse(job.stepsHash(), inboxHash());
   }
 
   @Override

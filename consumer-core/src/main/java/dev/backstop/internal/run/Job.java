@@ -91,9 +91,8 @@ public abstract class Job {
     if (own.hash().equals(parked.inboxHash())) {
       earlier = null; // the row is its own
     } else if (redrive.acceptedRisks().contains("conflict")
-        && (earlier == Result.CONFLICT || originHash().equals(parked.stepsHash()))) {
-      // A person says that it is a different message, so it runs under its origin. Once it has
-      // taken steps there it stays, even after the other message's row is pruned.
+        && earlier == Result.CONFLICT) {
+      // A person says that it is a different message, so it runs under its origin.
       claim = Claim.byOrigin(originHash());
       earlier = null;
     }
@@ -104,9 +103,9 @@ public abstract class Job {
     return parked == null ? null : parked.redrive();
   }
 
-  final boolean hasSteps() {
+  final @Nullable UUID stepsHash() {
     Subject.Parked parked = parked();
-    return parked != null && parked.stepsHash() != null;
+    return parked == null ? null : parked.stepsHash();
   }
 
   final boolean struck() {
