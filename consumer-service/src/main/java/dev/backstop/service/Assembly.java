@@ -155,6 +155,9 @@ final class Assembly implements AutoCloseable {
 
   private void checkConsumer(String name, ConsumerSettings consumer) {
     String key = "consumers." + name;
+    if (consumer.joinTransaction() != null) {
+      findings.refuse(key + ".join-transaction", "is for Spring Boot only; remove it");
+    }
     ConsumerBuilder<?> builder;
     try {
       builder = factory.builder(name, consumer, handler(key + ".handler", consumer.handler()));
