@@ -55,8 +55,8 @@ public final class ConsumerBreaker {
   public synchronized boolean excuses(FailureKind kind, boolean first) {
     boolean counts =
         kind == FailureKind.TRANSIENT || (countsUnexpected && kind == FailureKind.UNEXPECTED);
-    if (counts && first && !open && window > 0) {
-      record(true);
+    if (first && !open && window > 0) {
+      record(counts); // a message that fails in another way speaks against an outage
       if (failures * 10 >= window * 9) {
         open = true;
         log.warn(

@@ -28,6 +28,11 @@ class ConsumerBreakerTest {
       breaker.excuses(FailureKind.TRANSIENT, false);
       breaker.excuses(FailureKind.UNEXPECTED, true);
     }
+    for (int i = 0; i < 100; i++) {
+      breaker.excuses(FailureKind.TRANSIENT, true);
+      breaker.excuses(FailureKind.PERMANENT, true);
+    }
+    IntStream.range(0, 10).forEach(i -> breaker.succeeded());
     assertThat(breaker.isOpen()).isFalse();
 
     assertThat(

@@ -34,7 +34,7 @@ public final class Migrator {
   /** Returns only if the schema is now at this code's version. */
   public void run(Migrations mode) {
     int found =
-        explained("read", () -> database.transaction(Limits.SHORT, tx -> version(tx.handle())));
+        explained("read", () -> database.transaction(Limits.LONG, tx -> version(tx.handle())));
     if (found == scripts.size()) {
       return;
     }
