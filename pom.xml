@@ -519,7 +519,9 @@
                 </includes>
                 <excludes>
                   <exclude>*.internal</exclude>
-                  <exclude>dev.backstop.cli.console</exclude>
+                  <!-- For our own modules; and the CLI promises its flags and JSON, not its classes. -->
+                  <exclude>dev.backstop.spi</exclude>
+                  <exclude>dev.backstop.cli</exclude>
                 </excludes>
                 <onlyModified>true</onlyModified>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
