@@ -1,6 +1,5 @@
 package dev.backstop.internal.run;
 
-import java.util.Objects;
 import dev.backstop.CallResult;
 import dev.backstop.Dependency;
 import dev.backstop.HandlerContext;
@@ -19,6 +18,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;

@@ -90,8 +90,7 @@ public abstract class Job {
     }
     if (own.hash().equals(parked.inboxHash())) {
       earlier = null; // the row is its own
-    } else if (redrive.acceptedRisks().contains("conflict")
-        && earlier == Result.CONFLICT) {
+    } else if (redrive.acceptedRisks().contains("conflict") && earlier == Result.CONFLICT) {
       // A person says that it is a different message, so it runs under its origin.
       claim = Claim.byOrigin(originHash());
       earlier = null;
