@@ -106,6 +106,7 @@ class ConsumerFactoryTest {
         null,
         kafka
             ? new DestinationSettings("dead", null, null, null, null)
-            : new DestinationSettings(null, null, null, "http://127.0.0.1:1/0/dead", null));
+            : new DestinationSettings(null, null, null, "http://127.0.0.1:1/0/dead", null),
+        null);
   }
 }
