@@ -62,7 +62,7 @@ final class Race {
     return enter(label, contender, lap, lap);
   }
 
-  /** The warm-up must give a rate: the size of the measured runs is fitted to it. */
+  /** The warm-up must give a rate: each run's size is fitted to the one before. */
   Race enter(String label, Contender contender, Lap warmUp, Lap measured) {
     entrants.add(new Entrant(label, contender, warmUp, measured));
     return this;
@@ -94,6 +94,7 @@ final class Race {
         Run run = entrants.get(i).measured().run(sizes.get(i));
         System.err.println("  " + Report.progress(entrants.get(i).label(), unit, run));
         all.get(i).runs().add(run);
+        sizes.set(i, fit(run.value(), seconds));
       }
     }
     all.forEach(row::add);

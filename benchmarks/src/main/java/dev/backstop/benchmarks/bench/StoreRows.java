@@ -77,7 +77,8 @@ final class StoreRows {
           ignored -> {
             try (Database database = full.copy()) {
               Job job = Job.of(BACKSTOP_WRITE, Work.PLAIN, parked.source(), database.url());
-              return new Trial(lab.process(BACKSTOP_WRITE), database, job).finish(parked);
+              return new Trial(lab.process(BACKSTOP_WRITE), database, job)
+                  .finishAfter(parked.count() / 5, parked);
             }
           };
       Race.Lap live =

@@ -28,7 +28,12 @@ final class Trial {
 
   /** Waits for the feed's events, ends the job and gives its rate. */
   Run finish(Feed feed) throws IOException, SQLException, InterruptedException {
-    database.awaitLedger(feed.count());
+    return finishAfter(feed.count(), feed);
+  }
+
+  /** Ends the job part of the way. Only one key's events are then sure to leave no gaps. */
+  Run finishAfter(int messages, Feed whole) throws IOException, SQLException, InterruptedException {
+    database.awaitLedger(messages);
     Duration consumerCpu = process.cpu().minus(consumerBefore);
     Duration databaseCpu =
         databaseCpu().entrySet().stream()
@@ -38,6 +43,13 @@ final class Trial {
             .reduce(Duration.ZERO, Duration::plus);
     long sqsCalls = process.stop();
 
+    Feed feed =
+        messages == whole.count()
+            ? whole
+            : new Feed(
+                whole.source(),
+                whole.first(),
+                (int) database.number("select count(*) from ledger"));
     long late = database.check(job, feed);
     boolean promisesOrder = !job.source().onSqs() && job.contender() != Contender.RETRY_TOPICS;
     if (late > 0 && promisesOrder) {
