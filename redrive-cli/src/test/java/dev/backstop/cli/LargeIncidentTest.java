@@ -102,7 +102,7 @@ class LargeIncidentTest {
           slot < 12
               ? payment("yen-" + i, "JPY", "south")
               : slot < 19 ? payment("euro-" + i, "EUR", "north") : "id=" + i + ";cents=1250");
-      // Without healthy traffic between them, the bank's failures would count as an outage.
+      // Healthy traffic goes on through the incident.
       if (slot >= 12 && slot % 2 == 0) {
         shop.sendKeyed("healthy-" + i, payment("healthy-" + i, "EUR", "south"));
       }
