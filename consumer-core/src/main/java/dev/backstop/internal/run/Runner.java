@@ -197,7 +197,7 @@ public final class Runner {
   }
 
   /** Follows the store's word on a job whose own outcome was not recorded. */
-  private void adopt(Job job, Result result) {
+  void adopt(Job job, Result result) {
     if (result == Result.CONFLICT) {
       Failure conflict =
           words.of(
@@ -215,7 +215,9 @@ public final class Runner {
 
   private void setBack(Job job, Setback setback, Claim claim) {
     Consumer<@Nullable String> submit =
-        objection -> committer.submit(new Failed(job, setback, claim, objection));
+        objection ->
+            committer.submit(
+                new PendingFailure(env, this, failureLog, job, setback, claim, objection));
     Decoded<?> decoded = job.decoded;
     if (decoded == null || env.settings().code().replayRule() == null) {
       submit.accept(null);
@@ -230,7 +232,7 @@ public final class Runner {
     }
   }
 
-  private void count(Job job, Meters.Ended outcome, Meters.Redriven ifRedriven) {
+  void count(Job job, Meters.Ended outcome, Meters.Redriven ifRedriven) {
     env.meters().count(outcome, 1);
     if (job.redrive() != null) {
       env.meters().count(ifRedriven);
@@ -273,88 +275,6 @@ public final class Runner {
     @Override
     public void refused(RuntimeException failure) {
       failed(job, failure, began, false);
-    }
-  }
-
-  private final class Failed implements Pending {
-    private final Job job;
-    private final Setback setback;
-    private final Claim claim;
-    private final @Nullable String objection;
-    private @Nullable Outcome chosen;
-
-    Failed(Job job, Setback setback, Claim claim, @Nullable String objection) {
-      this.job = job;
-      this.setback = setback;
-      this.claim = claim;
-      this.objection = objection;
-    }
-
-    @Override
-    public Outcome outcome() {
-      NextStep next = setback.next(env.settings().failures(), job.past());
-      Duration retryIn = next.retryIn();
-      if (retryIn != null && next.attempts() > job.past().attempts()) {
-        retryIn = env.settings().store().backoff(retryIn);
-      }
-      chosen =
-          retryIn != null
-              ? new Outcome.Retry(
-                  job.subject(), job.claim, setback.failure(), next.attempts(), retryIn)
-              : dead(lastFailure(next), next.attempts());
-      return chosen;
-    }
-
-    private Outcome dead(Failure failure, int attempts) {
-      List<Write> copy = env.publisher().copyOf(job.raw, claim.hash(), failure, attempts);
-      return new Outcome.Dead(job.subject(), claim, failure, attempts, objection, copy);
-    }
-
-    private Failure lastFailure(NextStep next) {
-      Failure failure = setback.failure();
-      if (next.attempts() > job.past().attempts()) {
-        return failure;
-      }
-      String reason =
-          "gave up waiting after "
-              + env.settings().failures().giveUpAfter()
-              + ": "
-              + failure.reason();
-      return new Failure(
-          FailureKind.TRANSIENT,
-          env.hashes().cause(FailureKind.TRANSIENT, failure.summary()),
-          failure.summary(),
-          reason,
-          failure.stackTrace());
-    }
-
-    @Override
-    public UUID inboxHash() {
-      return claim.hash();
-    }
-
-    @Override
-    public void committed(Result result) {
-      if (result != Result.RECORDED) {
-        adopt(job, result);
-        return;
-      }
-      env.meters().count(setback.failure().kind());
-      if (chosen instanceof Outcome.Retry retry) {
-        boolean spent = retry.attempts() > job.past().attempts();
-        env.meters().count(spent ? Meters.Ended.RETRY : Meters.Ended.WAIT, 1);
-        env.meters().retryIn(retry.after());
-        failureLog.retry(job, retry, spent);
-        env.parkedDue().ringIn(retry.after());
-        end(job, Job.Ending.PARKED);
-      } else if (chosen instanceof Outcome.Dead dead) {
-        count(job, Meters.Ended.DEAD, Meters.Redriven.FAILED);
-        failureLog.deadLetter(job, dead);
-        if (!dead.writes().isEmpty()) {
-          env.publisher().wake();
-        }
-        end(job, Job.Ending.DEAD);
-      }
     }
   }
 }
