@@ -12,9 +12,7 @@ import java.io.Writer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** Drives a {@link ContenderMain}. */
@@ -25,7 +23,6 @@ final class ContenderProcess implements AutoCloseable {
   private final Path log;
   private final Writer commands;
   private final BufferedReader answers;
-  private final Set<String> used = new HashSet<>();
 
   ContenderProcess(String name, String heap, Path log) throws IOException {
     List<String> command = new ArrayList<>();
@@ -54,11 +51,6 @@ final class ContenderProcess implements AutoCloseable {
     this.answers = process.inputReader(UTF_8);
   }
 
-  /** Whether this JVM has yet to run, and so to compile, the code for such a broker. */
-  boolean isFirstUseOf(String broker) {
-    return used.add(broker);
-  }
-
   void start(Job job) throws IOException {
     ask(JSON.writeValueAsString(job));
   }
@@ -70,6 +62,10 @@ final class ContenderProcess implements AutoCloseable {
 
   long liveHeapBytes() throws IOException {
     return ask(ContenderMain.HEAP);
+  }
+
+  Duration compiling() throws IOException {
+    return Duration.ofMillis(ask(ContenderMain.COMPILING));
   }
 
   Duration cpu() {

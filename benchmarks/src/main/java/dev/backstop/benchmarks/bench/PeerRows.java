@@ -122,7 +122,7 @@ final class PeerRows {
 
   static void sqs(Lab lab, RowResult.Builder row) throws Exception {
     row.title("SQS standard queue on ElasticMQ");
-    Race race = new Race(lab).onSqs();
+    Race race = new Race(lab);
     for (Contender contender : List.of(BACKSTOP_WRITE, SPRING_CLOUD_AWS)) {
       race.enter(
           contender.label(),

@@ -5,8 +5,11 @@ import dev.backstop.benchmarks.bench.RowResult.Series;
 import dev.backstop.benchmarks.bench.contender.Contender;
 import dev.backstop.benchmarks.bench.contender.Job;
 import dev.backstop.benchmarks.bench.contender.Work;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
 /** Warms a row's entrants up, then runs them in turn, three times over. */
@@ -14,7 +17,10 @@ final class Race {
   private static final int RUNS = 3;
   private static final int FEWEST = 2_000;
   private static final int MOST = 1_000_000;
-  private static final double FIRST_WARM_UP_SECONDS = 14;
+  private static final double MAX_WARM_UP_SECONDS = 90;
+  private static final double MAX_COMPILING = 0.15;
+  private static final double MAX_STOLEN = 0.05;
+  private static final int TRIES = 3;
 
   /** Applies about so many messages, and says how that went. */
   interface Lap {
@@ -25,7 +31,6 @@ final class Race {
 
   private final Lab lab;
   private final List<Entrant> entrants = new ArrayList<>();
-  private String broker = "kafka";
   private String unit = Series.RATE;
   private double seconds = 3;
 
@@ -36,11 +41,6 @@ final class Race {
   /** How long each measured run should take. */
   Race seconds(double seconds) {
     this.seconds = seconds;
-    return this;
-  }
-
-  Race onSqs() {
-    broker = "sqs";
     return this;
   }
 
@@ -91,7 +91,7 @@ final class Race {
     }
     for (int round = 0; round < (lab.quick() ? 1 : RUNS); round++) {
       for (int i = 0; i < entrants.size(); i++) {
-        Run run = entrants.get(i).measured().run(sizes.get(i));
+        Run run = undisturbed(entrants.get(i).measured(), sizes.get(i));
         System.err.println("  " + Report.progress(entrants.get(i).label(), unit, run));
         all.get(i).runs().add(run);
         sizes.set(i, fit(run.value(), seconds));
@@ -101,19 +101,38 @@ final class Race {
     return all;
   }
 
-  /** Runs laps of growing size, for long if the JVM is cold, and gives the last one's rate. */
+  /** Repeats a run, whatever its result, if the host took the CPU away. Keeps the calmest. */
+  private Run undisturbed(Lap lap, int messages) throws Exception {
+    NavigableMap<Double, Run> byStolen = new TreeMap<>();
+    for (int tries = lab.quick() ? 1 : TRIES; tries > 0; tries--) {
+      Steal before = Steal.now();
+      Run run = lap.run(messages);
+      double stolen = Steal.now().shareSince(before);
+      if (stolen <= MAX_STOLEN) {
+        return run;
+      }
+      System.err.printf("  (disturbed: the host took %.0f%% of the CPU)%n", 100 * stolen);
+      byStolen.put(stolen, run);
+    }
+    return byStolen.firstEntry().getValue();
+  }
+
+  /** Runs laps until the JIT compiler has little left to do, and gives the last one's rate. */
   private double warmUp(Entrant entrant) throws Exception {
-    boolean cold = lab.process(entrant.contender()).isFirstUseOf(broker);
-    double left = cold ? FIRST_WARM_UP_SECONDS : seconds;
-    int messages = cold ? FEWEST : 2 * FEWEST;
+    ContenderProcess process = lab.process(entrant.contender());
+    double left = MAX_WARM_UP_SECONDS;
+    int messages = FEWEST;
     while (true) {
+      Duration before = process.compiling();
       Run run = entrant.warmUp().run(messages);
       System.err.println("  " + Report.progress("(warm-up) " + entrant.label(), Series.RATE, run));
-      left -= run.messages() / run.value();
-      if (left < seconds / 3) {
+      double took = run.messages() / run.value();
+      double compiling = process.compiling().minus(before).toMillis() / 1e3 / took;
+      left -= took;
+      if (left < 0 || (took > seconds / 2 && compiling < MAX_COMPILING)) {
         return run.value();
       }
-      messages = fit(run.value(), Math.min(left, 7));
+      messages = fit(run.value(), 2 * seconds);
     }
   }
 

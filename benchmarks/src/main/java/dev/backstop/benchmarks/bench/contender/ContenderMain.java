@@ -21,6 +21,9 @@ public final class ContenderMain {
   /** Answers the bytes in use after a full collection. */
   public static final String HEAP = "heap";
 
+  /** Answers the milliseconds that the JIT compiler has worked. */
+  public static final String COMPILING = "compiling";
+
   /** Marks an answer, since a JVM's flags may make it print other lines. */
   public static final String ANSWER = "answer ";
 
@@ -51,6 +54,9 @@ public final class ContenderMain {
     if (command.equals(STOP)) {
       running.close();
       return SqsClients.takeCalls();
+    }
+    if (command.equals(COMPILING)) {
+      return ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
     }
     if (command.equals(HEAP)) {
       ManagementFactory.getMemoryMXBean().gc();
