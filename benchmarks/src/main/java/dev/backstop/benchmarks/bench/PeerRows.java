@@ -67,7 +67,11 @@ final class PeerRows {
     row.title("1% transient failures, 1 s backoff");
     // Longer, since each run ends by waiting out its last backoff.
     List<Series> all =
-        new Race(lab).seconds(7).enter(Work.FLAKY, BACKSTOP_WRITE, RETRY_TOPICS).run(row);
+        new Race(lab)
+            .seconds(7)
+            .threeRuns()
+            .enter(Work.FLAKY, BACKSTOP_WRITE, RETRY_TOPICS)
+            .run(row);
     row.ratio(all.get(0), all.get(1)).atLeast(5);
     row.figure("Backstop, messages out of order", "", all.get(0).sum(Run::outOfOrder)).atMost(0);
     row.figure("Retry topics, messages out of order", "", all.get(1).sum(Run::outOfOrder))

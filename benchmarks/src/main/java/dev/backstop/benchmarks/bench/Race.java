@@ -12,9 +12,8 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
-/** Warms a row's entrants up, then runs them in turn, three times over. */
+/** Warms a row's entrants up, then runs them in turn, several times over. */
 final class Race {
-  private static final int RUNS = 3;
   private static final int FEWEST = 2_000;
   private static final int MOST = 1_000_000;
   private static final double MAX_WARM_UP_SECONDS = 90;
@@ -33,6 +32,7 @@ final class Race {
   private final List<Entrant> entrants = new ArrayList<>();
   private String unit = Series.RATE;
   private double seconds = 3;
+  private int runs = 5;
 
   Race(Lab lab) {
     this.lab = lab;
@@ -41,6 +41,12 @@ final class Race {
   /** How long each measured run should take. */
   Race seconds(double seconds) {
     this.seconds = seconds;
+    return this;
+  }
+
+  /** For rows whose runs are long. */
+  Race threeRuns() {
+    runs = 3;
     return this;
   }
 
@@ -89,7 +95,7 @@ final class Race {
       boolean ours = entrant.contender().product().equals("backstop");
       all.add(new Series(entrant.label(), ours, unit, new ArrayList<>()));
     }
-    for (int round = 0; round < (lab.quick() ? 1 : RUNS); round++) {
+    for (int round = 0; round < (lab.quick() ? 1 : runs); round++) {
       for (int i = 0; i < entrants.size(); i++) {
         Run run = undisturbed(entrants.get(i).measured(), sizes.get(i));
         System.err.println("  " + Report.progress(entrants.get(i).label(), unit, run));

@@ -27,7 +27,7 @@ final class StoreRows {
         Database warmUp = Database.create(lab.postgres())) {
       storeSafeDeadLetters(lab, warmUp, few);
       double bytes = storeSafeDeadLetters(lab, full, dead);
-      Race race = new Race(lab);
+      Race race = new Race(lab).threeRuns();
       List<Series> all =
           race.enter(
                   "Redriven",
