@@ -133,6 +133,7 @@ final class RunReport {
     Instant end = run.endedAt();
     Style style =
         !run.state().ended() ? Style.STRONG : exitCode(run) == ExitCode.OK ? Style.GOOD : Style.BAD;
+    Duration took = end == null ? Duration.ZERO : Duration.between(run.startedAt(), end);
     screen.say(
         style,
         "Run %d of %s: %s%s"
@@ -140,9 +141,7 @@ final class RunReport {
                 run.id(),
                 run.consumer(),
                 run.state().label(),
-                end == null
-                    ? ""
-                    : " after " + Words.duration(Duration.between(run.startedAt(), end))));
+                took.toSeconds() < 1 ? "" : " after " + Words.duration(took)));
     if (run.stoppedBecause() != null) {
       screen.say("Why: " + run.stoppedBecause());
     }

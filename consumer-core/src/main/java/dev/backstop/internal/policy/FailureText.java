@@ -9,6 +9,7 @@ import dev.backstop.spi.StoredText;
 import dev.backstop.spi.WriteFailedException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -32,6 +33,12 @@ public final class FailureText {
           "(javax?|jakarta|jdk|sun|com\\.sun|kotlin|scala|com\\.fasterxml|tools\\.jackson|com\\.zaxxer|com\\.google|okhttp3|software\\.amazon"
               + "|io\\.(micrometer|netty|grpc|github\\.resilience4j)|org\\.(apache|hibernate|jdbi|jooq|postgresql|springframework)"
               + "|dev\\.backstop\\.(internal|spi|postgres|kafka|sqs|spring\\.internal))\\..*|dev\\.backstop\\.[A-Z].*|.*\\$\\$.*");
+
+  private static final Pattern RUNTIME =
+      Pattern.compile("dev\\.backstop\\.internal\\..*|java\\.lang\\.(Virtual)?Thread");
+  // Jackson pads each position with a note about its own settings.
+  private static final Pattern JSON_POSITION =
+      Pattern.compile("\n?( at )\\[Source: REDACTED \\([^)]{0,80}\\); ([^\\]]{0,80})]");
 
   private final Hashes hashes;
   private final UnaryOperator<String> redact;
@@ -137,7 +144,7 @@ public final class FailureText {
           new StringBuilder(link.getClass().getName())
               .append(": ")
               .append(redacted(messageOf(link), 500));
-      StackTraceElement[] frames = framesOf(link);
+      StackTraceElement[] frames = aboveRuntime(framesOf(link));
       for (int i = 0; i < Math.min(frames.length, MAX_FRAMES); i++) {
         part.append("\n\tat ").append(frames[i]);
       }
@@ -151,6 +158,15 @@ public final class FailureText {
     return trace.toString();
   }
 
+  /** The frames that called the handler are the same each time, and would be most of a row. */
+  private static StackTraceElement[] aboveRuntime(StackTraceElement[] frames) {
+    int end = frames.length;
+    while (end > 0 && RUNTIME.matcher(frames[end - 1].getClassName()).matches()) {
+      end--;
+    }
+    return end == 0 ? frames : Arrays.copyOf(frames, end);
+  }
+
   private String redacted(String text, int maxLength) {
     try {
       return StoredText.of(redact.apply(text), maxLength);
@@ -161,7 +177,8 @@ public final class FailureText {
 
   private static String messageOf(Throwable link) {
     try {
-      return StoredText.of(Objects.toString(link.getMessage(), ""), MAX_UNREDACTED);
+      String message = StoredText.of(Objects.toString(link.getMessage(), ""), MAX_UNREDACTED);
+      return JSON_POSITION.matcher(message).replaceAll("$1$2");
     } catch (RuntimeException | Error e) {
       return "(getMessage threw " + e.getClass().getName() + ")";
     }

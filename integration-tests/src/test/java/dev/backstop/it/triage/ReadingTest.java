@@ -135,7 +135,9 @@ class ReadingTest {
     Details details = triage.show(incident.letter(LONG_KEY + "a").id());
 
     assertThat(details.history()).extracting(Details.Attempt::attempt).containsExactly(1, 2, 3);
-    assertThat(details.stackTrace()).contains("the bank is down");
+    assertThat(details.stackTrace())
+        .contains("the bank is down", "Incident")
+        .doesNotContain("Workers");
     assertThat(details.obstacles()).isEmpty();
     assertThat(details.payloadSize()).hasValue(67);
   }
