@@ -298,6 +298,8 @@ ALTER TABLE backstop.redrive ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
 CREATE TABLE backstop.redrive_item (
     redrive_id bigint NOT NULL,
     message_id bigint NOT NULL,
+    place bigint NOT NULL,
+    key_hash uuid NOT NULL,
     redrives integer DEFAULT 0 NOT NULL,
     state text DEFAULT 'pending'::text NOT NULL,
     CONSTRAINT redrive_item_state_check CHECK ((state = ANY (ARRAY['pending'::text, 'processed'::text, 'failed'::text, 'skipped'::text])))
@@ -309,83 +311,69 @@ CREATE TABLE backstop.relay (
     lease uuid NOT NULL,
     expires_at timestamp with time zone NOT NULL
 );
-INSERT INTO backstop.audit OVERRIDING SYSTEM VALUE VALUES (1, 1, '2026-12-25 11:42:13.237617+00', 'on-call', 'postgres', 'mark-fixed', 'kind=permanent', 7, 'fixed', NULL);
-INSERT INTO backstop.audit OVERRIDING SYSTEM VALUE VALUES (2, 1, '2026-12-25 11:42:13.354629+00', 'on-call', 'postgres', 'approve', 'risk=overtaken key=(6 bytes)', 1, 'order does not matter', NULL);
-INSERT INTO backstop.audit OVERRIDING SYSTEM VALUE VALUES (3, 1, '2026-12-25 11:42:13.426071+00', 'on-call', 'postgres', 'edit', 'id=6', 1, 'a typo', NULL);
-INSERT INTO backstop.audit OVERRIDING SYSTEM VALUE VALUES (4, 1, '2026-12-25 11:42:13.457406+00', 'on-call', 'postgres', 'erase', 'key=(6 bytes)', 1, 'asked for', NULL);
-INSERT INTO backstop.audit OVERRIDING SYSTEM VALUE VALUES (5, 1, '2026-12-25 11:42:13.514141+00', 'on-call', 'postgres', 'discard', 'key=(9 bytes)', 1, 'not needed', NULL);
-INSERT INTO backstop.audit OVERRIDING SYSTEM VALUE VALUES (6, 1, '2026-12-25 11:42:13.751446+00', 'on-call', 'postgres', 'redrive', 'redrive=1 key=(8 bytes)', 1, 'go', 1);
-INSERT INTO backstop.audit OVERRIDING SYSTEM VALUE VALUES (7, 1, '2026-12-25 11:42:14.505072+00', 'on-call', 'postgres', 'import', 'from=sqs:old-dlq.fifo', 1, 'moving over', NULL);
-INSERT INTO backstop.audit OVERRIDING SYSTEM VALUE VALUES (8, 1, '2026-12-25 11:42:14.658511+00', 'on-call', 'postgres', 'pause', 'consumer=ledger', 0, 'upgrading', NULL);
-INSERT INTO backstop.audit_batch VALUES (1, 4, 12, '{4,5,6,7,8,9,12}');
-INSERT INTO backstop.audit_batch VALUES (2, 5, 5, '{5}');
-INSERT INTO backstop.audit_batch VALUES (3, 6, 6, '{6}');
-INSERT INTO backstop.audit_batch VALUES (4, 8, 8, '{8}');
-INSERT INTO backstop.audit_batch VALUES (5, 9, 9, '{9}');
+INSERT INTO backstop.audit OVERRIDING SYSTEM VALUE VALUES (1, 1, '2026-12-25 15:02:39.696397+00', 'on-call', 'postgres', 'mark-fixed', 'kind=permanent', 7, 'fixed', NULL);
+INSERT INTO backstop.audit OVERRIDING SYSTEM VALUE VALUES (2, 1, '2026-12-25 15:02:39.737893+00', 'on-call', 'postgres', 'approve', 'risk=overtaken key=(6 bytes)', 1, 'order does not matter', NULL);
+INSERT INTO backstop.audit OVERRIDING SYSTEM VALUE VALUES (3, 1, '2026-12-25 15:02:39.757465+00', 'on-call', 'postgres', 'edit', 'id=9', 1, 'a typo', NULL);
+INSERT INTO backstop.audit OVERRIDING SYSTEM VALUE VALUES (4, 1, '2026-12-25 15:02:39.773877+00', 'on-call', 'postgres', 'erase', 'key=(6 bytes)', 1, 'asked for', NULL);
+INSERT INTO backstop.audit OVERRIDING SYSTEM VALUE VALUES (5, 1, '2026-12-25 15:02:39.799259+00', 'on-call', 'postgres', 'discard', 'key=(9 bytes)', 1, 'not needed', NULL);
+INSERT INTO backstop.audit OVERRIDING SYSTEM VALUE VALUES (6, 1, '2026-12-25 15:02:39.834361+00', 'on-call', 'postgres', 'redrive', 'redrive=1 key=(8 bytes)', 1, 'go', 1);
+INSERT INTO backstop.audit OVERRIDING SYSTEM VALUE VALUES (7, 1, '2026-12-25 15:02:40.119235+00', 'on-call', 'postgres', 'import', 'from=sqs:old-dlq.fifo', 1, 'moving over', NULL);
+INSERT INTO backstop.audit OVERRIDING SYSTEM VALUE VALUES (8, 1, '2026-12-25 15:02:40.200208+00', 'on-call', 'postgres', 'pause', 'consumer=ledger', 0, 'upgrading', NULL);
+INSERT INTO backstop.audit_batch VALUES (1, 3, 11, '{3,4,7,8,9,10,11}');
+INSERT INTO backstop.audit_batch VALUES (2, 8, 8, '{8}');
+INSERT INTO backstop.audit_batch VALUES (3, 9, 9, '{9}');
+INSERT INTO backstop.audit_batch VALUES (4, 3, 3, '{3}');
+INSERT INTO backstop.audit_batch VALUES (5, 4, 4, '{4}');
 INSERT INTO backstop.audit_batch VALUES (7, 18, 18, '{18}');
 INSERT INTO backstop.consumer OVERRIDING SYSTEM VALUE VALUES (1, 'ledger', 'key', 'unsafe', '876000:00:00', '876000:00:00', 5, 'upgrading');
-INSERT INTO backstop.erased VALUES ('b20ec67d-ecc2-9cf3-bd28-849429268559');
-INSERT INTO backstop.inbox VALUES ('908fe2ac-7898-5a36-05cc-943fe5021d06', 6534474336236945162, '2026-12-25 11:42:11.804161+00', 1, 'done');
-INSERT INTO backstop.inbox VALUES ('a984907b-561b-6174-b6f8-0a1e1a4f9fa6', 0, '2026-12-25 11:42:12.045722+00', 1, 'dead');
-INSERT INTO backstop.inbox VALUES ('ce5b5982-e711-9032-dc2f-1a747dd7b5e2', 963231901761048630, '2026-12-25 11:42:12.045722+00', 1, 'dead');
-INSERT INTO backstop.inbox VALUES ('32d209f8-e087-5ce6-a73c-eaf04ce95d57', 5779527164152459992, '2026-12-25 11:42:12.045722+00', 1, 'dead');
-INSERT INTO backstop.inbox VALUES ('34ca497b-d68b-140c-6948-25f68cb6181a', 0, '2026-12-25 11:42:12.045722+00', 1, 'dead');
-INSERT INTO backstop.inbox VALUES ('173c8af5-48b6-0f5b-975a-e4d9f55268bd', 0, '2026-12-25 11:42:12.18745+00', 1, 'dead');
-INSERT INTO backstop.inbox VALUES ('5c398ce5-e346-ca25-08d6-9552cbf57d54', 1446482787895364035, '2026-12-25 11:42:12.18745+00', 1, 'dead');
-INSERT INTO backstop.inbox VALUES ('7afb2598-bfb0-97f9-b166-4f1f3b2ff4fd', -2492473714359730852, '2026-12-25 11:42:12.18745+00', 1, 'dead');
-INSERT INTO backstop.inbox VALUES ('04e2c37f-982f-e2ce-3a8e-4b7ed39da122', -3165589393848684165, '2026-12-25 11:42:12.310262+00', 1, 'dead');
-INSERT INTO backstop.inbox VALUES ('0096af26-8b68-7ccb-575f-efc1d1746f6b', 4438396229856141958, '2026-12-25 11:42:12.406842+00', 1, 'done');
-INSERT INTO backstop.inbox VALUES ('444a0d70-8203-4c2a-53ac-34264f42192c', 3172281174540560676, '2026-12-25 11:42:12.406842+00', 1, 'dead');
-INSERT INTO backstop.inbox VALUES ('eee6579c-61aa-545d-b845-2d1898278ea2', -5006994850953354864, '2026-12-25 11:42:13.122106+00', 1, 'dead');
-INSERT INTO backstop.inbox VALUES ('807083a6-1cab-8926-26c7-b4f3176af288', 7086643672215886428, '2026-12-25 11:42:13.457406+00', 1, 'discarded');
-INSERT INTO backstop.inbox VALUES ('5c82bc89-e9cc-57f6-9080-1712d851c941', -8967236172162388967, '2026-12-25 11:42:13.514141+00', 1, 'discarded');
-INSERT INTO backstop.inbox VALUES ('11a9a2ec-98b9-cd44-d1fe-92a74448ef57', -5720467220416975883, '2026-12-25 11:42:14.330703+00', 1, 'done');
-INSERT INTO backstop.inbox VALUES ('b0c35af9-8da6-51df-ccd7-56c7a4e22ef2', 0, '2026-12-25 11:42:14.505072+00', 1, 'dead');
-INSERT INTO backstop.instance VALUES ('6ca83b86-d323-403e-8232-0a7191a6dbb2', 1, 'host/1', '2026-12-25 11:42:09.901175+00', '2026-12-25 11:42:14.041083+00', NULL);
-INSERT INTO backstop.key VALUES ('4e22e1fa-965d-abe1-6367-8448f4cc1b11', 1, '2026-12-25 11:42:42.303804+00', 'e8b6c77d-1c25-408a-810b-5bd2f60accc6', 11);
+INSERT INTO backstop.erased VALUES ('e5e29cae-85ba-ba3e-01d2-093f99d4d15f');
+INSERT INTO backstop.inbox VALUES ('908fe2ac-7898-5a36-05cc-943fe5021d06', 6534474336236945162, '2026-12-25 15:02:38.610796+00', 1, 'done');
+INSERT INTO backstop.inbox VALUES ('ce5b5982-e711-9032-dc2f-1a747dd7b5e2', 963231901761048630, '2026-12-25 15:02:38.884014+00', 1, 'dead');
+INSERT INTO backstop.inbox VALUES ('d76989b0-317c-7404-dc5f-146f3d741c11', 0, '2026-12-25 15:02:38.884014+00', 1, 'dead');
+INSERT INTO backstop.inbox VALUES ('d803bc60-7815-3954-b9ee-7dbd8b8e12bb', 0, '2026-12-25 15:02:38.884014+00', 1, 'dead');
+INSERT INTO backstop.inbox VALUES ('e3d0ac82-b951-0c9b-b636-7a4cdde316b9', 0, '2026-12-25 15:02:38.884014+00', 1, 'dead');
+INSERT INTO backstop.inbox VALUES ('32d209f8-e087-5ce6-a73c-eaf04ce95d57', 5779527164152459992, '2026-12-25 15:02:38.884014+00', 1, 'dead');
+INSERT INTO backstop.inbox VALUES ('5c398ce5-e346-ca25-08d6-9552cbf57d54', 1446482787895364035, '2026-12-25 15:02:38.884014+00', 1, 'dead');
+INSERT INTO backstop.inbox VALUES ('7afb2598-bfb0-97f9-b166-4f1f3b2ff4fd', -2492473714359730852, '2026-12-25 15:02:38.884014+00', 1, 'dead');
+INSERT INTO backstop.inbox VALUES ('04e2c37f-982f-e2ce-3a8e-4b7ed39da122', -3165589393848684165, '2026-12-25 15:02:38.969945+00', 1, 'dead');
+INSERT INTO backstop.inbox VALUES ('444a0d70-8203-4c2a-53ac-34264f42192c', 3172281174540560676, '2026-12-25 15:02:38.969945+00', 1, 'dead');
+INSERT INTO backstop.inbox VALUES ('0096af26-8b68-7ccb-575f-efc1d1746f6b', 4438396229856141958, '2026-12-25 15:02:39.015948+00', 1, 'done');
+INSERT INTO backstop.inbox VALUES ('eee6579c-61aa-545d-b845-2d1898278ea2', -5006994850953354864, '2026-12-25 15:02:39.608186+00', 1, 'dead');
+INSERT INTO backstop.inbox VALUES ('807083a6-1cab-8926-26c7-b4f3176af288', 7086643672215886428, '2026-12-25 15:02:39.773877+00', 1, 'discarded');
+INSERT INTO backstop.inbox VALUES ('5c82bc89-e9cc-57f6-9080-1712d851c941', -8967236172162388967, '2026-12-25 15:02:39.799259+00', 1, 'discarded');
+INSERT INTO backstop.inbox VALUES ('11a9a2ec-98b9-cd44-d1fe-92a74448ef57', -5720467220416975883, '2026-12-25 15:02:40.057825+00', 1, 'done');
+INSERT INTO backstop.inbox VALUES ('b0c35af9-8da6-51df-ccd7-56c7a4e22ef2', 0, '2026-12-25 15:02:40.119235+00', 1, 'dead');
+INSERT INTO backstop.instance VALUES ('f8788031-490c-40b6-8cf8-4182296aa964', 1, 'host/1', '2026-12-25 15:02:37.828994+00', '2026-12-25 15:02:39.875877+00', NULL);
+INSERT INTO backstop.key VALUES ('4e22e1fa-965d-abe1-6367-8448f4cc1b11', 1, '2026-12-25 15:03:08.879353+00', '2c0fb74d-7d10-42e1-8c83-661cfdf8448e', 1);
+INSERT INTO backstop.key VALUES ('1e825413-b0cd-7b41-6571-740d370c3c16', 1, '2026-12-25 16:17:15.827456+00', NULL, NULL);
+INSERT INTO backstop.key VALUES ('2f473cb0-9af0-500a-1aac-a79fc3a78ca5', 1, NULL, NULL, NULL);
 INSERT INTO backstop.key VALUES ('3af8a90c-59b6-63b8-be0c-ed56308f9a7b', 1, NULL, NULL, NULL);
 INSERT INTO backstop.key VALUES ('5a8a616e-23e3-0b72-a8d9-82a03f79b7ba', 1, NULL, NULL, NULL);
-INSERT INTO backstop.key VALUES ('a984907b-561b-6174-b6f8-0a1e1a4f9fa6', 1, NULL, NULL, NULL);
+INSERT INTO backstop.key VALUES ('8f080e1b-99b9-d93b-13d8-80f20f81d116', 1, NULL, NULL, NULL);
 INSERT INTO backstop.key VALUES ('c38286f1-2811-c394-54c8-c15edf574201', 1, NULL, NULL, NULL);
+INSERT INTO backstop.key VALUES ('d803bc60-7815-3954-b9ee-7dbd8b8e12bb', 1, NULL, NULL, NULL);
 INSERT INTO backstop.key VALUES ('da59f821-5754-136f-b0d4-02e19f6426ca', 1, NULL, NULL, NULL);
 INSERT INTO backstop.key VALUES ('e24dbbc6-4426-ddaf-85f1-384a44bcd396', 1, NULL, NULL, NULL);
 INSERT INTO backstop.key VALUES ('fdc4030c-f449-8d4f-71c8-ae798c1a5fe6', 1, NULL, NULL, NULL);
-INSERT INTO backstop.key VALUES ('1e825413-b0cd-7b41-6571-740d370c3c16', 1, '2026-12-25 12:54:07.718842+00', NULL, NULL);
-INSERT INTO backstop.key VALUES ('2f473cb0-9af0-500a-1aac-a79fc3a78ca5', 1, NULL, NULL, NULL);
-INSERT INTO backstop.key VALUES ('8f080e1b-99b9-d93b-13d8-80f20f81d116', 1, NULL, NULL, NULL);
 INSERT INTO backstop.key VALUES ('77823f9f-b40a-ffe5-f3d1-d9aee8fd99e7', 1, NULL, NULL, NULL);
 INSERT INTO backstop.key VALUES ('51727dbf-4d01-a086-138b-504a9a1c2e9b', 1, NULL, NULL, NULL);
-INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (1, 1, 'dead', '34ca497b-d68b-140c-6948-25f68cb6181a', 'e24dbbc6-4426-ddaf-85f1-384a44bcd396', '34ca497b-d68b-140c-6948-25f68cb6181a', '2026-12-25 11:42:12.045722+00', 'kafka:release-payments/1@0', '\x6f74686572', '\x646f6e652d312f6f74686572', '\x', 1798198931936, NULL, '2026-12-25 11:42:12.045722+00', 1, NULL, 0, NULL, NULL, 'conflict', 'a02aaa4f', 'another payload has the same idempotency key', 'a different payload was already settled under this message''s idempotency key', '', '[{"kind": "conflict", "reason": "a different payload was already settled under this message''s idempotency key", "attempt": 1, "failedAt": "2026-12-25T11:42:12.045722+00:00", "instance": "host/1"}]', '2026-12-25 11:42:12.045722+00', false, false, '{conflict}', '{}', NULL, NULL, 0, 0, NULL, 1);
-INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (2, 1, 'dead', 'a984907b-561b-6174-b6f8-0a1e1a4f9fa6', 'a984907b-561b-6174-b6f8-0a1e1a4f9fa6', 'a984907b-561b-6174-b6f8-0a1e1a4f9fa6', '2026-12-25 11:42:12.045722+00', 'kafka:release-payments/0@7', NULL, '\x00ff', '\x', 1798198931958, NULL, '2026-12-25 11:42:12.045722+00', 1, NULL, 0, NULL, NULL, 'undecodable', '4204b6b2', 'java.nio.charset.MalformedInputException', 'MalformedInputException: Input length = 1', 'java.nio.charset.MalformedInputException: Input length = 1
+INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (1, 1, 'parked', 'ae6d225f-b0bd-af10-4770-d1b91a5388f7', '4e22e1fa-965d-abe1-6367-8448f4cc1b11', '751af436-b506-1f65-b152-d901711b86c0', '2026-12-25 15:02:38.813293+00', 'kafka:release-payments/0@3', '\x6c6561736564', '\x6c65617365642d31', '\x', 1798210958773, NULL, '2026-12-25 15:02:38.813293+00', 1, NULL, 0, NULL, NULL, 'transient', '647cfed1', 'dev.backstop.TransientException at dev.backstop.it.store.ReleaseDump.handle', 'no answer', NULL, '[{"kind": "transient", "reason": "no answer", "attempt": 1, "failedAt": "2026-12-25T15:02:38.813293+00:00", "instance": "host/1"}]', NULL, false, false, '{}', '{}', NULL, NULL, 0, 0, NULL, 0);
+INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (5, 1, 'dead', 'd76989b0-317c-7404-dc5f-146f3d741c11', 'e24dbbc6-4426-ddaf-85f1-384a44bcd396', 'd76989b0-317c-7404-dc5f-146f3d741c11', '2026-12-25 15:02:38.884014+00', 'kafka:release-payments/1@0', '\x6f74686572', '\x646f6e652d312f6f74686572', '\x', 1798210958773, NULL, '2026-12-25 15:02:38.884014+00', 1, NULL, 0, NULL, NULL, 'conflict', 'a02aaa4f', 'another payload has the same idempotency key', 'a different payload was already settled under this message''s idempotency key', '', '[{"kind": "conflict", "reason": "a different payload was already settled under this message''s idempotency key", "attempt": 1, "failedAt": "2026-12-25T15:02:38.884014+00:00", "instance": "host/1"}]', '2026-12-25 15:02:38.884014+00', false, false, '{conflict}', '{}', NULL, NULL, 0, 0, NULL, 1);
+INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (6, 1, 'dead', 'aa24c753-f383-017a-a08c-d81d7af3de72', '2f473cb0-9af0-500a-1aac-a79fc3a78ca5', '444a0d70-8203-4c2a-53ac-34264f42192c', '2026-12-25 15:02:38.884014+00', 'kafka:release-payments/1@2', '\x6275676779', '\x62756767792d31', '\x', 1798210958773, NULL, '2026-12-25 15:02:38.884014+00', 2, NULL, 0, NULL, NULL, 'unexpected', 'ba8bff36', 'java.lang.IllegalStateException at dev.backstop.it.store.ReleaseDump.handle', 'IllegalStateException: a bug', 'java.lang.IllegalStateException: a bug
+	at dev.backstop.it.store.ReleaseDump.handle(ReleaseDump.java:211)', '[{"kind": "unexpected", "reason": "IllegalStateException: a bug", "attempt": 1, "failedAt": "2026-12-25T15:02:38.884014+00:00", "instance": "host/1"}, {"kind": "unexpected", "reason": "IllegalStateException: a bug", "attempt": 2, "failedAt": "2026-12-25T15:02:38.969945+00:00", "instance": "host/1"}]', '2026-12-25 15:02:38.969945+00', true, false, '{}', '{}', NULL, NULL, 0, 0, NULL, 2);
+INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (2, 1, 'dead', 'bf4f08a6-1e3a-a6d0-77ec-933b8fa74a51', 'da59f821-5754-136f-b0d4-02e19f6426ca', '04e2c37f-982f-e2ce-3a8e-4b7ed39da122', '2026-12-25 15:02:38.884014+00', 'kafka:release-payments/0@4', '\x657868617573746564', '\x6578686175737465642d31', '\x', 1798210958773, NULL, '2026-12-25 15:02:38.884014+00', 2, NULL, 0, NULL, NULL, 'transient', '647cfed1', 'dev.backstop.TransientException at dev.backstop.it.store.ReleaseDump.handle', 'no answer', 'dev.backstop.TransientException: no answer
+	at dev.backstop.it.store.ReleaseDump.handle(ReleaseDump.java:206)', '[{"kind": "transient", "reason": "no answer", "attempt": 1, "failedAt": "2026-12-25T15:02:38.884014+00:00", "instance": "host/1"}, {"kind": "transient", "reason": "no answer", "attempt": 2, "failedAt": "2026-12-25T15:02:38.969945+00:00", "instance": "host/1"}]', '2026-12-25 15:02:38.969945+00', false, false, '{}', '{}', NULL, NULL, 0, 0, NULL, 2);
+INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (12, 1, 'dead', 'd803bc60-7815-3954-b9ee-7dbd8b8e12bb', 'd803bc60-7815-3954-b9ee-7dbd8b8e12bb', 'd803bc60-7815-3954-b9ee-7dbd8b8e12bb', '2026-12-25 15:02:38.884014+00', 'kafka:release-payments/2@4', NULL, '\x00ff', '\x', 1798210958789, NULL, '2026-12-25 15:02:38.884014+00', 1, NULL, 0, NULL, NULL, 'undecodable', '4204b6b2', 'java.nio.charset.MalformedInputException', 'MalformedInputException: Input length = 1', 'java.nio.charset.MalformedInputException: Input length = 1
 	at java.base/java.nio.charset.CoderResult.throwException(CoderResult.java:274)
 	at java.base/java.nio.charset.CharsetDecoder.decode(CharsetDecoder.java:820)
 	at dev.backstop.Decoder.lambda$text$1(Decoder.java:31)
-	at dev.backstop.Decoder.decodeMessage(Decoder.java:21)
-	at dev.backstop.internal.run.Decoded.of(Decoded.java:33)
-	at dev.backstop.internal.run.Preparation.of(Preparation.java:15)
-	at dev.backstop.internal.run.Admitter$Chunk.run(Admitter.java:94)
-	at dev.backstop.internal.run.Workers$Worker.runInTime(Workers.java:225)
-	at dev.backstop.internal.run.Workers$Worker.work(Workers.java:207)
-	at dev.backstop.internal.common.Threads.guarded(Threads.java:76)
-	at dev.backstop.internal.common.Threads.lambda$forUserCode$0(Threads.java:45)
-	at java.base/java.lang.Thread.run(Thread.java:840)', '[{"kind": "undecodable", "reason": "MalformedInputException: Input length = 1", "attempt": 1, "failedAt": "2026-12-25T11:42:12.045722+00:00", "instance": "host/1"}]', '2026-12-25 11:42:12.045722+00', true, false, '{}', '{}', NULL, NULL, 0, 0, NULL, 1);
-INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (11, 1, 'parked', '09ded46b-4e93-95bf-83a2-501e14cdb1a5', '4e22e1fa-965d-abe1-6367-8448f4cc1b11', '751af436-b506-1f65-b152-d901711b86c0', '2026-12-25 11:42:12.18745+00', 'kafka:release-payments/0@3', '\x6c6561736564', '\x6c65617365642d31', '\x', 1798198931937, NULL, '2026-12-25 11:42:12.18745+00', 1, NULL, 0, NULL, NULL, 'transient', '647cfed1', 'dev.backstop.TransientException at dev.backstop.it.store.ReleaseDump.handle', 'no answer', NULL, '[{"kind": "transient", "reason": "no answer", "attempt": 1, "failedAt": "2026-12-25T11:42:12.18745+00:00", "instance": "host/1"}]', NULL, false, false, '{}', '{}', NULL, NULL, 0, 0, NULL, 0);
-INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (13, 1, 'dead', 'cb4c2f78-d4a9-bc8a-8f10-a6c5d2d029f0', '3af8a90c-59b6-63b8-be0c-ed56308f9a7b', '5c398ce5-e346-ca25-08d6-9552cbf57d54', '2026-12-25 11:42:12.18745+00', 'kafka:release-payments/1@3', '\x646f75627466756c', '\x646f75627466756c2d31', '\x', 1798198931937, NULL, '2026-12-25 11:42:12.18745+00', 1, NULL, 0, NULL, NULL, 'in-doubt', 'fa82cb68', 'HTTP 502 at dev.backstop.it.store.ReleaseDump.handle', 'step ''mail'' may or may not have happened; caused by HTTP 502', 'dev.backstop.internal.policy.InDoubtException: step ''mail'' may or may not have happened
+	at dev.backstop.Decoder.decodeMessage(Decoder.java:21)', '[{"kind": "undecodable", "reason": "MalformedInputException: Input length = 1", "attempt": 1, "failedAt": "2026-12-25T15:02:38.884014+00:00", "instance": "host/1"}]', '2026-12-25 15:02:38.884014+00', true, false, '{}', '{}', NULL, NULL, 0, 0, NULL, 1);
+INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (13, 1, 'dead', 'c2866e7c-3614-b6c2-509d-4095a7df64b3', '3af8a90c-59b6-63b8-be0c-ed56308f9a7b', '5c398ce5-e346-ca25-08d6-9552cbf57d54', '2026-12-25 15:02:38.884014+00', 'kafka:release-payments/1@3', '\x646f75627466756c', '\x646f75627466756c2d31', '\x', 1798210958773, NULL, '2026-12-25 15:02:38.884014+00', 1, NULL, 0, NULL, NULL, 'in-doubt', 'fa82cb68', 'HTTP 502 at dev.backstop.it.store.ReleaseDump.handle', 'step ''mail'' may or may not have happened; caused by HTTP 502', 'dev.backstop.internal.policy.InDoubtException: step ''mail'' may or may not have happened
 	at dev.backstop.internal.effects.AtMostOnceCall.run(AtMostOnceCall.java:88)
 	at dev.backstop.internal.effects.Calls.atMostOnce(Calls.java:129)
 	at dev.backstop.internal.effects.Calls.runAtMostOnce(Calls.java:113)
 	at dev.backstop.internal.run.AttemptContext.runAtMostOnce(AttemptContext.java:102)
 	at dev.backstop.it.store.ReleaseDump.handle(ReleaseDump.java:212)
-	at dev.backstop.internal.run.Decoded.handle(Decoded.java:66)
-	at dev.backstop.internal.run.Tracing.handle(Tracing.java:46)
-	at dev.backstop.internal.run.Tracing.run(Tracing.java:23)
-	at dev.backstop.internal.run.Attempt.handle(Attempt.java:93)
-	at dev.backstop.internal.run.Attempt.run(Attempt.java:46)
-	at dev.backstop.internal.run.Workers$Worker.runInTime(Workers.java:225)
-	at dev.backstop.internal.run.Workers$Worker.work(Workers.java:207)
-	at dev.backstop.internal.common.Threads.guarded(Threads.java:76)
-	at dev.backstop.internal.common.Threads.lambda$forUserCode$0(Threads.java:45)
-	at java.base/java.lang.Thread.run(Thread.java:840)
 Caused by: dev.backstop.TransientException: HTTP 502
 	at dev.backstop.HttpStatus.failure(HttpStatus.java:65)
 	at dev.backstop.HttpStatus.check(HttpStatus.java:44)
@@ -399,9 +387,6 @@ Caused by: dev.backstop.TransientException: HTTP 502
 	at dev.backstop.internal.effects.Effects.lambda$start$2(Effects.java:85)
 	at java.base/java.util.concurrent.ThreadPoolExecutor.runWorker(ThreadPoolExecutor.java:1136)
 	at java.base/java.util.concurrent.ThreadPoolExecutor$Worker.run(ThreadPoolExecutor.java:635)
-	at dev.backstop.internal.common.Threads.guarded(Threads.java:76)
-	at dev.backstop.internal.common.Threads.lambda$forUserCode$0(Threads.java:45)
-	at java.base/java.lang.Thread.run(Thread.java:840)
 Caused by: dev.backstop.internal.policy.HttpAnswer: HTTP 502
 	at dev.backstop.HttpStatus.failure(HttpStatus.java:60)
 	at dev.backstop.HttpStatus.check(HttpStatus.java:44)
@@ -414,98 +399,31 @@ Caused by: dev.backstop.internal.policy.HttpAnswer: HTTP 502
 	at io.micrometer.observation.Observation.tryScoped(Observation.java:848)
 	at dev.backstop.internal.effects.Effects.lambda$start$2(Effects.java:85)
 	at java.base/java.util.concurrent.ThreadPoolExecutor.runWorker(ThreadPoolExecutor.java:1136)
-	at java.base/java.util.concurrent.ThreadPoolExecutor$Worker.run(ThreadPoolExecutor.java:635)
-	at dev.backstop.internal.common.Threads.guarded(Threads.java:76)
-	at dev.backstop.internal.common.Threads.lambda$forUserCode$0(Threads.java:45)
-	at java.base/java.lang.Thread.run(Thread.java:840)', '[{"kind": "in-doubt", "reason": "step ''mail'' may or may not have happened; caused by HTTP 502", "attempt": 1, "failedAt": "2026-12-25T11:42:12.18745+00:00", "instance": "host/1"}]', '2026-12-25 11:42:12.18745+00', false, false, '{}', '{}', NULL, NULL, 0, 0, NULL, 1);
-INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (3, 1, 'dead', '9e84a587-096f-a3e9-7cae-c8d16c7a6b84', 'da59f821-5754-136f-b0d4-02e19f6426ca', '04e2c37f-982f-e2ce-3a8e-4b7ed39da122', '2026-12-25 11:42:12.045722+00', 'kafka:release-payments/0@4', '\x657868617573746564', '\x6578686175737465642d31', '\x', 1798198931937, NULL, '2026-12-25 11:42:12.045722+00', 2, NULL, 0, NULL, NULL, 'transient', '647cfed1', 'dev.backstop.TransientException at dev.backstop.it.store.ReleaseDump.handle', 'no answer', 'dev.backstop.TransientException: no answer
-	at dev.backstop.it.store.ReleaseDump.handle(ReleaseDump.java:206)
-	at dev.backstop.internal.run.Decoded.handle(Decoded.java:66)
-	at dev.backstop.internal.run.Tracing.handle(Tracing.java:46)
-	at dev.backstop.internal.run.Tracing.run(Tracing.java:23)
-	at dev.backstop.internal.run.Attempt.handle(Attempt.java:93)
-	at dev.backstop.internal.run.Attempt.run(Attempt.java:46)
-	at dev.backstop.internal.run.Workers$Worker.runInTime(Workers.java:225)
-	at dev.backstop.internal.run.Workers$Worker.work(Workers.java:207)
-	at dev.backstop.internal.common.Threads.guarded(Threads.java:76)
-	at dev.backstop.internal.common.Threads.lambda$forUserCode$0(Threads.java:45)
-	at java.base/java.lang.Thread.run(Thread.java:840)', '[{"kind": "transient", "reason": "no answer", "attempt": 1, "failedAt": "2026-12-25T11:42:12.045722+00:00", "instance": "host/1"}, {"kind": "transient", "reason": "no answer", "attempt": 2, "failedAt": "2026-12-25T11:42:12.310262+00:00", "instance": "host/1"}]', '2026-12-25 11:42:12.310262+00', false, false, '{}', '{}', NULL, NULL, 0, 0, NULL, 2);
-INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (15, 1, 'parked', 'c7ddd4a8-3919-0ebc-34ff-52bf735b425c', '1e825413-b0cd-7b41-6571-740d370c3c16', '5aa18aa7-b4a5-2922-8fa3-2cc0d909374a', '2026-12-25 11:42:12.406842+00', 'kafka:release-payments/0@1', '\x77616974696e67', '\x77616974696e672d31', '\x', 1798198931937, NULL, '2026-12-25 12:54:07.718842+00', 1, NULL, 0, NULL, NULL, 'transient', '647cfed1', 'dev.backstop.TransientException at dev.backstop.it.store.ReleaseDump.handle', 'later', NULL, '[{"kind": "transient", "reason": "later", "attempt": 1, "failedAt": "2026-12-25T11:42:12.406842+00:00", "instance": "host/1"}]', NULL, false, false, '{}', '{}', NULL, NULL, 0, 0, NULL, 0);
-INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (10, 1, 'dead', 'c922d6a2-b57e-923b-d9e9-0ac5d2ff2b74', '2f473cb0-9af0-500a-1aac-a79fc3a78ca5', '444a0d70-8203-4c2a-53ac-34264f42192c', '2026-12-25 11:42:12.18745+00', 'kafka:release-payments/1@2', '\x6275676779', '\x62756767792d31', '\x', 1798198931937, NULL, '2026-12-25 11:42:12.18745+00', 2, NULL, 0, NULL, NULL, 'unexpected', 'ba8bff36', 'java.lang.IllegalStateException at dev.backstop.it.store.ReleaseDump.handle', 'IllegalStateException: a bug', 'java.lang.IllegalStateException: a bug
-	at dev.backstop.it.store.ReleaseDump.handle(ReleaseDump.java:211)
-	at dev.backstop.internal.run.Decoded.handle(Decoded.java:66)
-	at dev.backstop.internal.run.Tracing.handle(Tracing.java:46)
-	at dev.backstop.internal.run.Tracing.run(Tracing.java:23)
-	at dev.backstop.internal.run.Attempt.handle(Attempt.java:93)
-	at dev.backstop.internal.run.Attempt.run(Attempt.java:46)
-	at dev.backstop.internal.run.Workers$Worker.runInTime(Workers.java:225)
-	at dev.backstop.internal.run.Workers$Worker.work(Workers.java:207)
-	at dev.backstop.internal.common.Threads.guarded(Threads.java:76)
-	at dev.backstop.internal.common.Threads.lambda$forUserCode$0(Threads.java:45)
-	at java.base/java.lang.Thread.run(Thread.java:840)', '[{"kind": "unexpected", "reason": "IllegalStateException: a bug", "attempt": 1, "failedAt": "2026-12-25T11:42:12.18745+00:00", "instance": "host/1"}, {"kind": "unexpected", "reason": "IllegalStateException: a bug", "attempt": 2, "failedAt": "2026-12-25T11:42:12.406842+00:00", "instance": "host/1"}]', '2026-12-25 11:42:12.406842+00', true, false, '{}', '{}', NULL, NULL, 0, 0, NULL, 2);
-INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (17, 1, 'parked', '3cbfd66f-bbf6-70d1-56ff-db82b799bafa', '1e825413-b0cd-7b41-6571-740d370c3c16', NULL, '2026-12-25 11:42:12.489266+00', 'kafka:release-payments/0@2', '\x77616974696e67', '\x77616974696e672d32', '\x', 1798198931937, NULL, '2026-12-25 11:42:12.489266+00', 0, NULL, 0, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '[]', NULL, false, false, '{}', '{}', NULL, NULL, 0, 0, NULL, 0);
-INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (16, 1, 'dead', 'dfda35ca-e87b-be0e-c952-3238196954f5', '77823f9f-b40a-ffe5-f3d1-d9aee8fd99e7', 'eee6579c-61aa-545d-b845-2d1898278ea2', '2026-12-25 11:42:12.406842+00', 'kafka:release-payments/1@1', '\x6372617368696e67', '\x6372617368696e672d31', '\x', 1798198931937, NULL, '2026-12-25 11:42:12.542907+00', 2, NULL, 3, NULL, NULL, 'crash', 'da04395a', 'the JVM died while running the message', 'the JVM died twice while this message was running alone in it', '', '[{"kind": "transient", "reason": "later", "attempt": 1, "failedAt": "2026-12-25T11:42:12.406842+00:00", "instance": "host/1"}, {"kind": "crash", "reason": "the JVM died twice while this message was running alone in it", "attempt": 2, "failedAt": "2026-12-25T11:42:13.122106+00:00", "instance": "host/1"}]', '2026-12-25 11:42:13.122106+00', true, false, '{}', '{}', NULL, NULL, 0, 0, NULL, 2);
-INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (5, 1, 'dead', 'b2ff1b97-5e88-d5f1-8127-9117ce5aff3b', '8f080e1b-99b9-d93b-13d8-80f20f81d116', '32d209f8-e087-5ce6-a73c-eaf04ce95d57', '2026-12-25 11:42:12.045722+00', 'kafka:release-payments/2@0', '\x706173736564', '\x7061737365642d626164', '\x', 1798198931937, NULL, '2026-12-25 11:42:12.045722+00', 1, NULL, 0, NULL, NULL, 'permanent', '98df512e', 'dev.backstop.PermanentException at dev.backstop.it.store.ReleaseDump.handle', 'refused', 'dev.backstop.PermanentException: refused
-	at dev.backstop.it.store.ReleaseDump.handle(ReleaseDump.java:215)
-	at dev.backstop.internal.run.Decoded.handle(Decoded.java:66)
-	at dev.backstop.internal.run.Tracing.handle(Tracing.java:46)
-	at dev.backstop.internal.run.Tracing.run(Tracing.java:23)
-	at dev.backstop.internal.run.Attempt.handle(Attempt.java:93)
-	at dev.backstop.internal.run.Attempt.run(Attempt.java:46)
-	at dev.backstop.internal.run.Workers$Worker.runInTime(Workers.java:225)
-	at dev.backstop.internal.run.Workers$Worker.work(Workers.java:207)
-	at dev.backstop.internal.common.Threads.guarded(Threads.java:76)
-	at dev.backstop.internal.common.Threads.lambda$forUserCode$0(Threads.java:45)
-	at java.base/java.lang.Thread.run(Thread.java:840)', '[{"kind": "permanent", "reason": "refused", "attempt": 1, "failedAt": "2026-12-25T11:42:12.045722+00:00", "instance": "host/1"}]', '2026-12-25 11:42:12.045722+00', false, true, '{}', '{overtaken}', NULL, NULL, 0, 0, NULL, 1);
-INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (7, 1, 'dead', '6c4d96fb-f047-f675-cee9-5915190cba76', '5a8a616e-23e3-0b72-a8d9-82a03f79b7ba', '7afb2598-bfb0-97f9-b166-4f1f3b2ff4fd', '2026-12-25 11:42:12.18745+00', 'kafka:release-payments/2@3', '\x72756c6564', '\x72756c65642d626164', '\x', 1798198931937, NULL, '2026-12-25 11:42:12.18745+00', 1, NULL, 0, NULL, NULL, 'permanent', '98df512e', 'dev.backstop.PermanentException at dev.backstop.it.store.ReleaseDump.handle', 'refused', 'dev.backstop.PermanentException: refused
-	at dev.backstop.it.store.ReleaseDump.handle(ReleaseDump.java:215)
-	at dev.backstop.internal.run.Decoded.handle(Decoded.java:66)
-	at dev.backstop.internal.run.Tracing.handle(Tracing.java:46)
-	at dev.backstop.internal.run.Tracing.run(Tracing.java:23)
-	at dev.backstop.internal.run.Attempt.handle(Attempt.java:93)
-	at dev.backstop.internal.run.Attempt.run(Attempt.java:46)
-	at dev.backstop.internal.run.Workers$Worker.runInTime(Workers.java:225)
-	at dev.backstop.internal.run.Workers$Worker.work(Workers.java:207)
-	at dev.backstop.internal.common.Threads.guarded(Threads.java:76)
-	at dev.backstop.internal.common.Threads.lambda$forUserCode$0(Threads.java:45)
-	at java.base/java.lang.Thread.run(Thread.java:840)', '[{"kind": "permanent", "reason": "refused", "attempt": 1, "failedAt": "2026-12-25T11:42:12.18745+00:00", "instance": "host/1"}]', '2026-12-25 11:42:12.18745+00', false, false, '{rule}', '{}', 'the books are closed', NULL, 0, 0, NULL, 1);
-INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (12, 1, 'dead', '173c8af5-48b6-0f5b-975a-e4d9f55268bd', 'c38286f1-2811-c394-54c8-c15edf574201', '173c8af5-48b6-0f5b-975a-e4d9f55268bd', '2026-12-25 11:42:12.18745+00', 'kafka:release-payments/1@5', '\x746f6d6273746f6e65', NULL, '\x0000000574726163650000000131000000046e6f6e65ffffffff0000000574726163650000000132', 1798198931958, NULL, '2026-12-25 11:42:12.18745+00', 1, NULL, 0, NULL, NULL, 'permanent', '98df512e', 'dev.backstop.PermanentException at dev.backstop.it.store.ReleaseDump.handle', 'a tombstone has no payload; check isTombstone() first', 'dev.backstop.PermanentException: a tombstone has no payload; check isTombstone() first
+	at java.base/java.util.concurrent.ThreadPoolExecutor$Worker.run(ThreadPoolExecutor.java:635)', '[{"kind": "in-doubt", "reason": "step ''mail'' may or may not have happened; caused by HTTP 502", "attempt": 1, "failedAt": "2026-12-25T15:02:38.884014+00:00", "instance": "host/1"}]', '2026-12-25 15:02:38.884014+00', false, false, '{}', '{}', NULL, NULL, 0, 0, NULL, 1);
+INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (16, 1, 'parked', 'fd550aa2-25c5-57c3-19f5-0d9767a75179', '1e825413-b0cd-7b41-6571-740d370c3c16', '5aa18aa7-b4a5-2922-8fa3-2cc0d909374a', '2026-12-25 15:02:39.044456+00', 'kafka:release-payments/0@1', '\x77616974696e67', '\x77616974696e672d31', '\x', 1798210958773, NULL, '2026-12-25 16:17:15.827456+00', 1, NULL, 0, NULL, NULL, 'transient', '647cfed1', 'dev.backstop.TransientException at dev.backstop.it.store.ReleaseDump.handle', 'later', NULL, '[{"kind": "transient", "reason": "later", "attempt": 1, "failedAt": "2026-12-25T15:02:39.044456+00:00", "instance": "host/1"}]', NULL, false, false, '{}', '{}', NULL, NULL, 0, 0, NULL, 0);
+INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (17, 1, 'parked', 'c4f9b8d9-0f76-c9a1-1bab-1995a1dfaff2', '1e825413-b0cd-7b41-6571-740d370c3c16', NULL, '2026-12-25 15:02:39.074023+00', 'kafka:release-payments/0@2', '\x77616974696e67', '\x77616974696e672d32', '\x', 1798210958773, NULL, '2026-12-25 15:02:39.074023+00', 0, NULL, 0, NULL, NULL, NULL, NULL, NULL, NULL, NULL, '[]', NULL, false, false, '{}', '{}', NULL, NULL, 0, 0, NULL, 0);
+INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (10, 1, 'dead', '19a66665-e7c3-1d27-b1d5-11a49add520d', '5a8a616e-23e3-0b72-a8d9-82a03f79b7ba', '7afb2598-bfb0-97f9-b166-4f1f3b2ff4fd', '2026-12-25 15:02:38.884014+00', 'kafka:release-payments/2@3', '\x72756c6564', '\x72756c65642d626164', '\x', 1798210958773, NULL, '2026-12-25 15:02:38.884014+00', 1, NULL, 0, NULL, NULL, 'permanent', '98df512e', 'dev.backstop.PermanentException at dev.backstop.it.store.ReleaseDump.handle', 'refused', 'dev.backstop.PermanentException: refused
+	at dev.backstop.it.store.ReleaseDump.handle(ReleaseDump.java:215)', '[{"kind": "permanent", "reason": "refused", "attempt": 1, "failedAt": "2026-12-25T15:02:38.884014+00:00", "instance": "host/1"}]', '2026-12-25 15:02:38.884014+00', false, false, '{rule}', '{}', 'the books are closed', NULL, 0, 0, NULL, 1);
+INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (15, 1, 'dead', 'd46593bd-b542-b6f6-1a6b-4fcc6e997f37', '77823f9f-b40a-ffe5-f3d1-d9aee8fd99e7', 'eee6579c-61aa-545d-b845-2d1898278ea2', '2026-12-25 15:02:39.044456+00', 'kafka:release-payments/1@1', '\x6372617368696e67', '\x6372617368696e672d31', '\x', 1798210958773, NULL, '2026-12-25 15:02:39.108777+00', 2, NULL, 3, NULL, NULL, 'crash', 'da04395a', 'the JVM died while running the message', 'the JVM died twice while this message was running alone in it', '', '[{"kind": "transient", "reason": "later", "attempt": 1, "failedAt": "2026-12-25T15:02:39.044456+00:00", "instance": "host/1"}, {"kind": "crash", "reason": "the JVM died twice while this message was running alone in it", "attempt": 2, "failedAt": "2026-12-25T15:02:39.608186+00:00", "instance": "host/1"}]', '2026-12-25 15:02:39.608186+00', true, false, '{}', '{}', NULL, NULL, 0, 0, NULL, 2);
+INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (11, 1, 'dead', 'e3d0ac82-b951-0c9b-b636-7a4cdde316b9', 'c38286f1-2811-c394-54c8-c15edf574201', 'e3d0ac82-b951-0c9b-b636-7a4cdde316b9', '2026-12-25 15:02:38.884014+00', 'kafka:release-payments/1@5', '\x746f6d6273746f6e65', NULL, '\x0000000574726163650000000131000000046e6f6e65ffffffff0000000574726163650000000132', 1798210958788, NULL, '2026-12-25 15:02:38.884014+00', 1, NULL, 0, NULL, NULL, 'permanent', '98df512e', 'dev.backstop.PermanentException at dev.backstop.it.store.ReleaseDump.handle', 'a tombstone has no payload; check isTombstone() first', 'dev.backstop.PermanentException: a tombstone has no payload; check isTombstone() first
 	at dev.backstop.internal.run.ReceivedMessage.payload(ReceivedMessage.java:29)
-	at dev.backstop.it.store.ReleaseDump.handle(ReleaseDump.java:195)
-	at dev.backstop.internal.run.Decoded.handle(Decoded.java:66)
-	at dev.backstop.internal.run.Tracing.handle(Tracing.java:46)
-	at dev.backstop.internal.run.Tracing.run(Tracing.java:23)
-	at dev.backstop.internal.run.Attempt.handle(Attempt.java:93)
-	at dev.backstop.internal.run.Attempt.run(Attempt.java:46)
-	at dev.backstop.internal.run.Workers$Worker.runInTime(Workers.java:225)
-	at dev.backstop.internal.run.Workers$Worker.work(Workers.java:207)
-	at dev.backstop.internal.common.Threads.guarded(Threads.java:76)
-	at dev.backstop.internal.common.Threads.lambda$forUserCode$0(Threads.java:45)
-	at java.base/java.lang.Thread.run(Thread.java:840)', '[{"kind": "permanent", "reason": "a tombstone has no payload; check isTombstone() first", "attempt": 1, "failedAt": "2026-12-25T11:42:12.18745+00:00", "instance": "host/1"}]', '2026-12-25 11:42:12.18745+00', false, false, '{}', '{}', NULL, NULL, 0, 0, NULL, 1);
-INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (6, 1, 'dead', '72e46587-d059-d0b3-231e-fe5490abefcd', 'fdc4030c-f449-8d4f-71c8-ae798c1a5fe6', 'ce5b5982-e711-9032-dc2f-1a747dd7b5e2', '2026-12-25 11:42:12.045722+00', 'kafka:release-payments/2@2', '\x656469746564', '\x6564697465642d626164', '\x', 1798198931937, NULL, '2026-12-25 11:42:12.045722+00', 1, NULL, 0, NULL, NULL, 'permanent', '98df512e', 'dev.backstop.PermanentException at dev.backstop.it.store.ReleaseDump.handle', 'refused', 'dev.backstop.PermanentException: refused
-	at dev.backstop.it.store.ReleaseDump.handle(ReleaseDump.java:215)
-	at dev.backstop.internal.run.Decoded.handle(Decoded.java:66)
-	at dev.backstop.internal.run.Tracing.handle(Tracing.java:46)
-	at dev.backstop.internal.run.Tracing.run(Tracing.java:23)
-	at dev.backstop.internal.run.Attempt.handle(Attempt.java:93)
-	at dev.backstop.internal.run.Attempt.run(Attempt.java:46)
-	at dev.backstop.internal.run.Workers$Worker.runInTime(Workers.java:225)
-	at dev.backstop.internal.run.Workers$Worker.work(Workers.java:207)
-	at dev.backstop.internal.common.Threads.guarded(Threads.java:76)
-	at dev.backstop.internal.common.Threads.lambda$forUserCode$0(Threads.java:45)
-	at java.base/java.lang.Thread.run(Thread.java:840)', '[{"kind": "permanent", "reason": "refused", "attempt": 1, "failedAt": "2026-12-25T11:42:12.045722+00:00", "instance": "host/1"}]', '2026-12-25 11:42:12.045722+00', false, false, '{}', '{}', NULL, '\x6564697465642d6261642f6d656e646564', 0, 0, NULL, 1);
-INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (18, 1, 'dead', 'b0c35af9-8da6-51df-ccd7-56c7a4e22ef2', '51727dbf-4d01-a086-138b-504a9a1c2e9b', 'b0c35af9-8da6-51df-ccd7-56c7a4e22ef2', '2026-12-25 11:42:14.505072+00', 'sqs:old.fifo/m-1', '\x6f6c64', '\x696d706f727465642d31', '\x', 1, 10000000000000000000000000, '2026-12-25 11:42:14.505072+00', 3, NULL, 0, NULL, NULL, 'imported', 'c99ed162', 'imported from sqs:old-dlq.fifo', 'moved by a RedrivePolicy', '', '[]', '2026-12-25 11:42:14.505072+00', false, false, '{imported}', '{}', NULL, NULL, 0, 0, NULL, 3);
-INSERT INTO backstop.migration VALUES (1, '2026-12-25 11:42:08.712878+00');
-INSERT INTO backstop.outbox OVERRIDING SYSTEM VALUE VALUES (2, 1, 'kafka:release-events', '908fe2ac-7898-5a36-05cc-943fe5021d06', false, 'c8112e31-3db1-43ab-b66e-17a81e66ffc7', 4477677635727087946, '\x62', NULL, '\x', '2026-12-25 11:42:11.821382+00', 1, NULL, '2026-12-25 11:42:11.866233+00', 'the broker is away');
-INSERT INTO backstop.outbox OVERRIDING SYSTEM VALUE VALUES (1, 1, 'kafka:release-events', '908fe2ac-7898-5a36-05cc-943fe5021d06', false, '2b31b079-bfe1-4248-a1fe-e47aa95c504f', -3848465438864589366, '\x61', '\x626f6f6b6564', '\x', '2026-12-25 11:42:11.820962+00', 4, '2026-12-25 11:42:17.248914+00', NULL, 'the broker is away');
-INSERT INTO backstop.redrive OVERRIDING SYSTEM VALUE VALUES (1, 1, 'finished', 'on-call', 'go', 'key=(8 bytes)', NULL, NULL, 10, '2026-12-25 11:42:13.566772+00', '2026-12-25 11:42:13.751446+00', '2026-12-25 11:42:14.368608+00', NULL, 1, 1, 0, 0, '{}', 4, 1, 0, '2026-12-25 11:42:13.751446+00', '2026-12-25 11:42:14.378321+00');
-INSERT INTO backstop.redrive OVERRIDING SYSTEM VALUE VALUES (2, 1, 'planned', 'on-call', '', 'key=(9 bytes)', NULL, NULL, 10, '2026-12-25 11:42:14.434524+00', NULL, NULL, NULL, 1, 0, 0, 0, '{}', 0, 0, 0, '2026-12-25 11:42:14.434524+00', '2026-12-25 11:42:14.434524+00');
-INSERT INTO backstop.redrive_item VALUES (1, 4, 0, 'processed');
-INSERT INTO backstop.redrive_item VALUES (2, 3, 0, 'pending');
-INSERT INTO backstop.relay VALUES (1, 'kafka:release-events', '58666289-73f7-48a4-b27a-c04ff03be15c', '2026-12-25 11:42:39.606134+00');
-INSERT INTO backstop.step VALUES ('5c398ce5-e346-ca25-08d6-9552cbf57d54', 'mail', 1, 'intent', 'cf1dc7e7-e0cb-43ca-b900-2a3ed9744115', 'cb4c2f78-d4a9-bc8a-8f10-a6c5d2d029f0', 'host/1', '2026-12-25 11:42:12.062179+00', '2026-12-25 11:42:12.128213+00', NULL, '2026-12-25 11:42:12.062179+00');
-INSERT INTO backstop.step VALUES ('eee6579c-61aa-545d-b845-2d1898278ea2', 'charge', 1, 'happened', '2503760a-5d69-4f55-be45-07b9aac9da8b', 'dfda35ca-e87b-be0e-c952-3238196954f5', 'host/1', '2026-12-25 11:42:12.05471+00', '2026-12-25 11:42:22.08258+00', '\x22726563656970742d3722', '2026-12-25 11:42:12.05471+00');
-INSERT INTO backstop.step VALUES ('5aa18aa7-b4a5-2922-8fa3-2cc0d909374a', 'charge', 1, 'happened', '3b777f63-7b14-45b4-a7bb-f80d44eb861a', 'c7ddd4a8-3919-0ebc-34ff-52bf735b425c', 'host/1', '2026-12-25 11:42:12.072765+00', '2026-12-25 11:42:22.082094+00', '\x22726563656970742d3722', '2026-12-25 11:42:12.072765+00');
+	at dev.backstop.it.store.ReleaseDump.handle(ReleaseDump.java:195)', '[{"kind": "permanent", "reason": "a tombstone has no payload; check isTombstone() first", "attempt": 1, "failedAt": "2026-12-25T15:02:38.884014+00:00", "instance": "host/1"}]', '2026-12-25 15:02:38.884014+00', false, false, '{}', '{}', NULL, NULL, 0, 0, NULL, 1);
+INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (8, 1, 'dead', '128e5791-0fa0-cf91-0478-8bb304e64495', '8f080e1b-99b9-d93b-13d8-80f20f81d116', '32d209f8-e087-5ce6-a73c-eaf04ce95d57', '2026-12-25 15:02:38.884014+00', 'kafka:release-payments/2@0', '\x706173736564', '\x7061737365642d626164', '\x', 1798210958773, NULL, '2026-12-25 15:02:38.884014+00', 1, NULL, 0, NULL, NULL, 'permanent', '98df512e', 'dev.backstop.PermanentException at dev.backstop.it.store.ReleaseDump.handle', 'refused', 'dev.backstop.PermanentException: refused
+	at dev.backstop.it.store.ReleaseDump.handle(ReleaseDump.java:215)', '[{"kind": "permanent", "reason": "refused", "attempt": 1, "failedAt": "2026-12-25T15:02:38.884014+00:00", "instance": "host/1"}]', '2026-12-25 15:02:38.884014+00', false, true, '{}', '{overtaken}', NULL, NULL, 0, 0, NULL, 1);
+INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (9, 1, 'dead', '196d1694-ce83-db82-c019-e22c623bad68', 'fdc4030c-f449-8d4f-71c8-ae798c1a5fe6', 'ce5b5982-e711-9032-dc2f-1a747dd7b5e2', '2026-12-25 15:02:38.884014+00', 'kafka:release-payments/2@2', '\x656469746564', '\x6564697465642d626164', '\x', 1798210958773, NULL, '2026-12-25 15:02:38.884014+00', 1, NULL, 0, NULL, NULL, 'permanent', '98df512e', 'dev.backstop.PermanentException at dev.backstop.it.store.ReleaseDump.handle', 'refused', 'dev.backstop.PermanentException: refused
+	at dev.backstop.it.store.ReleaseDump.handle(ReleaseDump.java:215)', '[{"kind": "permanent", "reason": "refused", "attempt": 1, "failedAt": "2026-12-25T15:02:38.884014+00:00", "instance": "host/1"}]', '2026-12-25 15:02:38.884014+00', false, false, '{}', '{}', NULL, '\x6564697465642d6261642f6d656e646564', 0, 0, NULL, 1);
+INSERT INTO backstop.message OVERRIDING SYSTEM VALUE VALUES (18, 1, 'dead', 'b0c35af9-8da6-51df-ccd7-56c7a4e22ef2', '51727dbf-4d01-a086-138b-504a9a1c2e9b', 'b0c35af9-8da6-51df-ccd7-56c7a4e22ef2', '2026-12-25 15:02:40.119235+00', 'sqs:old.fifo/m-1', '\x6f6c64', '\x696d706f727465642d31', '\x', 1, 10000000000000000000000000, '2026-12-25 15:02:40.119235+00', 3, NULL, 0, NULL, NULL, 'imported', 'c99ed162', 'imported from sqs:old-dlq.fifo', 'moved by a RedrivePolicy', '', '[]', '2026-12-25 15:02:40.119235+00', false, false, '{imported}', '{}', NULL, NULL, 0, 0, NULL, 3);
+INSERT INTO backstop.migration VALUES (1, '2026-12-25 15:02:37.382981+00');
+INSERT INTO backstop.outbox OVERRIDING SYSTEM VALUE VALUES (2, 1, 'kafka:release-events', '908fe2ac-7898-5a36-05cc-943fe5021d06', false, 'c8112e31-3db1-43ab-b66e-17a81e66ffc7', 4477677635727087946, '\x62', NULL, '\x', '2026-12-25 15:02:38.636053+00', 1, NULL, '2026-12-25 15:02:38.649924+00', 'the broker is away');
+INSERT INTO backstop.outbox OVERRIDING SYSTEM VALUE VALUES (1, 1, 'kafka:release-events', '908fe2ac-7898-5a36-05cc-943fe5021d06', false, '2b31b079-bfe1-4248-a1fe-e47aa95c504f', -3848465438864589366, '\x61', '\x626f6f6b6564', '\x', '2026-12-25 15:02:38.635706+00', 3, '2026-12-25 15:02:41.498102+00', NULL, 'the broker is away');
+INSERT INTO backstop.redrive OVERRIDING SYSTEM VALUE VALUES (1, 1, 'finished', 'on-call', 'go', 'key=(8 bytes)', NULL, NULL, 10, '2026-12-25 15:02:39.805941+00', '2026-12-25 15:02:39.834361+00', '2026-12-25 15:02:40.075631+00', NULL, 1, 1, 0, 0, '{}', 1, 1, 0, '2026-12-25 15:02:39.834361+00', '2026-12-25 15:02:40.079456+00');
+INSERT INTO backstop.redrive OVERRIDING SYSTEM VALUE VALUES (2, 1, 'planned', 'on-call', '', 'key=(9 bytes)', NULL, NULL, 10, '2026-12-25 15:02:40.089877+00', NULL, NULL, NULL, 1, 0, 0, 0, '{}', 0, 0, 0, '2026-12-25 15:02:40.089877+00', '2026-12-25 15:02:40.089877+00');
+INSERT INTO backstop.redrive_item VALUES (1, 7, 1, 'baebe08e-3ac6-78b7-330f-4587d8f6fc56', 0, 'processed');
+INSERT INTO backstop.redrive_item VALUES (2, 2, 1, 'da59f821-5754-136f-b0d4-02e19f6426ca', 0, 'pending');
+INSERT INTO backstop.relay VALUES (1, 'kafka:release-events', '8f6ac5a4-7dcc-4352-b9fd-f41f14f271fd', '2026-12-25 15:03:07.781596+00');
+INSERT INTO backstop.step VALUES ('5c398ce5-e346-ca25-08d6-9552cbf57d54', 'mail', 1, 'intent', 'abe603db-91e5-4067-9aff-ff5f94c3839e', 'c2866e7c-3614-b6c2-509d-4095a7df64b3', 'host/1', '2026-12-25 15:02:38.836301+00', '2026-12-25 15:02:38.858895+00', NULL, '2026-12-25 15:02:38.836301+00');
+INSERT INTO backstop.step VALUES ('5aa18aa7-b4a5-2922-8fa3-2cc0d909374a', 'charge', 1, 'happened', '8daa0edd-7af0-4434-9033-b816bdaddbb2', 'fd550aa2-25c5-57c3-19f5-0d9767a75179', 'host/1', '2026-12-25 15:02:38.820976+00', '2026-12-25 15:02:48.84243+00', '\x22726563656970742d3722', '2026-12-25 15:02:38.820976+00');
+INSERT INTO backstop.step VALUES ('eee6579c-61aa-545d-b845-2d1898278ea2', 'charge', 1, 'happened', '8f21dbfc-0cb9-47ef-b4d6-025abe1898ee', 'd46593bd-b542-b6f6-1a6b-4fcc6e997f37', 'host/1', '2026-12-25 15:02:38.836644+00', '2026-12-25 15:02:48.840329+00', '\x22726563656970742d3722', '2026-12-25 15:02:38.836644+00');
 SELECT pg_catalog.setval('backstop.audit_id_seq', 8, true);
 SELECT pg_catalog.setval('backstop.consumer_id_seq', 1, true);
 SELECT pg_catalog.setval('backstop.message_id_seq', 18, true);
@@ -537,6 +455,8 @@ ALTER TABLE ONLY backstop.outbox
     ADD CONSTRAINT outbox_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY backstop.redrive_item
     ADD CONSTRAINT redrive_item_pkey PRIMARY KEY (redrive_id, message_id);
+ALTER TABLE ONLY backstop.redrive_item
+    ADD CONSTRAINT redrive_item_redrive_id_place_key UNIQUE (redrive_id, place);
 ALTER TABLE ONLY backstop.redrive
     ADD CONSTRAINT redrive_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY backstop.relay
@@ -548,7 +468,7 @@ CREATE INDEX inbox_by_age ON backstop.inbox USING btree (consumer_id, retained_f
 CREATE INDEX key_by_due ON backstop.key USING btree (consumer_id, due_at) WHERE (due_at IS NOT NULL);
 CREATE INDEX message_by_inbox ON backstop.message USING btree (inbox_hash) WHERE (inbox_hash IS NOT NULL);
 CREATE INDEX message_by_key ON backstop.message USING btree (key_hash, state, id);
-CREATE INDEX message_dead ON backstop.message USING btree (consumer_id, id) INCLUDE (cause, kind, failed_at, stored_at, inbox_hash, origin_hash, needs_fix, overtaken, risks, accepted_risks, redrives, redrives_before) WHERE (state = 'dead'::text);
+CREATE INDEX message_dead ON backstop.message USING btree (consumer_id, id) INCLUDE (cause, kind, failed_at, stored_at, key_hash, inbox_hash, origin_hash, needs_fix, overtaken, risks, accepted_risks, redrives, redrives_before) WHERE (state = 'dead'::text);
 CREATE INDEX message_dead_by_cause ON backstop.message USING btree (cause, id) WHERE (state = 'dead'::text);
 CREATE INDEX message_dead_by_key ON backstop.message USING btree ("substring"(key, 1, 64), id) WHERE ((state = 'dead'::text) AND (key IS NOT NULL));
 CREATE INDEX message_dead_overtaken ON backstop.message USING btree (consumer_id, id) WHERE ((state = 'dead'::text) AND overtaken);

@@ -103,8 +103,8 @@ create index message_parked on {schema}.message (consumer_id, id) include (store
   where state = 'parked';
 -- Covers the verdict, so that counting dead letters reads no payload.
 create index message_dead on {schema}.message (consumer_id, id)
-  include (cause, kind, failed_at, stored_at, inbox_hash, origin_hash, needs_fix, overtaken, risks,
-           accepted_risks, redrives, redrives_before)
+  include (cause, kind, failed_at, stored_at, key_hash, inbox_hash, origin_hash, needs_fix, overtaken,
+           risks, accepted_risks, redrives, redrives_before)
   where state = 'dead';
 create index message_dead_by_cause on {schema}.message (cause, id) where state = 'dead';
 create index message_dead_by_key on {schema}.message (substring(key, 1, 64), id)
@@ -212,7 +212,7 @@ create table {schema}.redrive (
   failed          bigint not null default 0,
   skipped         bigint not null default 0,
   in_flight       bigint[] not null default '{}', -- the items that were fed and are not counted yet
-  fed_through     bigint not null default 0,
+  fed_through     bigint not null default 0, -- the place of the last item that was fed
   sample_ran      bigint not null default 0, -- the latest results, by which it stops itself
   sample_failed   bigint not null default 0,
   next_feed_at    timestamptz not null default now(), -- by its rate
@@ -224,10 +224,13 @@ alter table {schema}.redrive alter in_flight set storage external; -- rewritten 
 create table {schema}.redrive_item (
   redrive_id bigint not null,
   message_id bigint not null,
+  place      bigint not null, -- in the order of feeding
+  key_hash   uuid not null,
   redrives   integer not null default 0, -- the message's when planned: if it differs, it ran since
   state      text not null default 'pending' -- also while it is in flight
     check (state in ('pending', 'processed', 'failed', 'skipped')),
-  primary key (redrive_id, message_id)
+  primary key (redrive_id, message_id),
+  unique (redrive_id, place)
 ) with (fillfactor = 50); -- each row is updated once, in place
 
 -- What people changed, and why. Never pruned, so it holds nothing from a message.

@@ -22,10 +22,9 @@ from {schema}.redrive_item
 where redrive_id = :redrive and message_id = any (:ids)
 
 -- name: next-items
-select message_id, redrives, (select key_hash from {schema}.message where id = message_id) as key_hash
-from {schema}.redrive_item
-where redrive_id = :redrive and message_id > :after
-order by message_id
+select message_id, place, redrives, key_hash from {schema}.redrive_item
+where redrive_id = :redrive and place > :after
+order by place
 limit :limit
 
 -- name: park-items

@@ -10,7 +10,7 @@ returning id
 
 -- name: obstacles
 -- The first obstacle of each matching dead letter; null if it has none.
-select m.id, m.redrives,
+select m.id, m.key_hash, m.redrives,
        coalesce(m.open_risks[1], nullif(m.verdict, 'safe'), case when m.capped then 'capped' end) as obstacle
 from {schema}.judged_message m
 where {filter}
@@ -20,11 +20,21 @@ select obstacle, count(*) as count from ({obstacles}) judged group by 1
 
 -- name: select-items
 -- One statement, so that the counts shown and the set replayed come from one snapshot.
+-- The oldest make the canary. After it, a key's messages go eight at a time: enough to share the
+-- cost of its row, and too few for one bad key's turn to stop the redrive.
 with judged as ({obstacles}), selected as (
-  insert into {schema}.redrive_item (redrive_id, message_id, redrives)
-  select :redrive, id, redrives from judged where obstacle is null
+  select id, key_hash, redrives, row_number() over (order by id) <= :canary as canary
+  from judged where obstacle is null
   order by id
   limit cast(:limit as bigint)
+), ranked as (
+  select *, (row_number() over (partition by key_hash order by id) - 1) / 8 as turn from selected
+), timed as (
+  select *, case when canary then 0 else min(id) over (partition by key_hash, turn) end as turn_at
+  from ranked
+), items as (
+  insert into {schema}.redrive_item (redrive_id, message_id, place, key_hash, redrives)
+  select :redrive, id, row_number() over (order by turn_at, id), key_hash, redrives from timed
 )
 select obstacle, count(*) as count from judged group by 1
 

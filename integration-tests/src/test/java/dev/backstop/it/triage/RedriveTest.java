@@ -58,6 +58,19 @@ class RedriveTest {
   }
 
   @Test
+  void theCanaryIsTheOldestWhateverTheirKeys() {
+    incident.start();
+    incident.fail(Rig.payloads(10, 1));
+    incident.fail(Rig.payloads(10, 4).subList(10, 40));
+    incident.fix();
+    incident.fault = BUG;
+
+    incident.redrive();
+
+    assertThat(incident.runs).containsExactlyInAnyOrderElementsOf(Rig.payloads(10, 1));
+  }
+
+  @Test
   void failuresAfterTheCanaryStopItToo() {
     incident.start();
     incident.fail(Rig.payloads(400, 1));

@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** One step of one redrive, under the lock of its row: count what finished, then start more. */
 final class Feeder {
@@ -112,6 +111,7 @@ final class Feeder {
                 (row, ctx) ->
                     new Item(
                         row.getLong("message_id"),
+                        row.getLong("place"),
                         row.getInt("redrives"),
                         row.getObject("key_hash", UUID.class)))
             .list();
@@ -121,11 +121,7 @@ final class Feeder {
     }
     List<Long> ids = items.stream().map(Item::messageId).toList();
     Tx.LockedKeys keys =
-        tx.lock(
-            consumerId,
-            items.stream()
-                .flatMap(item -> Stream.ofNullable(item.keyHash))
-                .collect(Collectors.toSet()));
+        tx.lock(consumerId, items.stream().map(Item::keyHash).collect(Collectors.toSet()));
     Set<Long> parked =
         tx.query("park-items")
             .bind("redrive", id)
@@ -136,7 +132,7 @@ final class Feeder {
     keys.refresh();
     skip(ids.stream().filter(messageId -> !parked.contains(messageId)).toList());
     inFlight = Stream.concat(inFlight.stream(), parked.stream()).toList();
-    fedThrough = ids.get(ids.size() - 1);
+    fedThrough = items.get(items.size() - 1).place();
     pace.fed(now, parked.size(), ids.size() - parked.size());
     return parked.size();
   }
@@ -187,6 +183,6 @@ final class Feeder {
     }
   }
 
-  /** A planned message. It has no key if it is gone. */
-  private record Item(long messageId, int redrives, @Nullable UUID keyHash) {}
+  /** A planned message, which may be gone by now. */
+  private record Item(long messageId, long place, int redrives, UUID keyHash) {}
 }

@@ -52,6 +52,7 @@ final class Redrives {
         counts(
             tx.scan("select-items", filter.consumer(consumer))
                 .bind("redrive", id)
+                .bind("canary", options.canary())
                 .bind("limit", limit));
     long total = selected(counts, options);
     if (total == 0) {
