@@ -52,8 +52,9 @@ final class PeerRows {
 
   static void connection(Lab lab, RowResult.Builder row) throws Exception {
     row.title("A transaction a message");
+    // Longer, since Backstop opens its connections as it needs them, after the clock has started.
     List<Series> all =
-        new Race(lab).enter(Work.PLAIN, BACKSTOP_CONNECTION, RECORD_LISTENER).run(row);
+        new Race(lab).seconds(10).enter(Work.PLAIN, BACKSTOP_CONNECTION, RECORD_LISTENER).run(row);
     row.ratio(all.get(0), all.get(1)).atLeast(1);
   }
 
@@ -80,7 +81,7 @@ final class PeerRows {
 
   static void steady(Lab lab, RowResult.Builder row) throws Exception {
     row.title("Steady 1,000 a second, p99 from send to commit");
-    Race race = new Race(lab).seconds(1.5).unit("ms");
+    Race race = new Race(lab).seconds(1.5).rehearsals(4).unit("ms");
     for (Contender contender : List.of(BACKSTOP_WRITE, RECORD_LISTENER)) {
       race.enter(
           contender.label(),

@@ -33,6 +33,7 @@ final class Race {
   private String unit = Series.RATE;
   private double seconds = 3;
   private int runs = 5;
+  private int rehearsals;
 
   Race(Lab lab) {
     this.lab = lab;
@@ -47,6 +48,12 @@ final class Race {
   /** For rows whose runs are long. */
   Race threeRuns() {
     runs = 3;
+    return this;
+  }
+
+  /** Rounds that do not count, for rows whose measured runs take other paths than the warm-up. */
+  Race rehearsals(int rehearsals) {
+    this.rehearsals = rehearsals;
     return this;
   }
 
@@ -94,6 +101,11 @@ final class Race {
       sizes.add(lab.quick() ? FEWEST : fit(warmUp(entrant), seconds));
       boolean ours = entrant.contender().product().equals("backstop");
       all.add(new Series(entrant.label(), ours, unit, new ArrayList<>()));
+    }
+    for (int round = 0; round < (lab.quick() ? 0 : rehearsals); round++) {
+      for (int i = 0; i < entrants.size(); i++) {
+        entrants.get(i).measured().run(sizes.get(i));
+      }
     }
     for (int round = 0; round < (lab.quick() ? 1 : runs); round++) {
       for (int i = 0; i < entrants.size(); i++) {
