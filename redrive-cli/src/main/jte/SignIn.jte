@@ -1,5 +1,4 @@
 @param boolean wrongToken
-<%-- Bare, because without the token not even the style sheet is served. --%>
 <!doctype html>
 <html lang="en">
 <head>
@@ -7,6 +6,7 @@
   <meta name="viewport" content="width=device-width, initial-scale=1">
   <meta name="color-scheme" content="light dark">
   <title>Token needed</title>
+  <style>$unsafe{SignInStyle.CSS}</style>
 </head>
 <body>
 <main>

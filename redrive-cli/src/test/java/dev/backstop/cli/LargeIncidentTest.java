@@ -3,6 +3,7 @@ package dev.backstop.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.backstop.BackstopConsumer;
 import dev.backstop.Decoder;
 import dev.backstop.HandlerContext;
@@ -15,6 +16,11 @@ import dev.backstop.postgres.PostgresStore;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.management.ManagementFactory;
+import java.net.CookieManager;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -181,6 +187,38 @@ class LargeIncidentTest {
     time(3, 20, "list", "--json", "--limit", "20");
     time(3, 3, "causes", "--json");
     time(1, rows, "export");
+    timeConsole();
+  }
+
+  private void timeConsole() throws Exception {
+    Process console = Cli.process(shop.url, "console", "--port", "0", "--json").start();
+    try {
+      URI link =
+          URI.create(
+              new ObjectMapper()
+                  .readTree(console.inputReader(UTF_8).readLine())
+                  .get("url")
+                  .asText());
+      HttpClient browser =
+          HttpClient.newBuilder()
+              .proxy(HttpClient.Builder.NO_PROXY)
+              .cookieHandler(new CookieManager())
+              .build();
+      browser.send(HttpRequest.newBuilder(link).build(), BodyHandlers.discarding());
+      for (String page : List.of("/dead-letters", "/")) {
+        List<String> times = new ArrayList<>();
+        for (int visit = 0; visit < 3; visit++) {
+          long start = System.nanoTime();
+          HttpRequest request = HttpRequest.newBuilder(link.resolve(page)).build();
+          assertThat(browser.send(request, BodyHandlers.ofString()).body())
+              .contains("IllegalStateException");
+          times.add("%.2f s".formatted(secondsSince(start)));
+        }
+        note("  console %s: %s".formatted(page, times));
+      }
+    } finally {
+      console.destroy();
+    }
   }
 
   private void time(int runs, long lines, String... args) throws Exception {

@@ -49,6 +49,7 @@ class BrowserTest {
 
     browser.get(home);
     see("This console needs its token");
+    assertThat(browser.executeScript("return document.styleSheets.length")).isEqualTo(1L);
     browser.get(console.link());
     assertThat(browser.getCurrentUrl()).isEqualTo(home);
     assertThat(browser.executeScript("return document.cookie")).isEqualTo("");
