@@ -25,6 +25,6 @@ record Steal(long stolen, long total) {
   }
 
   double shareSince(Steal before) {
-    return (stolen - before.stolen) / Math.max(1.0, total - before.total);
+    return (double) (stolen - before.stolen) / Math.max(1, total - before.total);
   }
 }
