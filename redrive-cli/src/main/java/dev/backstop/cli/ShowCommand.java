@@ -166,16 +166,16 @@ final class ShowCommand extends TriageCommand {
     if (trace.isBlank()) {
       return;
     }
-    boolean cut = !wholeTrace && trace.lines().count() > SHORT_TRACE;
     screen().blank();
-    screen().say(Style.STRONG, cut ? "Stack trace (--trace shows all of it)" : "Stack trace");
-    if (cut) {
+    if (wholeTrace) {
+      screen().say(Style.STRONG, "Stack trace");
+      screen().block(trace);
+    } else {
+      screen().say(Style.STRONG, "Stack trace (--trace shows all of it)");
       trace
           .lines()
           .limit(SHORT_TRACE)
           .forEach(line -> screen().shortLine("  " + line.replace("\t", "  ")));
-    } else {
-      screen().block(trace);
     }
   }
 
