@@ -1,11 +1,20 @@
 package dev.backstop.spi;
 
 import dev.backstop.BackstopException;
+import java.util.Set;
 
 /** The settings for reading from a broker: a {@code KafkaSource} or an {@code SqsSource}. */
 public interface Source {
   /** Whether the broker keeps the messages of one key in order. Makes no call. */
   boolean ordered();
+
+  /**
+   * The topics or the queue that it reads, as its messages' origins name them. An instance runs only
+   * the stored messages that came from these; none means any. Makes no call.
+   */
+  default Set<String> names() {
+    return Set.of();
+  }
 
   /**
    * Checks the broker, then starts to feed the intake from threads of its own.
