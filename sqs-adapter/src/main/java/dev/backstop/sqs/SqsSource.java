@@ -6,6 +6,7 @@ import dev.backstop.spi.Intake;
 import dev.backstop.spi.Receiver;
 import dev.backstop.spi.Source;
 import java.time.Duration;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
@@ -33,6 +34,12 @@ public final class SqsSource implements Source {
   @Override
   public boolean ordered() {
     return queue.fifo();
+  }
+
+  /** The queue's name, which is the last part of its URL. */
+  @Override
+  public Set<String> names() {
+    return Set.of(queue.name());
   }
 
   @Override
