@@ -16,7 +16,7 @@ services:
       POSTGRES_DB: shop
     ports: ["127.0.0.1:5432:5432"]
     volumes:
-      - ./service-example/schema.sql:/docker-entrypoint-initdb.d/schema.sql:ro
+      - ./examples/service/schema.sql:/docker-entrypoint-initdb.d/schema.sql:ro
     healthcheck:
       <<: *health
       # By TCP: the server that runs the init script listens on its socket only.
@@ -64,7 +64,7 @@ services:
   service:
     build:
       context: .
-      dockerfile: service-example/Dockerfile
+      dockerfile: examples/service/Dockerfile
     environment:
       BACKSTOP_DB_URL: postgres://shop:shop@postgres:5432/shop
       KAFKA_BOOTSTRAP_SERVERS: kafka:19092

@@ -27,11 +27,11 @@
     <module>testkit</module>
     <module>redrive-cli</module>
     <module>consumer-settings</module>
-    <module>service-example</module>
+    <module>examples/service</module>
     <module>consumer-service</module>
     <module>spring-boot-starter</module>
-    <module>examples</module>
-    <module>examples-spring</module>
+    <module>examples/demo</module>
+    <module>examples/spring</module>
     <module>benchmarks</module>
     <module>integration-tests</module>
   </modules>

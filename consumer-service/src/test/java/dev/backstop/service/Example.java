@@ -11,7 +11,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** The example's own YAML file, schema and classes, on the test servers. */
 final class Example {
-  private static final Path DIRECTORY = Servers.ROOT.resolve("service-example");
+  private static final Path DIRECTORY = Servers.ROOT.resolve("examples/service");
 
   static {
     Servers.KAFKA.createTopic("payments", 2);

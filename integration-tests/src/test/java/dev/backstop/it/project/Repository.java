@@ -13,9 +13,10 @@ final class Repository {
 
   private Repository() {}
 
+  /** Returns the directories with a pom, at the top or one level down as the examples are. */
   static List<Path> modules(Path root) throws IOException {
-    try (Stream<Path> children = Files.list(root)) {
-      return children.filter(child -> Files.exists(child.resolve("pom.xml"))).sorted().toList();
+    try (Stream<Path> poms = Files.find(root, 3, (file, attributes) -> file.endsWith("pom.xml"))) {
+      return poms.map(Path::getParent).filter(module -> !module.equals(root)).sorted().toList();
     }
   }
 

@@ -8,9 +8,10 @@
     <groupId>dev.backstop</groupId>
     <artifactId>backstop-parent</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
-  <artifactId>examples-spring</artifactId>
+  <artifactId>spring-example</artifactId>
   <name>Backstop Spring Boot example</name>
   <description>A ledger that is written through JPA.</description>
 

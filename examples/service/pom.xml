@@ -8,6 +8,7 @@
     <groupId>dev.backstop</groupId>
     <artifactId>backstop-parent</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>service-example</artifactId>

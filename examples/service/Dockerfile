@@ -3,13 +3,13 @@ FROM maven:3.9-eclipse-temurin-25 AS build
 WORKDIR /src
 COPY . .
 RUN --mount=type=cache,target=/root/.m2 \
-    mvn -B -q -Dquick -Dmaven.test.skip=true -pl consumer-service,service-example -am \
+    mvn -B -q -Dquick -Dmaven.test.skip=true -pl consumer-service,examples/service -am \
       package dependency:copy-dependencies -DincludeScope=runtime
 
 FROM eclipse-temurin:25-jre
 WORKDIR /app
 COPY --from=build /src/consumer-service/target/dependency/ /src/consumer-service/target/consumer-service-*.jar lib/
-COPY --from=build /src/service-example/target/service-example.jar /src/service-example/consumer.yaml ./
+COPY --from=build /src/examples/service/target/service-example.jar /src/examples/service/consumer.yaml ./
 ENV HANDLERS=service-example.jar HTTP_HOST=0.0.0.0
 USER 65534
 EXPOSE 9464

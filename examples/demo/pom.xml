@@ -8,10 +8,11 @@
     <groupId>dev.backstop</groupId>
     <artifactId>backstop-parent</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
-  <artifactId>examples</artifactId>
-  <name>Backstop examples</name>
+  <artifactId>demo-example</artifactId>
+  <name>Backstop demo</name>
   <description>The demo and the code shown in the docs.</description>
 
   <properties>
