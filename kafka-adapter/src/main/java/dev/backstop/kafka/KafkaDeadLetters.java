@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
@@ -67,7 +66,7 @@ public final class KafkaDeadLetters implements DeadLetterSource {
       } catch (KafkaException e) {
         throw cluster.explain(e, "topic '" + topic + "' with group '" + group + "'");
       } finally {
-        client.close(CloseOptions.timeout(Duration.ofSeconds(1)));
+        ClientVersions.close(client, Duration.ofSeconds(1));
       }
     }
   }

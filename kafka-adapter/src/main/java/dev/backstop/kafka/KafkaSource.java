@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +52,11 @@ public final class KafkaSource implements Source {
   @Override
   public boolean ordered() {
     return true;
+  }
+
+  @Override
+  public Set<String> names() {
+    return Set.copyOf(topics);
   }
 
   @Override

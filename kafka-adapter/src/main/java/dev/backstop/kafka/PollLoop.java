@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -26,6 +25,7 @@ import org.apache.kafka.common.errors.InconsistentGroupProtocolException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.InvalidGroupIdException;
 import org.apache.kafka.common.errors.InvalidSessionTimeoutException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnreleasedInstanceIdException;
 import org.apache.kafka.common.errors.UnsupportedAssignorException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
@@ -128,7 +128,7 @@ final class PollLoop implements Runnable {
       try {
         assignment.handBackAll();
       } finally {
-        client.close(CloseOptions.timeout(CLOSE_TIMEOUT));
+        ClientVersions.close(client, CLOSE_TIMEOUT);
       }
     }
   }
@@ -235,9 +235,8 @@ final class PollLoop implements Runnable {
   private void poll(Duration timeout) {
     try {
       ConsumerRecords<byte[], byte[]> records = client.poll(timeout);
-      Set<TopicPartition> moved = new HashSet<>(records.partitions());
-      moved.addAll(records.nextOffsets().keySet());
-      moved.forEach(partition -> track(partition, records));
+      records.partitions().forEach(partition -> track(partition, records.records(partition)));
+      ClientVersions.nextOffsets(records).orElseGet(this::positions).forEach(this::advance);
       troubles.clear(Troubles.POLL);
     } catch (NoOffsetForPartitionException e) {
       // A partition that is new to the group; the next turn finds where it starts.
@@ -249,19 +248,35 @@ final class PollLoop implements Runnable {
     }
   }
 
-  private void track(TopicPartition partition, ConsumerRecords<byte[], byte[]> records) {
+  private void track(TopicPartition partition, List<ConsumerRecord<byte[], byte[]>> records) {
     PartitionProgress progress = assignment.started().get(partition);
-    if (progress == null) {
-      return; // not started: starting seeks, so these records come again
+    // One that has not started will seek, so its records come again.
+    if (progress != null && !records.isEmpty()) {
+      ConsumerRecord<byte[], byte[]> last = records.get(records.size() - 1);
+      progress.fetched(records, new OffsetAndMetadata(last.offset() + 1, last.leaderEpoch(), ""));
+      troubles.clear(partition.toString());
     }
-    List<ConsumerRecord<byte[], byte[]>> fetched = records.records(partition);
-    OffsetAndMetadata next = records.nextOffsets().get(partition);
-    if (next == null) { // an interceptor may have rebuilt the records without it
-      ConsumerRecord<byte[], byte[]> last = fetched.get(fetched.size() - 1);
-      next = new OffsetAndMetadata(last.offset() + 1, last.leaderEpoch(), "");
+  }
+
+  /** Passes offsets that hold no record for us: transaction markers, aborts, compacted gaps. */
+  private void advance(TopicPartition partition, OffsetAndMetadata next) {
+    PartitionProgress progress = assignment.started().get(partition);
+    if (progress != null && next.offset() > progress.position()) {
+      progress.fetched(List.of(), next);
+      troubles.clear(partition.toString());
     }
-    progress.fetched(fetched, next);
-    troubles.clear(partition.toString());
+  }
+
+  private Map<TopicPartition, OffsetAndMetadata> positions() {
+    Map<TopicPartition, OffsetAndMetadata> positions = new HashMap<>();
+    for (TopicPartition partition : assignment.started().keySet()) {
+      try {
+        positions.put(partition, new OffsetAndMetadata(client.position(partition, Duration.ZERO)));
+      } catch (TimeoutException e) {
+        // The client is checking it with a new leader; a later poll asks again.
+      }
+    }
+    return positions;
   }
 
   private void survive(KafkaException failure) {

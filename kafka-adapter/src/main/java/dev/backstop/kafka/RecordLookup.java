@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -74,7 +73,7 @@ final class RecordLookup implements AutoCloseable {
   @Override
   public void close() {
     if (client != null) {
-      client.close(CloseOptions.timeout(Duration.ZERO));
+      ClientVersions.close(client, Duration.ZERO);
     }
   }
 }

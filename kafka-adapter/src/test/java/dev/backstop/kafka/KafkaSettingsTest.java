@@ -52,6 +52,12 @@ class KafkaSettingsTest {
   }
 
   @Test
+  void aSourceNamesItsTopicsAsOriginsDo() {
+    assertThat(source.topics("payments", "refunds").build().names())
+        .containsExactlyInAnyOrder("payments", "refunds");
+  }
+
+  @Test
   void namesAMissingSetting() {
     assertThatThrownBy(KafkaSource.builder().topics("payments")::build)
         .hasMessageContaining("bootstrapServers");
