@@ -1,3 +1,3 @@
-@import dev.backstop.cli.text.Words
+@import dev.backstop.cli.text.HumanFormat
 @param java.time.Duration age
-<span class="muted small">${age.toSeconds() < 5 ? "Up to date" : "Counted " + Words.duration(age) + " ago"}</span>
+<span class="muted small">${age.toSeconds() < 5 ? "Up to date" : "Counted " + HumanFormat.duration(age) + " ago"}</span>

@@ -1,5 +1,5 @@
 @import dev.backstop.triage.*
-@param Frame frame
+@param PageContext frame
 @param Selection selection
 @param boolean first
 @param Page<AuditEntry> page

@@ -1,2 +1,2 @@
 @param String label
-<span class="badge ${label}">${Wording.heading(label)}</span>
+<span class="badge ${label}">${PageFormat.heading(label)}</span>

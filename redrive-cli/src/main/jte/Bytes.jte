@@ -1,9 +1,9 @@
-@import dev.backstop.cli.text.Words
+@import dev.backstop.cli.text.HumanFormat
 @param String title
 @param byte[] bytes
-!{Rendition rendition = Rendition.of(bytes);}
+!{ReadableBytes rendition = ReadableBytes.of(bytes);}
 <div class="body">
-  <p class="muted small">${title} · ${rendition.format()} · ${Words.count(bytes.length, "byte")}</p>
+  <p class="muted small">${title} · ${rendition.format()} · ${HumanFormat.count(bytes.length, "byte")}</p>
   <pre class="${rendition.format().equals("binary") ? "" : "wrap"}" tabindex="0">${rendition.text()}</pre>
   @if(rendition.cut())<p class="muted small">This is its beginning. <code>redrive-cli export</code> writes all of it.</p>@endif
 </div>

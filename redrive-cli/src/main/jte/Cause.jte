@@ -1,17 +1,17 @@
-@import dev.backstop.cli.text.Words
+@import dev.backstop.cli.text.HumanFormat
 @import dev.backstop.triage.*
-@param Frame frame
+@param PageContext frame
 @param Cause cause
-@param Chart chart
+@param TrendChart chart
 @param java.util.List<DeadLetter> examples
 @param java.time.Duration age
 !{Selection selection = Selection.of(cause);}
-@template.Layout(frame = frame, title = Wording.brief(cause.summary()), section = "causes", content = @`
+@template.Layout(frame = frame, title = PageFormat.brief(cause.summary()), section = "causes", content = @`
   <div id="cause" class="stack" data-live="10">
     <header class="title">
       <div>
         <p class="eyebrow"><a href="/causes">Causes</a> / <code>${cause.id()}</code></p>
-        <h1 title="${cause.summary()}">${Wording.brief(cause.summary())}</h1>
+        <h1 title="${cause.summary()}">${PageFormat.brief(cause.summary())}</h1>
         <p class="muted">
           <a href="${Selection.ALL.with("consumer", cause.consumer()).at("/causes")}">${cause.consumer()}</a> ·
           ${cause.kind().label()} · first seen @template.Time(cause.firstSeen())
@@ -21,30 +21,30 @@
         <a class="button quiet-danger" href="${selection.at(BulkChange.DISCARD.path())}">Discard all</a>
       @endif
     </header>
-    @template.Tiles(cause.verdicts(), selection, "Last seen " + Words.ago(cause.lastSeen()))
+    @template.Tiles(cause.verdicts(), selection, "Last seen " + HumanFormat.ago(cause.lastSeen()))
     <section class="card">
       <header><h2>What to do next</h2>@template.Age(age)</header>
       <ul class="steps">
         @if(cause.verdicts().safe() > 0)
           <li class="safe">
             <i class="dot"></i>
-            <div><b>${Words.count(cause.verdicts().safe(), "dead letter")} ready to redrive</b><p class="muted">You see the plan before anything runs.</p></div>
+            <div><b>${HumanFormat.count(cause.verdicts().safe(), "dead letter")} ready to redrive</b><p class="muted">You see the plan before anything runs.</p></div>
             <a class="button primary" href="${selection.at("/redrive")}">Plan a redrive</a>
           </li>
         @endif
         @if(cause.unfixed() > 0)
-          @template.Obstacle(frame, "needs-fix", Words.number(cause.unfixed()) + " would fail the same way again", "Deploy a fix, then mark this cause fixed." + (cause.unfixed() > cause.verdicts().needsFix() ? " " + Words.number(cause.unfixed() - cause.verdicts().needsFix()) + " of them will stay unsafe." : ""), Remedy.of("needs-fix", selection))
+          @template.Obstacle(frame, "needs-fix", HumanFormat.number(cause.unfixed()) + " would fail the same way again", "Deploy a fix, then mark this cause fixed." + (cause.unfixed() > cause.verdicts().needsFix() ? " " + HumanFormat.number(cause.unfixed() - cause.verdicts().needsFix()) + " of them will stay unsafe." : ""), RemedyLink.of("needs-fix", selection))
         @endif
         @for(Risk risk : Risk.values())
           @if(cause.risks().containsKey(risk))
-            @template.Obstacle(frame, "unsafe", Words.number(cause.risks().get(risk)) + " unsafe: " + risk.label(), Words.sentence(risk.description()), Remedy.of(risk.label(), selection))
+            @template.Obstacle(frame, "unsafe", HumanFormat.number(cause.risks().get(risk)) + " unsafe: " + risk.label(), HumanFormat.sentence(risk.description()), RemedyLink.of(risk.label(), selection))
           @endif
         @endfor
       </ul>
     </section>
     @template.Chart(chart, Selection.ALL, selection.home())
     <section class="card">
-      <header><h2>Examples</h2><a href="${selection.at("/dead-letters")}">All ${Words.number(cause.count())}</a></header>
+      <header><h2>Examples</h2><a href="${selection.at("/dead-letters")}">All ${HumanFormat.number(cause.count())}</a></header>
       @template.DeadLetterTable(examples)
     </section>
   </div>

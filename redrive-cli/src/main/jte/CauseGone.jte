@@ -1,4 +1,4 @@
-@param Frame frame
+@param PageContext frame
 @param String id
 @template.Layout(frame = frame, title = "No dead letters", section = "causes", content = @`
   <section class="card empty narrow">

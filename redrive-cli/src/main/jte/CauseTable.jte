@@ -1,6 +1,6 @@
-@import dev.backstop.cli.text.Words
+@import dev.backstop.cli.text.HumanFormat
 @import dev.backstop.triage.Cause
-@param Chart chart
+@param TrendChart chart
 @param int limit
 <table class="rows">
   <thead>
@@ -10,10 +10,10 @@
   @for(Cause cause : chart.causes().subList(0, Math.min(limit, chart.causes().size())))
     <tr>
       <td class="main marked ${chart.series(cause)}">
-        <a class="row-link clamp" href="${Selection.of(cause).home()}" title="${cause.summary()}">${Wording.brief(cause.summary())}</a>
-        <span class="muted small clamp">${cause.consumer()} · ${cause.kind().label()} · ${Wording.brief(cause.exampleReason())}</span>
+        <a class="row-link clamp" href="${Selection.of(cause).home()}" title="${cause.summary()}">${PageFormat.brief(cause.summary())}</a>
+        <span class="muted small clamp">${cause.consumer()} · ${cause.kind().label()} · ${PageFormat.brief(cause.exampleReason())}</span>
       </td>
-      <td class="number strong" data-label="Dead letters">${Words.number(cause.count())}</td>
+      <td class="number strong" data-label="Dead letters">${HumanFormat.number(cause.count())}</td>
       <td class="wide">@template.Verdicts(cause.verdicts())</td>
       <td class="desktop">
         <svg class="sparkline ${chart.series(cause)}" viewBox="0 0 ${chart.buckets()} 100" preserveAspectRatio="none" aria-hidden="true"><path d="${chart.sparkline(cause)}"></path></svg>

@@ -1,7 +1,7 @@
-@import dev.backstop.cli.text.Words
-@param Frame frame
+@import dev.backstop.cli.text.HumanFormat
+@param PageContext frame
 @param Selection selection
-@param Chart chart = null
+@param TrendChart chart = null
 @param java.time.Duration age = null
 @param String error = null
 !{int limit = 200;}
@@ -21,7 +21,7 @@
       @else
         @template.Chart(chart, selection, "/causes")
         <section class="card">
-          <header><h2>${Words.count(chart.causes().size(), "cause")}</h2>@template.Age(age)</header>
+          <header><h2>${HumanFormat.count(chart.causes().size(), "cause")}</h2>@template.Age(age)</header>
           @template.CauseTable(chart, limit)
           @if(chart.causes().size() > limit)
             <footer class="muted">These are the first ${limit}. Narrow the filter to see the others.</footer>

@@ -1,5 +1,5 @@
 @import dev.backstop.triage.*
-@param Frame frame
+@param PageContext frame
 @param BulkChange change
 @param Selection selection
 @param Tally tally
@@ -16,7 +16,7 @@
       </section>
     @else
       <p class="note ${change == BulkChange.DISCARD ? "danger" : change == BulkChange.APPROVE ? "warning" : ""}">
-        @if(risk != null)<b>${Wording.heading(risk.label())}: ${risk.description()}.</b>@endif
+        @if(risk != null)<b>${PageFormat.heading(risk.label())}: ${risk.description()}.</b>@endif
         ${change.consequence}
       </p>
       <section class="card">

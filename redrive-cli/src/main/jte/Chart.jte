@@ -1,29 +1,29 @@
-@import dev.backstop.cli.text.Words
-@param Chart chart
+@import dev.backstop.cli.text.HumanFormat
+@param TrendChart chart
 @param Selection selection
 @param String path
 <section class="card">
   <header>
     <div>
       <h2>Failures over time</h2>
-      <p class="muted small">When the remaining dead letters failed, per ${Words.duration(chart.trend().bucket())}, in UTC</p>
+      <p class="muted small">When the remaining dead letters failed, per ${HumanFormat.duration(chart.trend().bucket())}, in UTC</p>
     </div>
     <nav class="segments" aria-label="Time window">
-      @for(Window window : Window.values())
+      @for(ChartPeriod window : ChartPeriod.values())
         <a href="${selection.with("window", window.label).at(path)}" aria-current="${window == chart.window() ? "true" : "false"}">${window.label}</a>
       @endfor
     </nav>
   </header>
   <div class="chart">
-    <div class="y" aria-hidden="true"><span>${Words.number(chart.top())}</span><span>${Words.number(chart.top() / 2)}</span><span>0</span></div>
-    <svg viewBox="0 0 ${chart.buckets()} 100" preserveAspectRatio="none" role="img" aria-label="${Words.count(chart.total(), "failure")} in the last ${chart.window().label}">
+    <div class="y" aria-hidden="true"><span>${HumanFormat.number(chart.top())}</span><span>${HumanFormat.number(chart.top() / 2)}</span><span>0</span></div>
+    <svg viewBox="0 0 ${chart.buckets()} 100" preserveAspectRatio="none" role="img" aria-label="${HumanFormat.count(chart.total(), "failure")} in the last ${chart.window().label}">
       <path class="grid" d="M0 0h${chart.buckets()}M0 50h${chart.buckets()}M0 100h${chart.buckets()}"></path>
       @for(int bucket = 0; bucket < chart.buckets(); bucket++)
         @if(chart.trend().counts().get(bucket) > 0)
           <g>
-            <title>${Words.count(chart.trend().counts().get(bucket), "failure")} from ${Words.time(chart.startOf(bucket))}</title>
+            <title>${HumanFormat.count(chart.trend().counts().get(bucket), "failure")} from ${HumanFormat.time(chart.startOf(bucket))}</title>
             <rect class="column" x="${bucket}" width="1" height="100"></rect>
-            @for(Chart.Bar bar : chart.stack(bucket))
+            @for(TrendChart.Bar bar : chart.stack(bucket))
               <rect class="${bar.series()}" x="${bar.x()}" y="${bar.y()}" width="0.76" height="${bar.height()}"></rect>
             @endfor
           </g>

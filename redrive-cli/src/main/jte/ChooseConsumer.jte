@@ -1,4 +1,4 @@
-@param Frame frame
+@param PageContext frame
 @param Selection selection
 @param java.util.List<String> consumers
 @template.Layout(frame = frame, title = "Plan a redrive", section = "redrives", content = @`

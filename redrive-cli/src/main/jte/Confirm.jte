@@ -1,12 +1,12 @@
-@import dev.backstop.cli.text.Words
-@param Frame frame
+@import dev.backstop.cli.text.HumanFormat
+@param PageContext frame
 @param dev.backstop.triage.Redrive redrive
 @template.Layout(frame = frame, title = "Confirm the redrive", section = "redrives", content = @`
   <div class="narrow stack">
     @template.Stages(2)
     <header class="title">
       <div>
-        <h1>Redrive ${Words.count(redrive.total(), "dead letter")}?</h1>
+        <h1>Redrive ${HumanFormat.count(redrive.total(), "dead letter")}?</h1>
         <p class="muted">The set is now fixed: later failures do not join it. Unconfirmed, the plan lapses in an hour.</p>
       </div>
     </header>

@@ -1,4 +1,4 @@
-@import dev.backstop.cli.text.Words
+@import dev.backstop.cli.text.HumanFormat
 @import dev.backstop.triage.ConsumerStatus
 @param java.util.List<ConsumerStatus> consumers
 <table class="rows">
@@ -14,26 +14,26 @@
         @if(status.instances().isEmpty())
           <span class="badge unsafe">Not running</span>
         @else
-          <span class="badge safe">${Words.count(status.instances().size(), "instance")}</span>
+          <span class="badge safe">${HumanFormat.count(status.instances().size(), "instance")}</span>
         @endif
         @if(paused.isPresent())
           <span class="badge needs-fix">Paused</span>
           <span class="muted small clamp">${paused.get()}</span>
         @endif
         @if(status.outboxSetAside() > 0)
-          <span class="muted small clamp">${Words.count(status.outboxSetAside(), "published message")} set aside in the outbox</span>
+          <span class="muted small clamp">${HumanFormat.count(status.outboxSetAside(), "published message")} set aside in the outbox</span>
         @endif
       </td>
-      <td class="number strong" data-label="Dead letters">${Words.number(status.deadLetters().total())}</td>
+      <td class="number strong" data-label="Dead letters">${HumanFormat.number(status.deadLetters().total())}</td>
       @if(status.deadLetters().total() > 0)
         <td class="wide">@template.Verdicts(status.deadLetters())</td>
-        <td class="number" data-label="Oldest">${Words.duration(status.oldestDeadLetter())}</td>
+        <td class="number" data-label="Oldest">${HumanFormat.duration(status.oldestDeadLetter())}</td>
       @else
         <td class="muted desktop">–</td>
         <td class="number muted desktop">–</td>
       @endif
-      <td class="number" data-label="Parked">${Words.number(status.parked())}</td>
-      <td class="number" data-label="Held keys">${Words.number(status.heldKeys())}</td>
+      <td class="number" data-label="Parked">${HumanFormat.number(status.parked())}</td>
+      <td class="number" data-label="Held keys">${HumanFormat.number(status.heldKeys())}</td>
     </tr>
   @endfor
   </tbody>

@@ -1,6 +1,6 @@
-@import dev.backstop.cli.text.Words
+@import dev.backstop.cli.text.HumanFormat
 @import dev.backstop.triage.*
-@param Frame frame
+@param PageContext frame
 @param Details details
 @param Payload payload = null
 @param java.util.List<AuditEntry> audit
@@ -10,7 +10,7 @@
     <div>
       <p class="eyebrow"><a href="/dead-letters">Dead letters</a> / ${deadLetter.id()}</p>
       <h1>Dead letter ${deadLetter.id()} @template.Badge(deadLetter.verdict().label())</h1>
-      <p class="muted">${Wording.brief(deadLetter.summary())} · failed @template.Time(deadLetter.failedAt())</p>
+      <p class="muted">${PageFormat.brief(deadLetter.summary())} · failed @template.Time(deadLetter.failedAt())</p>
     </div>
     <div class="actions">
       <a class="button ${details.obstacles().isEmpty() ? "primary" : ""}" href="${selection.at("/redrive")}">Plan a redrive</a>
@@ -26,7 +26,7 @@
         <ul class="steps">
           @for(Details.Obstacle obstacle : details.obstacles())
             !{String tone = obstacle.risk() == null ? "needs-fix" : "unsafe";}
-            @template.Obstacle(frame, tone, Wording.capital(obstacle.reason()), Remedy.advice(obstacle), Remedy.of(obstacle, selection))
+            @template.Obstacle(frame, tone, PageFormat.capital(obstacle.reason()), RemedyLink.advice(obstacle), RemedyLink.of(obstacle, selection))
           @else
             @template.Obstacle(frame, "safe", "It has no open risk, and waits for no fix", "The verdict is checked again at the moment it runs.", java.util.Optional.empty())
           @endfor
@@ -52,7 +52,7 @@
             @for(Details.Attempt attempt : details.history())
               <li>
                 <span class="ordinal">${attempt.attempt()}</span>
-                <div><span class="clamp">${Wording.brief(attempt.reason())}</span><p class="muted small">${Words.time(attempt.failedAt())} · ${attempt.kind().label()} · ${attempt.instance()}</p></div>
+                <div><span class="clamp">${PageFormat.brief(attempt.reason())}</span><p class="muted small">${HumanFormat.time(attempt.failedAt())} · ${attempt.kind().label()} · ${attempt.instance()}</p></div>
               </li>
             @endfor
           </ol>

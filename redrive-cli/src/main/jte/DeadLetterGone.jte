@@ -1,4 +1,4 @@
-@param Frame frame
+@param PageContext frame
 @param long id
 @param java.util.List<dev.backstop.triage.AuditEntry> audit
 @template.Layout(frame = frame, title = "No dead letter " + id, section = "dead-letters", content = @`

@@ -9,8 +9,8 @@
     <tr>
       <td class="muted" data-label="Id">${deadLetter.id()}</td>
       <td class="main">
-        <a class="row-link clamp" href="/dead-letters/${deadLetter.id()}">${Wording.brief(deadLetter.reason().isBlank() ? deadLetter.summary() : deadLetter.reason())}</a>
-        <span class="muted small clamp">${deadLetter.consumer()} · ${Wording.brief(deadLetter.summary())}</span>
+        <a class="row-link clamp" href="/dead-letters/${deadLetter.id()}">${PageFormat.brief(deadLetter.reason().isBlank() ? deadLetter.summary() : deadLetter.reason())}</a>
+        <span class="muted small clamp">${deadLetter.consumer()} · ${PageFormat.brief(deadLetter.summary())}</span>
       </td>
       <td class="lead">
         @template.Badge(deadLetter.verdict().label())
@@ -19,7 +19,7 @@
       @if(deadLetter.key() == null)
         <td class="muted desktop">–</td>
       @else
-        <td data-label="Key"><code class="key">${Rendition.inline(deadLetter.key())}</code></td>
+        <td data-label="Key"><code class="key">${ReadableBytes.inline(deadLetter.key())}</code></td>
       @endif
       <td class="number desktop">${deadLetter.attempts()}</td>
       <td class="number muted">@template.Time(deadLetter.failedAt())</td>

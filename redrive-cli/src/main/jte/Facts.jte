@@ -1,4 +1,4 @@
-@import dev.backstop.cli.text.Words
+@import dev.backstop.cli.text.HumanFormat
 @import dev.backstop.Header
 @import dev.backstop.triage.*
 @param Details details
@@ -16,14 +16,14 @@
       @if(deadLetter.key() == null)
         <span class="muted">None</span>
       @elseif(key.isEmpty())
-        <code>${Rendition.inline(deadLetter.key())}</code>
+        <code>${ReadableBytes.inline(deadLetter.key())}</code>
       @else
-        <a href="${Selection.ALL.with("consumer", deadLetter.consumer()).with("key", key).at("/dead-letters")}"><code>${Rendition.inline(deadLetter.key())}</code></a>
+        <a href="${Selection.ALL.with("consumer", deadLetter.consumer()).with("key", key).at("/dead-letters")}"><code>${ReadableBytes.inline(deadLetter.key())}</code></a>
       @endif
     </dd>
-    <dt>Sent</dt><dd>${Words.time(details.timestamp())}</dd>
-    <dt>Stored</dt><dd>${Words.time(details.storedAt())}</dd>
-    <dt>Failed</dt><dd>${Words.time(deadLetter.failedAt())}</dd>
+    <dt>Sent</dt><dd>${HumanFormat.time(details.timestamp())}</dd>
+    <dt>Stored</dt><dd>${HumanFormat.time(details.storedAt())}</dd>
+    <dt>Failed</dt><dd>${HumanFormat.time(deadLetter.failedAt())}</dd>
     <dt>Redrives</dt><dd>${deadLetter.redrives()}</dd>
     @if(!details.acceptedRisks().isEmpty())
       <dt>Approved</dt><dd>${String.join(", ", details.acceptedRisks().stream().map(Risk::label).toList())}</dd>
@@ -38,7 +38,7 @@
     <dl class="facts stacked">
       @for(Header header : details.headers())
         <dt>${header.name()}</dt>
-        <dd>@if(header.value() == null)<span class="muted">No value</span>@else<code>${Rendition.inline(header.value())}</code>@endif</dd>
+        <dd>@if(header.value() == null)<span class="muted">No value</span>@else<code>${ReadableBytes.inline(header.value())}</code>@endif</dd>
       @endfor
     </dl>
   @endif

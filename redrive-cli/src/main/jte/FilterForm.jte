@@ -14,7 +14,7 @@
       <select name="verdict">
         <option value="">Any</option>
         @for(Verdict verdict : Verdict.values())
-          <option value="${verdict.label()}" selected="${verdict.label().equals(selection.get("verdict"))}">${Wording.heading(verdict.label())}</option>
+          <option value="${verdict.label()}" selected="${verdict.label().equals(selection.get("verdict"))}">${PageFormat.heading(verdict.label())}</option>
         @endfor
       </select>
     </label>
@@ -22,7 +22,7 @@
       <select name="kind">
         <option value="">Any</option>
         @for(FailureKind kind : FailureKind.values())
-          <option value="${kind.label()}" selected="${kind.label().equals(selection.get("kind"))}">${Wording.heading(kind.label())}</option>
+          <option value="${kind.label()}" selected="${kind.label().equals(selection.get("kind"))}">${PageFormat.heading(kind.label())}</option>
         @endfor
       </select>
     </label>

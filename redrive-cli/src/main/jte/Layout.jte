@@ -1,5 +1,5 @@
 @import gg.jte.Content
-@param Frame frame
+@param PageContext frame
 @param String title
 @param String section = ""
 @param Content content
@@ -21,7 +21,7 @@
   <a class="brand" href="/"><img src="/assets/icon.svg" alt="" width="24" height="24">Backstop</a>
   <nav aria-label="Sections">
     @for(String name : java.util.List.of("overview", "causes", "dead-letters", "redrives", "audit"))
-      <a href="/${name.equals("overview") ? "" : name}" aria-current="${name.equals(section) ? "page" : "false"}">${Wording.heading(name)}</a>
+      <a href="/${name.equals("overview") ? "" : name}" aria-current="${name.equals(section) ? "page" : "false"}">${PageFormat.heading(name)}</a>
     @endfor
   </nav>
   @if(frame.readOnly())

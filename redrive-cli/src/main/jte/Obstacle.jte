@@ -1,8 +1,8 @@
-@param Frame frame
+@param PageContext frame
 @param String tone
 @param String title
 @param String text
-@param java.util.Optional<Remedy> remedy
+@param java.util.Optional<RemedyLink> remedy
 <li class="${tone}">
   <i class="dot"></i>
   <div><b>${title}</b><p class="muted">${text}</p></div>

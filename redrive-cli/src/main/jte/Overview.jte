@@ -1,10 +1,10 @@
-@import dev.backstop.cli.text.Words
+@import dev.backstop.cli.text.HumanFormat
 @import dev.backstop.triage.*
 @import java.util.List
-@param Frame frame
+@param PageContext frame
 @param List<ConsumerStatus> consumers
 @param VerdictCounts verdicts
-@param Chart chart
+@param TrendChart chart
 @param List<Redrive> running
 @param java.time.Duration age
 @template.Layout(frame = frame, title = "Overview", section = "overview", content = @`
@@ -25,7 +25,7 @@
           <p>Nothing needs you. A message that fails for good will appear here, grouped with others of the same cause.</p>
         </section>
       @else
-        @template.Tiles(verdicts, Selection.ALL, "From " + Words.count(chart.causes().size(), "cause"))
+        @template.Tiles(verdicts, Selection.ALL, "From " + HumanFormat.count(chart.causes().size(), "cause"))
       @endif
       @if(!running.isEmpty())
         <section class="card">
@@ -37,7 +37,7 @@
         @template.Chart(chart, Selection.ALL, "/")
         <section class="card">
           <header><h2>Top causes</h2><a href="/causes">All causes</a></header>
-          @template.CauseTable(chart, Chart.COLOURS)
+          @template.CauseTable(chart, TrendChart.COLOURS)
         </section>
       @endif
       <section class="card">

@@ -1,4 +1,4 @@
-@import dev.backstop.cli.text.Words
+@import dev.backstop.cli.text.HumanFormat
 @import dev.backstop.triage.*
 @param Details details
 @param Payload payload
@@ -11,7 +11,7 @@
   @if(payload == null)
     <div class="body split">
       <p class="muted">
-        ${details.payloadSize().isEmpty() ? "A tombstone" : Words.count(details.payloadSize().getAsInt(), "byte")}${details.deadLetter().edited() ? ", edited" : ""}.
+        ${details.payloadSize().isEmpty() ? "A tombstone" : HumanFormat.count(details.payloadSize().getAsInt(), "byte")}${details.deadLetter().edited() ? ", edited" : ""}.
         Hidden until you ask, since it may hold personal data.
       </p>
       <a class="button" href="/dead-letters/${id}/payload#payload">Show the payload</a>

@@ -1,6 +1,6 @@
-@import dev.backstop.cli.text.Words
+@import dev.backstop.cli.text.HumanFormat
 @import dev.backstop.triage.*
-@param Frame frame
+@param PageContext frame
 @param Selection selection
 @param Plan plan
 @template.Layout(frame = frame, title = "Plan a redrive", section = "redrives", content = @`
@@ -8,7 +8,7 @@
     @template.Stages(1)
     <header class="title">
       <div>
-        <h1>${plan.selected() == 0 ? "Nothing here can be redriven" : Words.count(plan.selected(), "dead letter") + " can be redriven"}</h1>
+        <h1>${plan.selected() == 0 ? "Nothing here can be redriven" : HumanFormat.count(plan.selected(), "dead letter") + " can be redriven"}</h1>
         @template.Chips(selection.with("consumer", plan.consumer()))
       </div>
     </header>
@@ -21,10 +21,10 @@
     @endif
     @if(!plan.skipped().isEmpty())
       <section class="card">
-        <header><h2>${Words.number(plan.skippedTotal())} will be left alone</h2></header>
+        <header><h2>${HumanFormat.number(plan.skippedTotal())} will be left alone</h2></header>
         <ul class="steps">
           @for(Plan.Skip skip : plan.skipped())
-            @template.Obstacle(frame, java.util.List.of("needs-fix", "capped").contains(skip.label()) ? "needs-fix" : "unsafe", Words.number(skip.count()) + " " + skip.label().replace('-', ' '), Words.sentence(skip.reason()), Remedy.of(skip.label(), selection))
+            @template.Obstacle(frame, java.util.List.of("needs-fix", "capped").contains(skip.label()) ? "needs-fix" : "unsafe", HumanFormat.number(skip.count()) + " " + skip.label().replace('-', ' '), HumanFormat.sentence(skip.reason()), RemedyLink.of(skip.label(), selection))
           @endfor
         </ul>
       </section>

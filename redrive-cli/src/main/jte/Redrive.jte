@@ -1,6 +1,6 @@
-@import dev.backstop.cli.text.Words
+@import dev.backstop.cli.text.HumanFormat
 @import dev.backstop.triage.Redrive
-@param Frame frame
+@param PageContext frame
 @param Redrive redrive
 !{boolean ended = redrive.state().ended(); String live = ended && redrive.inFlight() == 0 ? "0" : "1";}
 !{Selection ofConsumer = Selection.ALL.with("consumer", redrive.consumer());}
@@ -10,31 +10,31 @@
     <div id="progress" class="stack" data-live="${live}" data-announce="Redrive ${redrive.state().label()}">
       <header class="title"><h1>Redrive ${redrive.id()} @template.Badge(redrive.state().label())</h1></header>
       @if(redrive.state() == Redrive.State.STOPPED)
-        <p class="note danger"><b>It stopped itself.</b> ${Words.sentence(String.valueOf(redrive.stoppedBecause()))} <a href="${ofConsumer.at("/causes")}">See the causes</a></p>
+        <p class="note danger"><b>It stopped itself.</b> ${HumanFormat.sentence(String.valueOf(redrive.stoppedBecause()))} <a href="${ofConsumer.at("/causes")}">See the causes</a></p>
       @elseif(redrive.state() == Redrive.State.CANCELLED)
-        <p class="note"><b>Cancelled.</b> ${Words.sentence(String.valueOf(redrive.stoppedBecause()))} The pending ones are still dead letters.</p>
+        <p class="note"><b>Cancelled.</b> ${HumanFormat.sentence(String.valueOf(redrive.stoppedBecause()))} The pending ones are still dead letters.</p>
       @elseif(ended && redrive.processed() == redrive.total())
         <p class="note success"><b>Every message was processed.</b> <a href="/">Back to the overview</a></p>
       @elseif(ended)
-        <p class="note warning"><b>${Words.number(redrive.total() - redrive.processed())} of them failed again or were skipped.</b> <a href="${ofConsumer.at("/causes")}">See the causes</a></p>
+        <p class="note warning"><b>${HumanFormat.number(redrive.total() - redrive.processed())} of them failed again or were skipped.</b> <a href="${ofConsumer.at("/causes")}">See the causes</a></p>
       @else
         @template.Waiting(redrive)
       @endif
       <section class="card">
         <div class="body progress">
-          <p><b>${Words.number(redrive.processed())}</b> <span class="muted">of ${Words.number(redrive.total())} processed</span></p>
-          @template.Bar(Share.of(redrive))
+          <p><b>${HumanFormat.number(redrive.processed())}</b> <span class="muted">of ${HumanFormat.number(redrive.total())} processed</span></p>
+          @template.Bar(BarSegment.of(redrive))
           <dl>
-            @for(Share share : Share.of(redrive))
-              <div class="${share.label()}"><dt><i class="dot"></i>${Wording.heading(share.label())}</dt><dd>${Words.number(share.count())}</dd></div>
+            @for(BarSegment share : BarSegment.of(redrive))
+              <div class="${share.label()}"><dt><i class="dot"></i>${PageFormat.heading(share.label())}</dt><dd>${HumanFormat.number(share.count())}</dd></div>
             @endfor
           </dl>
         </div>
         <dl class="facts">
           @template.RedriveFacts(redrive)
-          <dt>Started</dt><dd>${Words.time(redrive.startedAt())} by ${redrive.operator()}</dd>
+          <dt>Started</dt><dd>${HumanFormat.time(redrive.startedAt())} by ${redrive.operator()}</dd>
           @if(redrive.endedAt() != null)
-            <dt>Ended</dt><dd>${Words.time(redrive.endedAt())}</dd>
+            <dt>Ended</dt><dd>${HumanFormat.time(redrive.endedAt())}</dd>
           @endif
           <dt>Reason</dt><dd>${redrive.reason()}</dd>
         </dl>

@@ -1,7 +1,7 @@
-@import dev.backstop.cli.text.Words
+@import dev.backstop.cli.text.HumanFormat
 @param dev.backstop.triage.Redrive redrive
 !{var options = redrive.options();}
-<dt>Consumer</dt><dd>${redrive.consumer()}, with ${Words.count(redrive.liveInstances(), "instance")} running</dd>
+<dt>Consumer</dt><dd>${redrive.consumer()}, with ${HumanFormat.count(redrive.liveInstances(), "instance")} running</dd>
 <dt>Filter</dt><dd><code>${redrive.filter()}</code></dd>
-<dt>Canary</dt><dd>${options.canary() == 0 ? "None" : Words.count(options.canary(), "message")}</dd>
+<dt>Canary</dt><dd>${options.canary() == 0 ? "None" : HumanFormat.count(options.canary(), "message")}</dd>
 <dt>Rate</dt><dd>${options.rate().isEmpty() ? "Full speed, behind live traffic" : java.math.BigDecimal.valueOf(options.rate().getAsDouble()).stripTrailingZeros().toPlainString() + " a second"}</dd>

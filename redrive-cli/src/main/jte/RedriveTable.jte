@@ -1,4 +1,4 @@
-@import dev.backstop.cli.text.Words
+@import dev.backstop.cli.text.HumanFormat
 @import dev.backstop.triage.Redrive
 @param java.util.List<Redrive> redrives
 <table class="rows">
@@ -15,10 +15,10 @@
       <td class="lead">@template.Badge(redrive.state().label())</td>
       <td class="wide">
         <div class="verdicts">
-          @template.Bar(Share.of(redrive))
+          @template.Bar(BarSegment.of(redrive))
           <div>
-            <span><b>${Words.number(redrive.processed())}</b> of ${Words.number(redrive.total())} processed</span>
-            @if(redrive.failed() > 0)<span class="unsafe"><b>${Words.number(redrive.failed())}</b> failed again</span>@endif
+            <span><b>${HumanFormat.number(redrive.processed())}</b> of ${HumanFormat.number(redrive.total())} processed</span>
+            @if(redrive.failed() > 0)<span class="unsafe"><b>${HumanFormat.number(redrive.failed())}</b> failed again</span>@endif
           </div>
         </div>
       </td>

@@ -1,4 +1,4 @@
-@param Frame frame
+@param PageContext frame
 @param java.util.List<dev.backstop.triage.Redrive> redrives
 @template.Layout(frame = frame, title = "Redrives", section = "redrives", content = @`
   <header class="title">

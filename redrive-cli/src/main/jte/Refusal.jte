@@ -1,5 +1,5 @@
-@param Frame frame
-@param Refusal refusal
+@param PageContext frame
+@param ErrorPageException refusal
 @template.Layout(frame = frame, title = refusal.title(), content = @`
   <section class="card empty narrow">
     <p class="eyebrow">Error ${refusal.status().getCode()}</p>

@@ -1,4 +1,4 @@
-@param Frame frame
+@param PageContext frame
 @param String question = null
 <input type="hidden" name="csrf" value="${frame.csrf()}">
 @if(question != null)

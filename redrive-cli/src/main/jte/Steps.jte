@@ -1,6 +1,6 @@
-@import dev.backstop.cli.text.Words
+@import dev.backstop.cli.text.HumanFormat
 @import dev.backstop.triage.*
-@param Frame frame
+@param PageContext frame
 @param Details details
 <section class="card" id="steps">
   <header><h2>At-most-once steps</h2></header>
@@ -10,7 +10,7 @@
         <code class="strong">${step.name()}</code>
         <span class="badge ${step.inDoubt() ? "unsafe" : "safe"}">${step.inDoubt() ? "In doubt" : "Happened"}</span>
       </p>
-      <p class="muted">Begun ${Words.time(step.startedAt())} on ${step.instance()}.</p>
+      <p class="muted">Begun ${HumanFormat.time(step.startedAt())} on ${step.instance()}.</p>
       @if(step.inDoubt() && !frame.readOnly())
         <form class="fields" method="post" action="${Selection.ALL.with("step", step.name()).at("/dead-letters/" + details.deadLetter().id() + "/resolve")}">
           <fieldset>

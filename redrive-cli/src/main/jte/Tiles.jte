@@ -1,4 +1,4 @@
-@import dev.backstop.cli.text.Words
+@import dev.backstop.cli.text.HumanFormat
 @import dev.backstop.triage.Verdict
 @param dev.backstop.triage.VerdictCounts verdicts
 @param Selection selection
@@ -6,13 +6,13 @@
 <div class="tiles">
   <a class="card tile" href="${selection.at("/dead-letters")}">
     <span>Dead letters</span>
-    <b>${Words.number(verdicts.total())}</b>
+    <b>${HumanFormat.number(verdicts.total())}</b>
     <small>${detail}</small>
   </a>
   @for(Verdict verdict : Verdict.values())
     <a class="card tile ${verdict.label()}" href="${selection.with("verdict", verdict.label()).at("/dead-letters")}">
-      <span><i class="dot"></i>${Wording.heading(verdict.label())}</span>
-      <b>${Words.number(verdicts.of(verdict))}</b>
+      <span><i class="dot"></i>${PageFormat.heading(verdict.label())}</span>
+      <b>${HumanFormat.number(verdicts.of(verdict))}</b>
       <small>${switch (verdict) { case SAFE -> "Ready to redrive"; case NEEDS_FIX -> "Would fail again"; case UNSAFE -> "Could do harm"; }}</small>
     </a>
   @endfor

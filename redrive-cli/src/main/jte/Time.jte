@@ -1,3 +1,3 @@
-@import dev.backstop.cli.text.Words
+@import dev.backstop.cli.text.HumanFormat
 @param java.time.Instant at
-<time datetime="${at.toString()}" title="${Words.time(at)}">${Words.ago(at)}</time>
+<time datetime="${at.toString()}" title="${HumanFormat.time(at)}">${HumanFormat.ago(at)}</time>

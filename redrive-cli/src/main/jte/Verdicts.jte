@@ -1,11 +1,11 @@
-@import dev.backstop.cli.text.Words
+@import dev.backstop.cli.text.HumanFormat
 @param dev.backstop.triage.VerdictCounts verdicts
 <div class="verdicts">
-  @template.Bar(Share.of(verdicts))
+  @template.Bar(BarSegment.of(verdicts))
   <div>
-    @for(Share share : Share.of(verdicts))
+    @for(BarSegment share : BarSegment.of(verdicts))
       @if(share.count() > 0)
-        <span class="${share.label()}"><b>${Words.number(share.count())}</b> ${share.label().replace('-', ' ')}</span>
+        <span class="${share.label()}"><b>${HumanFormat.number(share.count())}</b> ${share.label().replace('-', ' ')}</span>
       @endif
     @endfor
   </div>

@@ -2,7 +2,7 @@ package dev.backstop.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.backstop.cli.text.Words;
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Risk;
@@ -21,7 +21,7 @@ final class ApproveCommand extends BulkChangeCommand {
       names = "--accept",
       paramLabel = "RISK",
       required = true,
-      completionCandidates = Values.Risks.class,
+      completionCandidates = OptionValues.Risks.class,
       description = "One of ${COMPLETION-CANDIDATES}.")
   private @Nullable Risk risk;
 
@@ -32,7 +32,7 @@ final class ApproveCommand extends BulkChangeCommand {
   @Override
   int run() throws IOException {
     if (risk == Risk.IN_DOUBT) {
-      throw Errors.refused(
+      throw CommandErrors.refused(
           "A step in doubt cannot be approved. Find out whether it happened, then run redrive-cli resolve.");
     }
     return super.run();
@@ -48,7 +48,7 @@ final class ApproveCommand extends BulkChangeCommand {
     return affected == 0
         ? "None of them has the open risk '%s'.".formatted(risk().label())
         : "For %s of them, this accepts the risk that %s. Nothing is replayed yet."
-            .formatted(Words.number(affected), risk().description());
+            .formatted(HumanFormat.number(affected), risk().description());
   }
 
   @Override

@@ -1,8 +1,8 @@
 package dev.backstop.cli;
 
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.Style;
 import dev.backstop.cli.text.Text;
-import dev.backstop.cli.text.Words;
 import dev.backstop.triage.AuditEntry;
 import dev.backstop.triage.Page;
 import java.util.List;
@@ -46,7 +46,7 @@ final class AuditCommand extends TriageCommand {
   @Override
   int run() {
     Page<AuditEntry> page =
-        id == null ? triage().audit(consumer, before, Values.pageSize(limit)) : pageOf(id);
+        id == null ? triage().audit(consumer, before, OptionValues.pageSize(limit)) : pageOf(id);
     if (page.items().isEmpty()) {
       screen().say("No change is recorded.");
     }
@@ -57,10 +57,10 @@ final class AuditCommand extends TriageCommand {
               Style.STRONG,
               "%s  %s  %s%s"
                   .formatted(
-                      Words.time(entry.at()),
+                      HumanFormat.time(entry.at()),
                       entry.consumer(),
                       entry.action().label(),
-                      entry.count() == 0 ? "" : " (" + Words.number(entry.count()) + ")"));
+                      entry.count() == 0 ? "" : " (" + HumanFormat.number(entry.count()) + ")"));
       screen().field("By", entry.operator() + ", as database user " + entry.databaseUser());
       if (!entry.detail().isEmpty()) {
         screen().field("What", entry.detail());
@@ -80,7 +80,7 @@ final class AuditCommand extends TriageCommand {
   }
 
   private Page<AuditEntry> pageOf(long deadLetter) {
-    int size = Values.pageSize(limit);
+    int size = OptionValues.pageSize(limit);
     List<AuditEntry> entries =
         triage().auditOf(deadLetter).stream()
             .filter(

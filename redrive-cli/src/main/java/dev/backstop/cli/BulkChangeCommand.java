@@ -1,7 +1,7 @@
 package dev.backstop.cli;
 
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.Style;
-import dev.backstop.cli.text.Words;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Tally;
@@ -37,7 +37,7 @@ abstract class BulkChangeCommand extends ChangeCommand {
   @Override
   int run() throws IOException {
     if (filters.isEmpty()) {
-      throw Errors.invalid(
+      throw CommandErrors.invalid(
           "Say which dead letters, with --cause ID, --id ID, --consumer NAME or another filter.");
     }
     Filter filter = filters.filter();
@@ -54,9 +54,9 @@ abstract class BulkChangeCommand extends ChangeCommand {
             Style.STRONG,
             "%s of %s: %s"
                 .formatted(
-                    Words.deadLetters(total),
+                    HumanFormat.deadLetters(total),
                     String.join(", ", tally.consumers()),
-                    Words.verdicts(tally.verdicts())));
+                    HumanFormat.verdicts(tally.verdicts())));
     screen().say(explain(affected));
     long changed = affected == 0 ? 0 : apply(tally.filter(), confirm("Go ahead?"));
     screen().blank();
@@ -65,7 +65,7 @@ abstract class BulkChangeCommand extends ChangeCommand {
         changed,
         changed == 0
             ? "Nothing was changed."
-            : Words.deadLetters(changed) + " " + participle() + ".");
+            : HumanFormat.deadLetters(changed) + " " + participle() + ".");
     if (leadsToRedrive()) {
       next("To replay the safe ones", "redrive", filters.words("--verdict"), "--wait");
     } else {

@@ -1,6 +1,6 @@
 package dev.backstop.cli;
 
-import dev.backstop.cli.text.Words;
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.triage.Redrive;
 import java.io.IOException;
 import picocli.CommandLine.Command;
@@ -11,7 +11,7 @@ import picocli.CommandLine.Parameters;
     description = "Messages in flight still run. The rest stay dead letters.",
     footer = "  redrive-cli cancel 7 --reason \"too much load on the ledger\"")
 final class CancelCommand extends ChangeCommand {
-  @Parameters(paramLabel = "RUN", description = "As runs lists it.")
+  @Parameters(paramLabel = "ID", description = "As redrives lists it.")
   private long id;
 
   @Override
@@ -21,23 +21,23 @@ final class CancelCommand extends ChangeCommand {
 
   @Override
   int run() throws IOException {
-    Redrive run = triage().redrive(id);
-    if (run.state().ended()) {
-      screen().say("Nothing was changed: the run has already ended.");
+    Redrive redrive = triage().redrive(id);
+    if (redrive.state().ended()) {
+      screen().say("Nothing was changed: the redrive has already ended.");
     } else {
       screen()
           .say(
-              "Run %d of %s has not yet reached %s of its %s."
+              "Redrive %d of %s has not yet reached %s of its %s."
                   .formatted(
                       id,
-                      run.consumer(),
-                      Words.number(run.pending()),
-                      Words.deadLetters(run.total())));
-      run = operator().cancel(id, confirm("Cancel it?"));
+                      redrive.consumer(),
+                      HumanFormat.number(redrive.pending()),
+                      HumanFormat.deadLetters(redrive.total())));
+      redrive = operator().cancel(id, confirm("Cancel it?"));
     }
     screen().blank();
-    new RunReport(this).print(run);
-    json(JsonViews.run(run));
+    new RedriveReport(this).print(redrive);
+    json(JsonViews.redrive(redrive));
     return ExitCode.OK;
   }
 }

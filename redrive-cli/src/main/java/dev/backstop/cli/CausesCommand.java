@@ -1,9 +1,9 @@
 package dev.backstop.cli;
 
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.Screen;
 import dev.backstop.cli.text.Style;
 import dev.backstop.cli.text.Text;
-import dev.backstop.cli.text.Words;
 import dev.backstop.triage.Cause;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Risk;
@@ -41,7 +41,9 @@ final class CausesCommand extends TriageCommand {
   int run() {
     Filter filter = filters.filter();
     long most =
-        limit != null ? Values.pageSize(limit) : shared().json() ? Long.MAX_VALUE : DEFAULT_LIMIT;
+        limit != null
+            ? OptionValues.pageSize(limit)
+            : shared().json() ? Long.MAX_VALUE : DEFAULT_LIMIT;
     List<Cause> causes = triage().causes(filter);
     if (causes.isEmpty()) {
       screen().say(filters.noneMatch());
@@ -49,9 +51,9 @@ final class CausesCommand extends TriageCommand {
     }
     screen()
         .say(
-            Words.deadLetters(causes.stream().mapToLong(Cause::count).sum())
+            HumanFormat.deadLetters(causes.stream().mapToLong(Cause::count).sum())
                 + ", "
-                + Words.count(causes.size(), "cause"));
+                + HumanFormat.count(causes.size(), "cause"));
     Map<String, Long> consumersById =
         causes.stream().collect(Collectors.groupingBy(Cause::id, Collectors.counting()));
     causes.stream()
@@ -64,7 +66,7 @@ final class CausesCommand extends TriageCommand {
             });
     if (causes.size() > most) {
       next(
-          "To see all " + Words.count(causes.size(), "cause"),
+          "To see all " + HumanFormat.count(causes.size(), "cause"),
           "causes",
           filters.words(),
           "--limit " + Math.min(causes.size(), Triage.MAX_PAGE));
@@ -78,7 +80,7 @@ final class CausesCommand extends TriageCommand {
     screen.say(
         Style.STRONG,
         "Cause %s: %s of %s"
-            .formatted(cause.id(), Words.deadLetters(cause.count()), cause.consumer()));
+            .formatted(cause.id(), HumanFormat.deadLetters(cause.count()), cause.consumer()));
     screen.field(
         "Failure", cause.kind().label() + ": " + PACKAGE.matcher(cause.summary()).replaceAll(""));
     screen.shortField(
@@ -88,8 +90,11 @@ final class CausesCommand extends TriageCommand {
             : "id " + cause.exampleId() + ": " + cause.exampleReason());
     screen.field(
         "Seen",
-        "first " + Words.timeAndAgo(cause.firstSeen()) + ", last " + Words.ago(cause.lastSeen()));
-    screen.field("Verdicts", Words.verdicts(cause.verdicts()) + risks(cause));
+        "first "
+            + HumanFormat.timeAndAgo(cause.firstSeen())
+            + ", last "
+            + HumanFormat.ago(cause.lastSeen()));
+    screen.field("Verdicts", HumanFormat.verdicts(cause.verdicts()) + risks(cause));
     screen.field("Next", advice.purpose() + ":");
     screen.commandUnderField(advice.command());
   }
@@ -99,7 +104,7 @@ final class CausesCommand extends TriageCommand {
         ? ""
         : new TreeMap<>(cause.risks())
             .entrySet().stream()
-                .map(risk -> Words.number(risk.getValue()) + " " + risk.getKey().label())
+                .map(risk -> HumanFormat.number(risk.getValue()) + " " + risk.getKey().label())
                 .collect(Collectors.joining(", ", " (", ")"));
   }
 

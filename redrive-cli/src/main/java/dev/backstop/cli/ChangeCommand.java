@@ -63,15 +63,15 @@ abstract class ChangeCommand extends TriageCommand {
       why = ask("Why? It goes in the audit trail:");
     }
     if (why.isEmpty()) {
-      throw Errors.invalid(
+      throw CommandErrors.invalid(
           "Nothing was changed: this needs a reason for the audit trail. Add --reason TEXT.");
     }
     if (!canBeConfirmed()) {
-      throw Errors.refused(
+      throw CommandErrors.refused(
           "Nothing was changed: there is no terminal to ask on. Add --yes to go ahead.");
     }
     if (!yes && !ask(question + " [y/N]").matches("(?i)y|yes")) {
-      throw Errors.refused("Nothing was changed.");
+      throw CommandErrors.refused("Nothing was changed.");
     }
     screen().flush();
     return why;

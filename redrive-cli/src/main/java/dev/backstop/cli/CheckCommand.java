@@ -1,7 +1,7 @@
 package dev.backstop.cli;
 
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.JsonObject;
-import dev.backstop.cli.text.Words;
 import dev.backstop.triage.Depth;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ final class CheckCommand extends TriageCommand {
             .put("consumers", depths.stream().map(JsonViews::depth).toList()));
     String verdict =
         problems.isEmpty()
-            ? "OK: " + Words.deadLetters(total) + ", within the limits"
+            ? "OK: " + HumanFormat.deadLetters(total) + ", within the limits"
             : "CRITICAL: " + String.join("; ", problems) + ". Run redrive-cli causes";
     // After the bar comes Nagios's performance data.
     screen().line(verdict + " | dead_letters=" + total);
@@ -62,12 +62,16 @@ final class CheckCommand extends TriageCommand {
     if (count > most) {
       problems.add(
           "%s has %s (limit %s)"
-              .formatted(depth.consumer(), Words.deadLetters(count), Words.number(most)));
+              .formatted(
+                  depth.consumer(), HumanFormat.deadLetters(count), HumanFormat.number(most)));
     }
     if (maxAge != null && depth.oldest().compareTo(maxAge) > 0) {
       problems.add(
           "%s has a dead letter %s old (limit %s)"
-              .formatted(depth.consumer(), Words.duration(depth.oldest()), Words.duration(maxAge)));
+              .formatted(
+                  depth.consumer(),
+                  HumanFormat.duration(depth.oldest()),
+                  HumanFormat.duration(maxAge)));
     }
     return problems;
   }

@@ -19,7 +19,7 @@ final class Commands {
     ALL.put("edit", EditCommand.class);
     ALL.put("lift-cap", LiftCapCommand.class);
     ALL.put("redrive", RedriveCommand.class);
-    ALL.put("runs", RunsCommand.class);
+    ALL.put("redrives", RedrivesCommand.class);
     ALL.put("cancel", CancelCommand.class);
     ALL.put("discard", DiscardCommand.class);
     ALL.put("erase", EraseCommand.class);

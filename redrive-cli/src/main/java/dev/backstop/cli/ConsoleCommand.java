@@ -1,7 +1,7 @@
 package dev.backstop.cli;
 
 import dev.backstop.cli.console.Console;
-import dev.backstop.cli.console.Settings;
+import dev.backstop.cli.console.ConsoleSettings;
 import dev.backstop.cli.text.JsonObject;
 import dev.backstop.cli.text.Screen;
 import dev.backstop.postgres.PostgresStore;
@@ -46,7 +46,7 @@ final class ConsoleCommand extends Subcommand {
 
   @Override
   public Integer call() throws IOException {
-    Settings settings = settings();
+    ConsoleSettings settings = settings();
     try (PostgresStore store = shared().openStore(POOL_SIZE);
         Console console = Console.start(store.triage(), settings)) {
       announce(console, settings);
@@ -58,23 +58,23 @@ final class ConsoleCommand extends Subcommand {
     return ExitCode.OK;
   }
 
-  private Settings settings() {
+  private ConsoleSettings settings() {
     try {
-      return Settings.of(
+      return ConsoleSettings.of(
           InetAddress.getByName(bind),
           port,
-          host().variable(Settings.TOKEN_VARIABLE).orElse(null),
+          host().variable(ConsoleSettings.TOKEN_VARIABLE).orElse(null),
           hosts,
           shared().operator(),
           readOnly);
     } catch (UnknownHostException e) {
-      throw Errors.invalid("--bind must be an address of this machine, not '" + bind + "'");
+      throw CommandErrors.invalid("--bind must be an address of this machine, not '" + bind + "'");
     } catch (IllegalArgumentException e) {
-      throw Errors.invalid(String.valueOf(e.getMessage()));
+      throw CommandErrors.invalid(String.valueOf(e.getMessage()));
     }
   }
 
-  private void announce(Console console, Settings settings) {
+  private void announce(Console console, ConsoleSettings settings) {
     if (shared().json()) {
       new JsonObject()
           .put("url", console.link())
@@ -87,7 +87,7 @@ final class ConsoleCommand extends Subcommand {
     screen.line("The %sconsole is at %s".formatted(readOnly ? "read-only " : "", console.link()));
     screen.say(
         (settings.tokenConfigured()
-                ? "It asks for the value of " + Settings.TOKEN_VARIABLE + "."
+                ? "It asks for the value of " + ConsoleSettings.TOKEN_VARIABLE + "."
                 : "The link is the key to it: keep it to yourself.")
             + " Ctrl-C stops it.");
     screen.flush();

@@ -2,7 +2,7 @@ package dev.backstop.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.backstop.cli.text.Words;
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.triage.Action;
 import java.io.IOException;
 import java.io.InputStream;
@@ -48,8 +48,8 @@ final class EditCommand extends ChangeCommand {
             "A redrive of dead letter %d will run with %s in place of the original %s, which is kept."
                 .formatted(
                     id,
-                    Words.count(payload.length, "byte"),
-                    original == null ? "tombstone" : Words.count(original.length, "byte")));
+                    HumanFormat.count(payload.length, "byte"),
+                    original == null ? "tombstone" : HumanFormat.count(original.length, "byte")));
     if (original != null) {
       EditCheck.warnings(original, payload).forEach(this::warn);
     }
@@ -63,7 +63,7 @@ final class EditCommand extends ChangeCommand {
       return text.getBytes(UTF_8);
     }
     if (text != null || file == null) {
-      throw Errors.invalid(
+      throw CommandErrors.invalid(
           "Give the new payload with exactly one of --file FILE and --payload TEXT.");
     }
     byte[] bytes;
@@ -71,12 +71,12 @@ final class EditCommand extends ChangeCommand {
       bytes = in.readNBytes(MAX_BYTES + 1);
     }
     if (bytes.length == 0) {
-      throw Errors.invalid(
+      throw CommandErrors.invalid(
           "%s is empty. If you mean an empty payload, pass --payload ''."
               .formatted(LocalFiles.name(file)));
     }
     if (bytes.length > MAX_BYTES) {
-      throw Errors.invalid(
+      throw CommandErrors.invalid(
           "%s is larger than %d MiB, the limit for an edit. Check that it is the right file."
               .formatted(LocalFiles.name(file), MAX_BYTES >> 20));
     }

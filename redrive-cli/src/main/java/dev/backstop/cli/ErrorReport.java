@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.BackstopException;
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.Text;
-import dev.backstop.cli.text.Words;
 import dev.backstop.spi.StoreBusyException;
 import dev.backstop.spi.StoreUnavailableException;
 import dev.backstop.triage.TriageException;
@@ -21,9 +21,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class ErrorReport {
   private static final int MAX_LINE = 1000;
 
-  private final Host host;
+  private final ProcessEnvironment host;
 
-  ErrorReport(Host host) {
+  ErrorReport(ProcessEnvironment host) {
     this.host = host;
   }
 
@@ -45,14 +45,14 @@ final class ErrorReport {
               + " '"
               + word
               + "'"
-              + Spelling.closest(word, known)
+              + TypoSuggestions.closest(word, known)
                   .map(name -> ". Did you mean " + name + "?")
                   .orElse("");
     }
     return report(
         line,
         ExitCode.INVALID,
-        Words.sentence(SharedOptions.withoutPasswords(message))
+        HumanFormat.sentence(SharedOptions.withoutPasswords(message))
             + " See "
             + line.getCommandSpec().qualifiedName()
             + " --help.");
@@ -94,7 +94,7 @@ final class ErrorReport {
     boolean check = line.getCommand() instanceof CheckCommand;
     PrintStream err = new PrintStream(host.err(), true, UTF_8);
     err.print(
-        (check ? "UNKNOWN" : Main.NAME)
+        (check ? "UNKNOWN" : RedriveCli.NAME)
             + ": "
             + Text.cut(Text.printable(message), MAX_LINE)
             + "\n");

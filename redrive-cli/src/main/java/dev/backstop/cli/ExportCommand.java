@@ -3,10 +3,10 @@ package dev.backstop.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.backstop.cli.text.Csv;
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.JsonObject;
 import dev.backstop.cli.text.Style;
 import dev.backstop.cli.text.Text;
-import dev.backstop.cli.text.Words;
 import dev.backstop.triage.DeadLetter;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Triage;
@@ -63,11 +63,11 @@ final class ExportCommand extends TriageCommand {
     Filter filter = filters.filter();
     if (file == null || LocalFiles.isStandardStream(file)) {
       if (csv && shared().json()) {
-        throw Errors.invalid(
+        throw CommandErrors.invalid(
             "Standard output cannot be both CSV and JSON. Leave one out, or add --output FILE.");
       }
       if (!csv && host().terminal()) {
-        throw Errors.invalid(
+        throw CommandErrors.invalid(
             "An export holds payloads, so it is not shown here. Add --output FILE, or redirect it.");
       }
       write(filter, out());
@@ -75,7 +75,7 @@ final class ExportCommand extends TriageCommand {
     }
     long count = LocalFiles.create(file, out -> write(filter, out));
     json(new JsonObject().put("exported", count).put("file", file.toString()));
-    screen().say(Style.GOOD, "Wrote %s to %s.".formatted(Words.deadLetters(count), file));
+    screen().say(Style.GOOD, "Wrote %s to %s.".formatted(HumanFormat.deadLetters(count), file));
     if (!csv && count > 0) {
       screen().say("The file holds their payloads. The dead letters themselves are unchanged.");
       screen()

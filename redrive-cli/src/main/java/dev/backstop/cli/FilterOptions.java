@@ -33,7 +33,7 @@ final class FilterOptions {
       names = "--kind",
       paramLabel = "KIND",
       order = 52,
-      completionCandidates = Values.Kinds.class,
+      completionCandidates = OptionValues.Kinds.class,
       description = "Only this kind of failure: ${COMPLETION-CANDIDATES}.")
   private @Nullable FailureKind kind;
 
@@ -41,7 +41,7 @@ final class FilterOptions {
       names = "--verdict",
       paramLabel = "VERDICT",
       order = 53,
-      completionCandidates = Values.Verdicts.class,
+      completionCandidates = OptionValues.Verdicts.class,
       description = "Only this verdict: ${COMPLETION-CANDIDATES}.")
   private @Nullable Verdict verdict;
 
@@ -75,12 +75,12 @@ final class FilterOptions {
 
   Filter filter() {
     if (key != null && keyBase64 != null) {
-      throw Errors.invalid("Give --key or --key-base64, not both.");
+      throw CommandErrors.invalid("Give --key or --key-base64, not both.");
     }
-    Instant from = since == null ? null : Values.time("--since", since);
-    Instant to = until == null ? null : Values.time("--until", until);
+    Instant from = since == null ? null : OptionValues.time("--since", since);
+    Instant to = until == null ? null : OptionValues.time("--until", until);
     if (from != null && to != null && !from.isBefore(to)) {
-      throw Errors.invalid(
+      throw CommandErrors.invalid(
           "--since %s is not before --until %s, so nothing could match. Swap them."
               .formatted(since, until));
     }
@@ -95,7 +95,7 @@ final class FilterOptions {
             .ids(ids);
     return keyBase64 == null
         ? filter.key(key)
-        : filter.keyBytes(Values.base64("--key-base64", keyBase64));
+        : filter.keyBytes(OptionValues.base64("--key-base64", keyBase64));
   }
 
   boolean isEmpty() {
@@ -105,7 +105,7 @@ final class FilterOptions {
   /** Fails if nothing matched although a dead letter or a cause was named: probably a typo. */
   void refuseUnknownNames() {
     if (ids != null || cause != null) {
-      throw Errors.notFound(
+      throw CommandErrors.notFound(
           "No dead letter matches %s. Run redrive-cli %s to see what there is."
               .formatted(words(), ids != null ? "list" : "causes"));
     }

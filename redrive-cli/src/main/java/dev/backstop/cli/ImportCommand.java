@@ -3,10 +3,10 @@ package dev.backstop.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.BackstopException;
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.JsonObject;
 import dev.backstop.cli.text.Style;
 import dev.backstop.cli.text.Text;
-import dev.backstop.cli.text.Words;
 import dev.backstop.kafka.KafkaDeadLetters;
 import dev.backstop.spi.DeadLetterSource;
 import dev.backstop.sqs.SqsDeadLetters;
@@ -114,14 +114,15 @@ final class ImportCommand extends ChangeCommand {
   @Override
   int run() throws IOException {
     if (Stream.of(file, topic, queueUrl).filter(Objects::nonNull).count() != 1) {
-      throw Errors.invalid("Give exactly one source: a FILE, --topic NAME or --queue-url URL.");
+      throw CommandErrors.invalid(
+          "Give exactly one source: a FILE, --topic NAME or --queue-url URL.");
     }
     if (topic == null && (bootstrapServers != null || properties != null || groupId != null)) {
-      throw Errors.invalid(
+      throw CommandErrors.invalid(
           "--bootstrap-servers, --properties and --group-id go with --topic. Leave them out.");
     }
     if (queueUrl == null && (region != null || endpoint != null)) {
-      throw Errors.invalid("--region and --endpoint go with --queue-url. Leave them out.");
+      throw CommandErrors.invalid("--region and --endpoint go with --queue-url. Leave them out.");
     }
     Imported imported =
         file != null
@@ -133,11 +134,11 @@ final class ImportCommand extends ChangeCommand {
             .put("changed", imported.stored())
             .put("duplicates", imported.duplicates()));
     screen().blank();
-    screen().say(Style.GOOD, Words.deadLetters(imported.stored()) + " imported.");
+    screen().say(Style.GOOD, HumanFormat.deadLetters(imported.stored()) + " imported.");
     if (imported.duplicates() > 0) {
       screen()
           .say(
-              Words.number(imported.duplicates())
+              HumanFormat.number(imported.duplicates())
                   + " skipped: already stored, processed, discarded or erased.");
     }
     next(
@@ -149,7 +150,8 @@ final class ImportCommand extends ChangeCommand {
 
   private Imported fromFile(Path path) throws IOException {
     if (consumer != null) {
-      throw Errors.invalid("Each line of a file names its own consumer. Leave out --consumer.");
+      throw CommandErrors.invalid(
+          "Each line of a file names its own consumer. Leave out --consumer.");
     }
     try (InputStream in = LocalFiles.open(path, host())) {
       Operator operator = operator();
@@ -163,7 +165,7 @@ final class ImportCommand extends ChangeCommand {
 
   private Imported fromKafka(String name) throws IOException {
     if (bootstrapServers == null) {
-      throw Errors.invalid("--topic needs its brokers. Add --bootstrap-servers HOST:PORT.");
+      throw CommandErrors.invalid("--topic needs its brokers. Add --bootstrap-servers HOST:PORT.");
     }
     KafkaDeadLetters.Builder builder =
         KafkaDeadLetters.builder().bootstrapServers(bootstrapServers).topic(name);
@@ -172,7 +174,7 @@ final class ImportCommand extends ChangeCommand {
     }
     Map<String, String> settings = properties == null ? Map.of() : readProperties(properties);
     return from(
-        Errors.invalidIfRefused(() -> builder.properties(settings).build()),
+        CommandErrors.invalidIfRefused(() -> builder.properties(settings).build()),
         "The topic is not changed.");
   }
 
@@ -185,12 +187,12 @@ final class ImportCommand extends ChangeCommand {
               .filter(all -> bytes.length <= MAX_PROPERTIES_BYTES && !all.contains("\0"))
               .orElseThrow(
                   () ->
-                      Errors.invalid(
+                      CommandErrors.invalid(
                           path
                               + " is not a properties file of at most 1 MiB. Save it as UTF-8 text."));
       read.load(new StringReader(text.replaceFirst("^\ufeff", "")));
     } catch (IllegalArgumentException e) {
-      throw Errors.invalid(path + " has a malformed escape. Write each backslash twice.");
+      throw CommandErrors.invalid(path + " has a malformed escape. Write each backslash twice.");
     }
     return read.stringPropertyNames().stream()
         .collect(Collectors.toMap(name -> name, name -> read.getProperty(name, "")));
@@ -199,7 +201,7 @@ final class ImportCommand extends ChangeCommand {
   private Imported fromSqs(String url) throws IOException {
     try (SqsClient client = SqsClients.forQueue(url, endpoint, region, host())) {
       return from(
-          Errors.invalidIfRefused(
+          CommandErrors.invalidIfRefused(
               () -> SqsDeadLetters.builder().client(client).queueUrl(url).build()),
           "Each is deleted from the queue once it is stored.");
     }
@@ -207,7 +209,8 @@ final class ImportCommand extends ChangeCommand {
 
   private Imported from(DeadLetterSource source, String effectOnSource) throws IOException {
     if (consumer == null) {
-      throw Errors.invalid("Say which consumer gets the dead letters, with --consumer NAME.");
+      throw CommandErrors.invalid(
+          "Say which consumer gets the dead letters, with --consumer NAME.");
     }
     Operator operator = operator();
     screen()

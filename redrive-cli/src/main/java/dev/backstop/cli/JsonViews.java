@@ -160,14 +160,14 @@ final class JsonViews {
     return step.inDoubt() ? "in-doubt" : "happened";
   }
 
-  static JsonObject plan(Plan plan, @Nullable Redrive run) {
+  static JsonObject plan(Plan plan, @Nullable Redrive redrive) {
     return new JsonObject()
         .put("consumer", plan.consumer())
         .put("selected", plan.selected())
         .put("left", plan.skippedTotal())
         .put("leftBecause", plan.skipped().stream().map(JsonViews::skip).toList())
         .put("liveInstances", plan.liveInstances())
-        .put("run", run == null ? null : run(run));
+        .put("run", redrive == null ? null : redrive(redrive));
   }
 
   private static JsonObject skip(Plan.Skip skip) {
@@ -178,28 +178,28 @@ final class JsonViews {
         .put("remedy", skip.remedy());
   }
 
-  static JsonObject run(Redrive run) {
-    OptionalDouble rate = run.options().rate();
+  static JsonObject redrive(Redrive redrive) {
+    OptionalDouble rate = redrive.options().rate();
     return new JsonObject()
-        .put("id", run.id())
-        .put("consumer", run.consumer())
-        .put("state", run.state().label())
-        .put("total", run.total())
-        .put("processed", run.processed())
-        .put("failed", run.failed())
-        .put("skipped", run.skipped())
-        .put("inFlight", run.inFlight())
-        .put("pending", run.pending())
-        .put("operator", run.operator())
-        .put("reason", run.reason())
-        .put("filter", run.filter())
-        .put("canary", run.options().canary())
+        .put("id", redrive.id())
+        .put("consumer", redrive.consumer())
+        .put("state", redrive.state().label())
+        .put("total", redrive.total())
+        .put("processed", redrive.processed())
+        .put("failed", redrive.failed())
+        .put("skipped", redrive.skipped())
+        .put("inFlight", redrive.inFlight())
+        .put("pending", redrive.pending())
+        .put("operator", redrive.operator())
+        .put("reason", redrive.reason())
+        .put("filter", redrive.filter())
+        .put("canary", redrive.options().canary())
         .put("ratePerSecond", rate.isPresent() ? rate.getAsDouble() : null)
-        .put("startedAt", run.startedAt())
-        .put("endedAt", run.endedAt())
-        .put("stoppedBecause", run.stoppedBecause())
-        .put("liveInstances", run.liveInstances())
-        .put("pausedBecause", run.pausedBecause());
+        .put("startedAt", redrive.startedAt())
+        .put("endedAt", redrive.endedAt())
+        .put("stoppedBecause", redrive.stoppedBecause())
+        .put("liveInstances", redrive.liveInstances())
+        .put("pausedBecause", redrive.pausedBecause());
   }
 
   static JsonObject audit(AuditEntry entry) {

@@ -1,6 +1,6 @@
 package dev.backstop.cli;
 
-import dev.backstop.cli.text.Words;
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Tally;
@@ -23,7 +23,7 @@ final class LiftCapCommand extends BulkChangeCommand {
   String explain(long affected) {
     return affected == 0
         ? "None of them has reached the cap on redrives."
-        : "This gives %s of them as many redrives again.".formatted(Words.number(affected));
+        : "This gives %s of them as many redrives again.".formatted(HumanFormat.number(affected));
   }
 
   @Override

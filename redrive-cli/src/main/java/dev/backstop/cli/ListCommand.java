@@ -1,9 +1,9 @@
 package dev.backstop.cli;
 
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.Style;
 import dev.backstop.cli.text.Table;
 import dev.backstop.cli.text.Text;
-import dev.backstop.cli.text.Words;
 import dev.backstop.triage.DeadLetter;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Page;
@@ -40,7 +40,7 @@ final class ListCommand extends TriageCommand {
     if (shared().json()) {
       stream(filters.filter());
     } else {
-      printPage(filters.filter(), limit == null ? DEFAULT_LIMIT : Values.pageSize(limit));
+      printPage(filters.filter(), limit == null ? DEFAULT_LIMIT : OptionValues.pageSize(limit));
     }
     return ExitCode.OK;
   }
@@ -49,7 +49,7 @@ final class ListCommand extends TriageCommand {
     long left = limit == null ? Long.MAX_VALUE : limit;
     OptionalLong from = OptionalLong.of(after);
     do {
-      int size = Values.pageSize(Math.min(left, JSON_PAGE));
+      int size = OptionValues.pageSize(Math.min(left, JSON_PAGE));
       Page<DeadLetter> page = triage().list(filter, from.getAsLong(), size);
       page.items().forEach(letter -> json(JsonViews.deadLetter(letter)));
       left -= page.items().size();
@@ -76,7 +76,7 @@ final class ListCommand extends TriageCommand {
                 .styled(letter -> Style.of(letter.verdict()))
                 .text("RISKS", ListCommand::risks)
                 .optional(4)
-                .right("FAILED", letter -> Words.ago(letter.failedAt()))
+                .right("FAILED", letter -> HumanFormat.ago(letter.failedAt()))
                 .prose("KEY", ListCommand::key)
                 .optional(1)
                 .prose("REASON", DeadLetter::reason));

@@ -33,12 +33,12 @@ final class LocalFiles {
     return isStandardStream(path) ? "Standard input" : path.toString();
   }
 
-  static InputStream open(Path path, Host host) {
+  static InputStream open(Path path, ProcessEnvironment host) {
     if (isStandardStream(path)) {
       return host.in();
     }
     if (Files.isDirectory(path)) {
-      throw Errors.invalid(path + " is a directory. Name a file.");
+      throw CommandErrors.invalid(path + " is a directory. Name a file.");
     }
     try {
       return Files.newInputStream(path);
@@ -50,7 +50,7 @@ final class LocalFiles {
   /** Creates a file that only its owner can read, under its name only once it is complete. */
   static long create(Path path, Content content) {
     if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
-      throw Errors.invalid(path + " exists. Remove it, or choose another name.");
+      throw CommandErrors.invalid(path + " exists. Remove it, or choose another name.");
     }
     try {
       Path partial =
@@ -88,6 +88,6 @@ final class LocalFiles {
           (e instanceof FileSystemException system ? system.getReason() : e.getMessage())
               + ". Check the path and its disk";
     }
-    return Errors.invalid("Cannot %s %s: %s.".formatted(verb, path, why));
+    return CommandErrors.invalid("Cannot %s %s: %s.".formatted(verb, path, why));
   }
 }

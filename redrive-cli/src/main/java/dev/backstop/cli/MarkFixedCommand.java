@@ -1,6 +1,6 @@
 package dev.backstop.cli;
 
-import dev.backstop.cli.text.Words;
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Tally;
@@ -25,7 +25,7 @@ final class MarkFixedCommand extends BulkChangeCommand {
     return affected == 0
         ? "None of them waits for a fix."
         : "This marks %s of them fixed. Unsafe ones stay unsafe, and nothing is replayed yet."
-            .formatted(Words.number(affected));
+            .formatted(HumanFormat.number(affected));
   }
 
   @Override

@@ -1,8 +1,8 @@
 package dev.backstop.cli;
 
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.Table;
 import dev.backstop.cli.text.Text;
-import dev.backstop.cli.text.Words;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Page;
 import dev.backstop.triage.SetAside;
@@ -40,7 +40,7 @@ final class OutboxCommand extends TriageCommand {
 
   @Override
   int run() {
-    Page<SetAside> page = triage().setAside(consumer, after, Values.pageSize(limit));
+    Page<SetAside> page = triage().setAside(consumer, after, OptionValues.pageSize(limit));
     page.items().forEach(message -> json(JsonViews.setAside(message)));
     if (page.items().isEmpty()) {
       screen().say("No published message is set aside.");
@@ -55,7 +55,7 @@ final class OutboxCommand extends TriageCommand {
                 .prose("DESTINATION", SetAside::destination)
                 .number("BYTES", SetAside::size)
                 .optional(2)
-                .right("SET ASIDE", message -> Words.ago(message.setAsideAt()))
+                .right("SET ASIDE", message -> HumanFormat.ago(message.setAsideAt()))
                 .prose("REASON", SetAside::reason));
     page.next()
         .ifPresent(
@@ -84,12 +84,12 @@ final class OutboxCommand extends TriageCommand {
         if (id == 0
             || triage().setAside(null, id - 1, 1).items().stream()
                 .noneMatch(message -> message.id() == id)) {
-          throw Errors.notFound(
+          throw CommandErrors.notFound(
               "Nothing was changed: message %d is not set aside. Run redrive-cli outbox to see those that are."
                   .formatted(id));
         }
       }
-      String messages = Words.count(ids.size(), "message");
+      String messages = HumanFormat.count(ids.size(), "message");
       screen().say(messages + " will be " + effect + ".");
       String reason = confirm("Go ahead?");
       ids.forEach(id -> change.accept(id, reason));

@@ -1,7 +1,7 @@
 package dev.backstop.cli;
 
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.Text;
-import dev.backstop.cli.text.Words;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.ConsumerStatus;
 import java.io.IOException;
@@ -22,7 +22,8 @@ final class PauseCommand extends ChangeCommand {
     screen()
         .say(
             "This pauses %s (%s) until it is resumed, even across restarts. New messages wait at the broker."
-                .formatted(consumer, Words.count(status.instances().size(), "live instance")));
+                .formatted(
+                    consumer, HumanFormat.count(status.instances().size(), "live instance")));
     operator().pause(consumer, confirm("Go ahead?"));
     screen().blank();
     done(Action.PAUSE, 1, "Paused. Its instances notice within a few seconds.");

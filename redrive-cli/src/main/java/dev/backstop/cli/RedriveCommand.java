@@ -1,8 +1,8 @@
 package dev.backstop.cli;
 
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.Screen;
 import dev.backstop.cli.text.Style;
-import dev.backstop.cli.text.Words;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Plan;
 import dev.backstop.triage.Redrive;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 @Command(
     header = "Replay the safe dead letters.",
     description =
-        "Shows the plan, asks, and replays exactly that set. A canary goes first, and the run stops itself if failures recur. The consumer does the work, so the run goes on if this command ends.",
+        "Shows the plan, asks, and replays exactly that set. A canary goes first, and the redrive stops itself if failures recur. The consumer does the work, so the redrive goes on if this command ends.",
     footer = {
       "  redrive-cli redrive --cause 3fa9c1d2 --dry-run",
       "  redrive-cli redrive --cause 3fa9c1d2 --rate 200/s --wait"
@@ -51,7 +51,7 @@ final class RedriveCommand extends ChangeCommand {
       description = "How many go first. Default: 10.")
   private @Nullable Long canary;
 
-  @Option(names = "--wait", order = 5, description = "Show progress until the run ends.")
+  @Option(names = "--wait", order = 5, description = "Show progress until the redrive ends.")
   private boolean wait;
 
   @Mixin private final FilterOptions filters = new FilterOptions();
@@ -73,26 +73,29 @@ final class RedriveCommand extends ChangeCommand {
     long selected = plans.stream().mapToLong(Plan::selected).sum();
     if (dryRun || selected == 0) {
       plans.forEach(plan -> json(JsonViews.plan(plan, null)));
-      return endWithoutRun(selected);
+      return endWithoutRedrive(selected);
     }
     String reason = confirmOrDrop(plans, selected);
     Map<Long, Redrive> started = new HashMap<>();
     for (Plan plan : plans) {
       plan.id().ifPresent(id -> started.put(id, operator().confirm(id, reason)));
     }
-    RunReport report = new RunReport(this);
+    RedriveReport report = new RedriveReport(this);
     int exitCode = ExitCode.OK;
     for (Plan plan : plans) {
-      Redrive run = plan.id().isPresent() ? started.get(plan.id().getAsLong()) : null;
-      if (run != null && wait) {
-        run = report.await(run);
-        report.print(run);
-        exitCode = Math.max(exitCode, RunReport.exitCode(run));
-      } else if (run != null) {
-        screen().say(Style.GOOD, "Run %d of %s has started.".formatted(run.id(), run.consumer()));
-        next("To follow it", "runs " + run.id(), "--wait");
+      Redrive redrive = plan.id().isPresent() ? started.get(plan.id().getAsLong()) : null;
+      if (redrive != null && wait) {
+        redrive = report.await(redrive);
+        report.print(redrive);
+        exitCode = Math.max(exitCode, RedriveReport.exitCode(redrive));
+      } else if (redrive != null) {
+        screen()
+            .say(
+                Style.GOOD,
+                "Redrive %d of %s has started.".formatted(redrive.id(), redrive.consumer()));
+        next("To follow it", "redrives " + redrive.id(), "--wait");
       }
-      json(JsonViews.plan(plan, run));
+      json(JsonViews.plan(plan, redrive));
     }
     return exitCode;
   }
@@ -103,7 +106,7 @@ final class RedriveCommand extends ChangeCommand {
       options = options.limit(limit);
     }
     if (rate != null) {
-      options = options.rate(Values.rate(rate));
+      options = options.rate(OptionValues.rate(rate));
     }
     return canary == null ? options : options.canary((int) Math.min(canary, Integer.MAX_VALUE));
   }
@@ -136,13 +139,16 @@ final class RedriveCommand extends ChangeCommand {
         Style.STRONG,
         "Plan for %s: replay %s, leave %s"
             .formatted(
-                plan.consumer(), Words.number(plan.selected()), Words.number(plan.skippedTotal())));
+                plan.consumer(),
+                HumanFormat.number(plan.selected()),
+                HumanFormat.number(plan.skippedTotal())));
     if (plan.selected() > 0) {
-      screen.field("Replay", Words.count(plan.selected(), "safe dead letter") + pace(plan));
+      screen.field("Replay", HumanFormat.count(plan.selected(), "safe dead letter") + pace(plan));
     }
     for (Plan.Skip skip : plan.skipped()) {
       screen.field(
-          "Leave", "%s %s: %s".formatted(Words.number(skip.count()), skip.label(), skip.reason()));
+          "Leave",
+          "%s %s: %s".formatted(HumanFormat.number(skip.count()), skip.label(), skip.reason()));
       screen.field("", "Remedy: " + skip.remedy());
     }
     if (plan.selected() > 0 && plan.liveInstances() == 0) {
@@ -155,12 +161,12 @@ final class RedriveCommand extends ChangeCommand {
   private String pace(Plan plan) {
     int first = plan.options().canary();
     return (first > 0 && first < plan.selected()
-            ? ", a canary of " + Words.number(first) + " first"
+            ? ", a canary of " + HumanFormat.number(first) + " first"
             : "")
         + (rate == null ? "" : ", at most " + (rate.contains("/") ? rate : rate + "/s"));
   }
 
-  private int endWithoutRun(long selected) {
+  private int endWithoutRedrive(long selected) {
     if (selected > 0) {
       screen().say("This was a dry run: nothing was changed.");
       next(
@@ -180,7 +186,7 @@ final class RedriveCommand extends ChangeCommand {
 
   private String confirmOrDrop(List<Plan> plans, long selected) throws IOException {
     try {
-      return confirm("Replay " + Words.deadLetters(selected) + "?");
+      return confirm("Replay " + HumanFormat.deadLetters(selected) + "?");
     } catch (TriageException declined) {
       plans.forEach(plan -> plan.id().ifPresent(id -> operator().cancel(id, "not confirmed")));
       throw declined;

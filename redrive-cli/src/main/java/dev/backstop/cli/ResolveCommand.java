@@ -46,15 +46,15 @@ final class ResolveCommand extends ChangeCommand {
   @Override
   int run() throws IOException {
     if (happened == notHappened) {
-      throw Errors.invalid("Give exactly one of --happened and --not-happened.");
+      throw CommandErrors.invalid("Give exactly one of --happened and --not-happened.");
     }
     if (notHappened && result != null) {
-      throw Errors.invalid("A step that did not happen has no result. Leave out --result.");
+      throw CommandErrors.invalid("A step that did not happen has no result. Leave out --result.");
     }
     Details details = triage().show(id);
     List<String> steps = details.steps().stream().map(Details.Step::name).toList();
     if (!steps.contains(step)) {
-      throw Errors.notFound(
+      throw CommandErrors.notFound(
           "Dead letter %d has no step '%s'. %s"
               .formatted(
                   id,

@@ -48,9 +48,9 @@ final class SharedOptions {
       description = "Print JSON, one object a line.")
   private boolean json;
 
-  private final Host host;
+  private final ProcessEnvironment host;
 
-  SharedOptions(Host host) {
+  SharedOptions(ProcessEnvironment host) {
     this.host = host;
   }
 
@@ -70,7 +70,7 @@ final class SharedOptions {
                 given(url, "BACKSTOP_DB_URL")
                     .orElseThrow(
                         () ->
-                            Errors.invalid(
+                            CommandErrors.invalid(
                                 "No database is given. Pass --db postgres://USER@HOST/DATABASE, or set BACKSTOP_DB_URL.")))
             .migrations(Migrations.VALIDATE)
             .poolSize(poolSize);
@@ -78,7 +78,7 @@ final class SharedOptions {
         .or(() -> host.variable("PGPASSWORD"))
         .ifPresent(builder::password);
     String name = given(schema, "BACKSTOP_DB_SCHEMA").orElse(DEFAULT_SCHEMA);
-    return Errors.invalidIfRefused(() -> builder.schema(name)).build();
+    return CommandErrors.invalidIfRefused(() -> builder.schema(name)).build();
   }
 
   /** What a suggested command needs to reach the same tables. Never repeats a password. */

@@ -1,11 +1,11 @@
 package dev.backstop.cli;
 
 import dev.backstop.Header;
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.Screen;
 import dev.backstop.cli.text.Style;
 import dev.backstop.cli.text.Table;
 import dev.backstop.cli.text.Text;
-import dev.backstop.cli.text.Words;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.DeadLetter;
 import dev.backstop.triage.Details;
@@ -71,13 +71,13 @@ final class ShowCommand extends TriageCommand {
 
   private void writeRaw() throws IOException {
     if (host().terminal() || shared().json()) {
-      throw Errors.invalid(
+      throw CommandErrors.invalid(
           "--raw writes bare bytes, so redirect it to a file. To read the payload here, use --payload.");
     }
     Payload payload = triage().payload(id);
     byte[] bytes = payload.edited() != null ? payload.edited() : payload.original();
     if (bytes == null) {
-      throw Errors.notFound(
+      throw CommandErrors.notFound(
           "Dead letter %d is a tombstone, so it has no payload to write.".formatted(id));
     }
     out().write(bytes);
@@ -95,20 +95,20 @@ final class ShowCommand extends TriageCommand {
     screen.field("Cause", letter.cause());
     screen.field("Failure", letter.kind().label() + ": " + letter.summary());
     screen.field("Reason", letter.reason());
-    screen.field("Failed", Words.timeAndAgo(letter.failedAt()));
+    screen.field("Failed", HumanFormat.timeAndAgo(letter.failedAt()));
     screen.field(
         "Tried",
-        Words.count(letter.attempts(), "attempt")
+        HumanFormat.count(letter.attempts(), "attempt")
             + ", "
-            + Words.count(letter.redrives(), "redrive"));
+            + HumanFormat.count(letter.redrives(), "redrive"));
     screen.field("Origin", letter.origin().toString());
-    screen.field("Sent", Words.timeAndAgo(details.timestamp()));
+    screen.field("Sent", HumanFormat.timeAndAgo(details.timestamp()));
     byte[] key = letter.key();
     screen.field("Key", key == null ? "none" : Text.ofBytes(key));
     String size =
         details.payloadSize().isEmpty()
             ? "a tombstone"
-            : Words.count(details.payloadSize().getAsInt(), "byte");
+            : HumanFormat.count(details.payloadSize().getAsInt(), "byte");
     screen.field(
         "Payload",
         size + (letter.edited() ? ", edited" : "") + (withPayload ? "" : " (--payload shows it)"));
@@ -123,7 +123,7 @@ final class ShowCommand extends TriageCommand {
     return header.name()
         + (withPayload
             ? " = " + Text.ofBytes(value)
-            : " (" + Words.count(value.length, "byte") + ")");
+            : " (" + HumanFormat.count(value.length, "byte") + ")");
   }
 
   private void printSteps(List<Details.Step> steps) {
@@ -135,7 +135,7 @@ final class ShowCommand extends TriageCommand {
             .prose("STEP", Details.Step::name)
             .text("STATE", JsonViews::state)
             .styled(step -> step.inDoubt() ? Style.BAD : Style.GOOD)
-            .text("STARTED", step -> Words.time(step.startedAt()))
+            .text("STARTED", step -> HumanFormat.time(step.startedAt()))
             .prose("INSTANCE", Details.Step::instance);
     screen().blank();
     screen().table(table);
@@ -153,7 +153,7 @@ final class ShowCommand extends TriageCommand {
           .table(
               new Table<>(history)
                   .number("ATTEMPT", Details.Attempt::attempt)
-                  .text("FAILED", attempt -> Words.time(attempt.failedAt()))
+                  .text("FAILED", attempt -> HumanFormat.time(attempt.failedAt()))
                   .text("KIND", attempt -> attempt.kind().label())
                   .optional(1)
                   .prose("INSTANCE", Details.Attempt::instance)
@@ -220,7 +220,7 @@ final class ShowCommand extends TriageCommand {
       next("To allow more redrives", "lift-cap --id " + id, reason);
     } else {
       screen().blank();
-      screen().say(Words.sentence(obstacle.remedy()));
+      screen().say(HumanFormat.sentence(obstacle.remedy()));
     }
     screen().say("If it must never be applied:");
     screen().command(command("discard --id " + id, reason));

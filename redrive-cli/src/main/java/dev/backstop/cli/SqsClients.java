@@ -18,7 +18,10 @@ final class SqsClients {
   private SqsClients() {}
 
   static SqsClient forQueue(
-      String queueUrl, @Nullable String endpoint, @Nullable String region, Host host) {
+      String queueUrl,
+      @Nullable String endpoint,
+      @Nullable String region,
+      ProcessEnvironment host) {
     URI queue = url("--queue-url", queueUrl);
     Matcher inHost = REGION_IN_HOST.matcher(queue.getHost());
     String chosen =
@@ -27,7 +30,7 @@ final class SqsClients {
             .or(() -> inHost.find() ? Optional.of(inHost.group(1)) : Optional.empty())
             .or(() -> host.variable("AWS_REGION"))
             .orElseThrow(
-                () -> Errors.invalid("The queue's URL names no region. Add --region NAME."));
+                () -> CommandErrors.invalid("The queue's URL names no region. Add --region NAME."));
     return SqsClient.builder()
         .endpointOverride(endpoint != null ? url("--endpoint", endpoint) : queue.resolve("/"))
         .region(Region.of(chosen))
@@ -48,7 +51,7 @@ final class SqsClients {
   }
 
   private static TriageException notAUrl(String option) {
-    return Errors.invalid(
+    return CommandErrors.invalid(
         option + " must be a URL that starts with https:// or http://, not a name or an ARN.");
   }
 }

@@ -1,9 +1,9 @@
 package dev.backstop.cli;
 
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.Style;
 import dev.backstop.cli.text.Table;
 import dev.backstop.cli.text.Text;
-import dev.backstop.cli.text.Words;
 import dev.backstop.triage.ConsumerStatus;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +43,7 @@ final class StatusCommand extends TriageCommand {
                     status ->
                         status.deadLetters().total() == 0
                             ? "-"
-                            : Words.duration(status.oldestDeadLetter())));
+                            : HumanFormat.duration(status.oldestDeadLetter())));
     List<String> notes = all.stream().flatMap(status -> notes(status).stream()).toList();
     if (!notes.isEmpty()) {
       screen().blank();
@@ -72,20 +72,20 @@ final class StatusCommand extends TriageCommand {
     if (status.parked() > 0) {
       notes.add(
           "%s parked its oldest waiting message %s ago."
-              .formatted(name, Words.duration(status.oldestParked())));
+              .formatted(name, HumanFormat.duration(status.oldestParked())));
     }
     if (status.outboxPending() > 0) {
       notes.add(
           "%s has %s to publish, the oldest for %s."
               .formatted(
                   name,
-                  Words.count(status.outboxPending(), "message"),
-                  Words.duration(status.outboxLag())));
+                  HumanFormat.count(status.outboxPending(), "message"),
+                  HumanFormat.duration(status.outboxLag())));
     }
     if (status.outboxSetAside() > 0) {
       notes.add(
           "%s has %s set aside in its outbox."
-              .formatted(name, Words.count(status.outboxSetAside(), "message")));
+              .formatted(name, HumanFormat.count(status.outboxSetAside(), "message")));
     }
     return notes;
   }

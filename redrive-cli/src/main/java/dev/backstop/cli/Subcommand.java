@@ -11,7 +11,7 @@ import picocli.CommandLine.Spec;
 abstract class Subcommand implements Callable<Integer> {
   @Spec private @Nullable CommandSpec spec;
 
-  final Host host() {
+  final ProcessEnvironment host() {
     return root().host;
   }
 
@@ -19,7 +19,7 @@ abstract class Subcommand implements Callable<Integer> {
     return root().shared;
   }
 
-  private Main root() {
-    return (Main) requireNonNull(spec).root().userObject();
+  private RedriveCli root() {
+    return (RedriveCli) requireNonNull(spec).root().userObject();
   }
 }

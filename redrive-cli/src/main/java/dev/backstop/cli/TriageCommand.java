@@ -88,7 +88,7 @@ abstract class TriageCommand extends Subcommand {
 
   /** A command line to suggest, aimed at the same database. */
   final String command(String... words) {
-    return Stream.of(Stream.of(Main.NAME), Stream.of(words), shared().words().stream())
+    return Stream.of(Stream.of(RedriveCli.NAME), Stream.of(words), shared().words().stream())
         .flatMap(Function.identity())
         .filter(word -> !word.isEmpty())
         .collect(Collectors.joining(" "));
@@ -99,7 +99,7 @@ abstract class TriageCommand extends Subcommand {
     List<T> found =
         all.stream().filter(each -> name == null || name.equals(nameOf.apply(each))).toList();
     if (name != null && found.isEmpty()) {
-      throw Errors.notFound(
+      throw CommandErrors.notFound(
           "There is no consumer '%s'. Run redrive-cli status to see their names.".formatted(name));
     }
     return found;

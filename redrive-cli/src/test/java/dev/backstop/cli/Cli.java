@@ -34,7 +34,7 @@ record Cli(Map<String, String> environment, boolean terminal, byte[] input) {
             "-XX:TieredStopAtLevel=1",
             "-cp",
             System.getProperty("java.class.path"),
-            Main.class.getName());
+            RedriveCli.class.getName());
     builder.command().addAll(List.of(args));
     builder.environment().clear();
     builder
@@ -69,7 +69,10 @@ record Cli(Map<String, String> environment, boolean terminal, byte[] input) {
     var out = new ByteArrayOutputStream();
     var err = new ByteArrayOutputStream();
     int code =
-        Main.run(new Host(new ByteArrayInputStream(input), out, err, environment, terminal), args);
+        RedriveCli.run(
+            new ProcessEnvironment(
+                new ByteArrayInputStream(input), out, err, environment, terminal),
+            args);
     return new Output(code, out.toByteArray(), err.toString(UTF_8));
   }
 

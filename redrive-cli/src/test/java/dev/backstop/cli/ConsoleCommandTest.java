@@ -80,6 +80,7 @@ class ConsoleCommandTest {
   }
 
   private int run(Map<String, String> environment, String... args) {
-    return Main.run(new Host(InputStream.nullInputStream(), out, err, environment, false), args);
+    return RedriveCli.run(
+        new ProcessEnvironment(InputStream.nullInputStream(), out, err, environment, false), args);
   }
 }

@@ -293,7 +293,7 @@ class ReadingTest {
             "causes",
             "list",
             "show --payload " + shop.first("id", ""),
-            "runs",
+            "redrives",
             "audit",
             "outbox",
             "export",
@@ -328,8 +328,8 @@ class ReadingTest {
   void aClosedPipeEndsQuietlyAndAFullDiskDoesNot() {
     var err = new ByteArrayOutputStream();
     assertThat(
-            Main.run(
-                new Host(
+            RedriveCli.run(
+                new ProcessEnvironment(
                     InputStream.nullInputStream(),
                     failing("Broken pipe"),
                     err,
@@ -340,8 +340,8 @@ class ReadingTest {
         .isEqualTo(ExitCode.OUTPUT_CLOSED);
     assertThat(err.size()).isZero();
     assertThat(
-            Main.run(
-                new Host(
+            RedriveCli.run(
+                new ProcessEnvironment(
                     InputStream.nullInputStream(),
                     failing("No space left on device"),
                     err,

@@ -49,7 +49,9 @@ class RedriveTest {
     assertThat(audit.each("action")).containsExactly("redrive", "mark-fixed");
     assertThat(audit.each("reason")).contains("deployed 4.2.1");
     assertThat(audit.each("operator")).containsOnly("oncall");
-    assertThat(cli.ok("runs").out()).containsPattern("ledger +finished .* 15 +15 +0 +0 +oncall");
+    assertThat(cli.ok("runs --json").out()).isEqualTo(cli.ok("redrives --json").out());
+    assertThat(cli.ok("redrives").out())
+        .containsPattern("ledger +finished .* 15 +15 +0 +0 +oncall");
   }
 
   @Test
@@ -108,7 +110,7 @@ class RedriveTest {
     Cli.Output started = cli.ok("redrive --limit 2 --rate 100/s --yes");
     shop.start();
 
-    JsonNode run = cli.ok(started.suggestion("runs") + " --json").json();
+    JsonNode run = cli.ok(started.suggestion("redrives") + " --json").json();
     assertThat(run.fieldNames())
         .toIterable()
         .containsExactly(

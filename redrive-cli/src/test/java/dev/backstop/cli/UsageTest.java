@@ -31,7 +31,7 @@ class UsageTest {
         .isEqualTo(cli.ok("help " + command).out());
     assertThat(help.substring(help.indexOf("Examples:"))).contains("redrive-cli " + command);
     assertThat(help.lines()).allMatch(line -> line.length() <= 80);
-    assertThat(cli.ok("").out()).contains("  " + command + " ");
+    assertThat(cli.ok("").out()).containsPattern("  " + command + "[ ,]");
     assertThat(Files.readString(Path.of(System.getProperty("backstop.root"), "docs/cli.md")))
         .contains("`" + command);
   }
@@ -77,7 +77,8 @@ class UsageTest {
       import --topic t --consumer c        | --bootstrap-servers
       import --queue-url dlq --consumer c  | must be a URL
       import --queue-url http://127.0.0.1:1/0/q | --region
-      runs --wait                          | which run
+      redrives --wait                      | which redrive
+      runs --wait                          | which redrive
       """)
   void aMistakeGetsOneLineWithTheRemedy(String line, String remedy) {
     cli.run(line).fails(ExitCode.INVALID, remedy);
@@ -107,15 +108,15 @@ class UsageTest {
     "2026-12-25T03:07:09.5+02:00,2026-12-25T01:07:09.500Z"
   })
   void timesAreInUtcUnlessTheySayOtherwise(String text, Instant expected) {
-    assertThat(Values.time("--since", text)).isEqualTo(expected);
+    assertThat(OptionValues.time("--since", text)).isEqualTo(expected);
   }
 
   @Test
   void agesAndRatesHaveUnits() {
     Instant before = Instant.now().minus(Duration.ofMinutes(90));
-    assertThat(Values.time("--since", "1h30m"))
+    assertThat(OptionValues.time("--since", "1h30m"))
         .isBetween(before, Instant.now().minus(Duration.ofMinutes(90)));
-    assertThat(Values.rate("30/m")).isEqualTo(0.5);
-    assertThat(Values.rate("200")).isEqualTo(200);
+    assertThat(OptionValues.rate("30/m")).isEqualTo(0.5);
+    assertThat(OptionValues.rate("200")).isEqualTo(200);
   }
 }

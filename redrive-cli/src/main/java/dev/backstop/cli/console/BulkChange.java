@@ -2,7 +2,7 @@ package dev.backstop.cli.console;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.backstop.cli.text.Words;
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Operator;
@@ -56,15 +56,15 @@ enum BulkChange {
   }
 
   String title() {
-    return Wording.heading(action.label());
+    return PageFormat.heading(action.label());
   }
 
   String button(long count) {
-    return button.formatted(Words.count(count, "dead letter"));
+    return button.formatted(HumanFormat.count(count, "dead letter"));
   }
 
   String notice(long count) {
-    return notice.formatted(Words.count(count, "dead letter"));
+    return notice.formatted(HumanFormat.count(count, "dead letter"));
   }
 
   /** How many of the tallied dead letters it would change. */

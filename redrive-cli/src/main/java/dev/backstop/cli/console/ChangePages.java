@@ -15,10 +15,10 @@ final class ChangePages {
   private static final int PAGE_SIZE = 50;
 
   private final Triage triage;
-  private final Changes changes;
-  private final Pages pages;
+  private final ChangeRequests changes;
+  private final PageRenderer pages;
 
-  ChangePages(Triage triage, Changes changes, Pages pages) {
+  ChangePages(Triage triage, ChangeRequests changes, PageRenderer pages) {
     this.triage = triage;
     this.changes = changes;
     this.pages = pages;
@@ -40,7 +40,7 @@ final class ChangePages {
     Selection selection = Selection.of(request);
     // Leaves alone whatever failed after the person saw the count.
     String counted =
-        Input.required(request.formParam("counted"), "reload the form and send it again");
+        RequestValues.required(request.formParam("counted"), "reload the form and send it again");
     Filter filter = selection.with("until", counted).filter();
     long changed =
         change.apply(
@@ -52,22 +52,23 @@ final class ChangePages {
   }
 
   void resolve(Context request) {
-    long id = Input.id(request);
-    String step = Input.required(request.queryParam("step"), "name the step to resolve");
+    long id = RequestValues.id(request);
+    String step = RequestValues.required(request.queryParam("step"), "name the step to resolve");
     Operator operator = changes.operator(request);
     String reason = changes.reason(request);
     switch (String.valueOf(request.formParam("outcome"))) {
       case "happened" ->
-          operator.resolveHappened(id, step, Input.optional(request.formParam("result")), reason);
+          operator.resolveHappened(
+              id, step, RequestValues.optional(request.formParam("result")), reason);
       case "not-happened" -> operator.resolveNotHappened(id, step, reason);
-      default -> throw Refusal.invalid("say whether the step happened");
+      default -> throw ErrorPageException.invalid("say whether the step happened");
     }
     changes.done(request, "Resolved the step " + step + ".", "/dead-letters/" + id);
   }
 
   void audit(Context request) {
-    String consumer = Input.optional(request.queryParam("consumer"));
-    long before = Input.cursor(request, "before");
+    String consumer = RequestValues.optional(request.queryParam("consumer"));
+    long before = RequestValues.cursor(request, "before");
     pages.render(
         request,
         "Audit",
@@ -85,10 +86,11 @@ final class ChangePages {
       return null;
     }
     Risk risk =
-        Input.parse(
-            Input.required(request.queryParam("accept"), "name the risk to accept"), Risk::ofLabel);
+        RequestValues.parse(
+            RequestValues.required(request.queryParam("accept"), "name the risk to accept"),
+            Risk::ofLabel);
     if (risk == Risk.IN_DOUBT) {
-      throw Refusal.invalid(
+      throw ErrorPageException.invalid(
           "a step in doubt cannot be approved; resolve it on its dead letter's page");
     }
     return risk;

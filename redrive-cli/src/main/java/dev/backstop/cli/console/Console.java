@@ -15,17 +15,17 @@ import org.slf4j.LoggerFactory;
 public final class Console implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Console.class);
 
-  private final Settings settings;
+  private final ConsoleSettings settings;
   private final Triage triage;
-  private final Pages pages;
-  private final Counts counts;
+  private final PageRenderer pages;
+  private final CountCache counts;
   private final Javalin server;
 
-  private Console(Triage triage, Settings settings) {
+  private Console(Triage triage, ConsoleSettings settings) {
     this.settings = settings;
     this.triage = triage;
-    this.pages = new Pages(settings.readOnly());
-    this.counts = new Counts();
+    this.pages = new PageRenderer(settings.readOnly());
+    this.counts = new CountCache();
     this.server = Javalin.create(this::configure);
   }
 
@@ -34,7 +34,7 @@ public final class Console implements AutoCloseable {
    *
    * @throws TriageException if the address or the port cannot be had
    */
-  public static Console start(Triage triage, Settings settings) {
+  public static Console start(Triage triage, ConsoleSettings settings) {
     Console console = new Console(triage, settings);
     String address = settings.bind().getHostAddress();
     try {
@@ -71,14 +71,14 @@ public final class Console implements AutoCloseable {
     config.startup.showJavalinBanner = false;
     config.startup.showOldJavalinVersionWarning = false;
     config.startup.startupWatcherEnabled = false;
-    config.routes.before(new Gate(settings, pages)::check);
+    config.routes.before(new AccessCheck(settings, pages)::check);
     addPages(config.routes);
     addErrors(config.routes);
     Assets.addTo(config.routes);
   }
 
   private void addPages(RoutesConfig routes) {
-    Changes changes = new Changes(triage, counts);
+    ChangeRequests changes = new ChangeRequests(triage, counts);
     OverviewPages overview = new OverviewPages(triage, counts, pages);
     DeadLetterPages deadLetters = new DeadLetterPages(triage, pages);
     ChangePages change = new ChangePages(triage, changes, pages);
@@ -109,17 +109,19 @@ public final class Console implements AutoCloseable {
   }
 
   private void addErrors(RoutesConfig routes) {
-    routes.exception(Refusal.class, (refusal, request) -> pages.refuse(request, refusal));
     routes.exception(
-        TriageException.class, (failure, request) -> pages.refuse(request, Refusal.of(failure)));
+        ErrorPageException.class, (refusal, request) -> pages.refuse(request, refusal));
+    routes.exception(
+        TriageException.class,
+        (failure, request) -> pages.refuse(request, ErrorPageException.of(failure)));
     routes.exception(
         HttpResponseException.class,
         (failure, request) ->
             pages.refuse(
                 request,
                 failure.getStatus() == HttpStatus.NOT_FOUND.getCode()
-                    ? Refusal.noSuchPage()
-                    : new Refusal(
+                    ? ErrorPageException.noSuchPage()
+                    : new ErrorPageException(
                         HttpStatus.forStatus(failure.getStatus()),
                         "That request cannot be used",
                         String.valueOf(failure.getMessage()))));
@@ -129,7 +131,7 @@ public final class Console implements AutoCloseable {
           log.error("The console failed to answer a request", failure);
           pages.refuse(
               request,
-              new Refusal(
+              new ErrorPageException(
                   HttpStatus.INTERNAL_SERVER_ERROR,
                   "The console failed",
                   "Its log has the details. The audit trail shows whether a change was made."));

@@ -12,16 +12,16 @@ final class DeadLetterPages {
   private static final int PAGE_SIZE = 50;
 
   private final Triage triage;
-  private final Pages pages;
+  private final PageRenderer pages;
 
-  DeadLetterPages(Triage triage, Pages pages) {
+  DeadLetterPages(Triage triage, PageRenderer pages) {
     this.triage = triage;
     this.pages = pages;
   }
 
   void list(Context request) {
     Selection selection = Selection.of(request);
-    long after = Input.cursor(request, "after");
+    long after = RequestValues.cursor(request, "after");
     Map<String, Object> values = new HashMap<>(Map.of("selection", selection, "first", after == 0));
     FilterErrors.keepOnPage(
         request,
@@ -31,7 +31,7 @@ final class DeadLetterPages {
   }
 
   void show(Context request, boolean withPayload) {
-    long id = Input.id(request);
+    long id = RequestValues.id(request);
     Map<String, Object> values = new HashMap<>(Map.of("id", id, "audit", triage.auditOf(id)));
     try {
       values.put("details", triage.show(id));

@@ -10,14 +10,14 @@ final class FilterErrors {
 
   /** Runs the query. If its filter is bad, adds an {@code error} to the template's values. */
   static void keepOnPage(Context request, Map<String, Object> values, Runnable query) {
-    Refusal refusal;
+    ErrorPageException refusal;
     try {
       query.run();
       return;
-    } catch (Refusal e) {
+    } catch (ErrorPageException e) {
       refusal = e;
     } catch (TriageException e) {
-      refusal = Refusal.of(e);
+      refusal = ErrorPageException.of(e);
     }
     if (refusal.status().isServerError()) {
       throw refusal;

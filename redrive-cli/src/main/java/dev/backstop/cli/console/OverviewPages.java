@@ -1,6 +1,6 @@
 package dev.backstop.cli.console;
 
-import dev.backstop.cli.console.Counts.Counted;
+import dev.backstop.cli.console.CountCache.Counted;
 import dev.backstop.triage.Cause;
 import dev.backstop.triage.ConsumerStatus;
 import dev.backstop.triage.Filter;
@@ -19,10 +19,10 @@ final class OverviewPages {
   private static final int EXAMPLES = 8;
 
   private final Triage triage;
-  private final Counts counts;
-  private final Pages pages;
+  private final CountCache counts;
+  private final PageRenderer pages;
 
-  OverviewPages(Triage triage, Counts counts, Pages pages) {
+  OverviewPages(Triage triage, CountCache counts, PageRenderer pages) {
     this.triage = triage;
     this.counts = counts;
     this.pages = pages;
@@ -30,7 +30,7 @@ final class OverviewPages {
 
   void overview(Context request) {
     Counted<List<ConsumerStatus>> status = counts.get("status", triage::status);
-    Counted<Chart> chart = chart(request, Selection.ALL);
+    Counted<TrendChart> chart = chart(request, Selection.ALL);
     pages.render(
         request,
         "Overview",
@@ -52,7 +52,7 @@ final class OverviewPages {
         request,
         values,
         () -> {
-          Counted<Chart> chart = chart(request, selection);
+          Counted<TrendChart> chart = chart(request, selection);
           values.put("chart", chart.value());
           values.put("age", chart.age());
         });
@@ -62,7 +62,7 @@ final class OverviewPages {
   void cause(Context request) {
     String id = request.pathParam("cause");
     Selection selection = Selection.ALL.with("cause", id);
-    Counted<Chart> chart = chart(request, selection);
+    Counted<TrendChart> chart = chart(request, selection);
     if (chart.value().causes().isEmpty()) {
       request.status(404);
       pages.render(request, "CauseGone", Map.of("id", id));
@@ -78,17 +78,17 @@ final class OverviewPages {
             "age", chart.age()));
   }
 
-  private Counted<Chart> chart(Context request, Selection selection) {
-    String label = Input.optional(request.queryParam("window"));
-    Optional<Window> chosen = Optional.ofNullable(label).map(Window::ofLabel);
+  private Counted<TrendChart> chart(Context request, Selection selection) {
+    String label = RequestValues.optional(request.queryParam("window"));
+    Optional<ChartPeriod> chosen = Optional.ofNullable(label).map(ChartPeriod::ofLabel);
     Filter filter = selection.filter();
     Counted<List<Cause>> causes = counts.get(selection, () -> triage.causes(filter));
-    Window window = chosen.orElseGet(() -> Window.fitting(causes.value()));
+    ChartPeriod window = chosen.orElseGet(() -> ChartPeriod.fitting(causes.value()));
     Counted<Trend> trend =
         counts.get(
             List.of(selection, window), () -> triage.trend(filter, window.length, window.buckets));
     return new Counted<>(
-        new Chart(causes.value(), window, trend.value()),
+        new TrendChart(causes.value(), window, trend.value()),
         causes.cost().plus(trend.cost()),
         causes.at() - trend.at() < 0 ? causes.at() : trend.at());
   }

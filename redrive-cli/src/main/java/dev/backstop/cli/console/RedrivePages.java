@@ -15,10 +15,10 @@ final class RedrivePages {
   private static final int LISTED = 100;
 
   private final Triage triage;
-  private final Changes changes;
-  private final Pages pages;
+  private final ChangeRequests changes;
+  private final PageRenderer pages;
 
-  RedrivePages(Triage triage, Changes changes, Pages pages) {
+  RedrivePages(Triage triage, ChangeRequests changes, PageRenderer pages) {
     this.triage = triage;
     this.changes = changes;
     this.pages = pages;
@@ -50,7 +50,7 @@ final class RedrivePages {
   }
 
   void show(Context request) {
-    Redrive redrive = triage.redrive(Input.id(request));
+    Redrive redrive = triage.redrive(RequestValues.id(request));
     pages.render(
         request,
         redrive.state() == Redrive.State.PLANNED ? "Confirm" : "Redrive",
@@ -58,12 +58,14 @@ final class RedrivePages {
   }
 
   void confirm(Context request) {
-    Redrive redrive = changes.operator(request).confirm(Input.id(request), changes.reason(request));
+    Redrive redrive =
+        changes.operator(request).confirm(RequestValues.id(request), changes.reason(request));
     changes.done(request, "", "/redrives/" + redrive.id());
   }
 
   void cancel(Context request) {
-    Redrive redrive = changes.operator(request).cancel(Input.id(request), changes.reason(request));
+    Redrive redrive =
+        changes.operator(request).cancel(RequestValues.id(request), changes.reason(request));
     changes.done(request, "", "/redrives/" + redrive.id());
   }
 
@@ -77,19 +79,21 @@ final class RedrivePages {
 
   private static RedriveOptions options(Context request) {
     RedriveOptions options = RedriveOptions.defaults();
-    String canary = Input.optional(request.formParam("canary"));
+    String canary = RequestValues.optional(request.formParam("canary"));
     if (canary != null) {
       options =
-          options.canary((int) Math.min(Input.number("the canary", canary), Integer.MAX_VALUE));
+          options.canary(
+              (int) Math.min(RequestValues.number("the canary", canary), Integer.MAX_VALUE));
     }
-    String limit = Input.optional(request.formParam("limit"));
+    String limit = RequestValues.optional(request.formParam("limit"));
     if (limit != null) {
-      options = options.limit(Input.number("the limit", limit));
+      options = options.limit(RequestValues.number("the limit", limit));
     }
-    String rate = Input.optional(request.formParam("rate"));
+    String rate = RequestValues.optional(request.formParam("rate"));
     if (rate != null) {
       if (!rate.matches("\\d*\\.?\\d+")) {
-        throw Refusal.invalid("the rate must be a number of messages a second, not '" + rate + "'");
+        throw ErrorPageException.invalid(
+            "the rate must be a number of messages a second, not '" + rate + "'");
       }
       options = options.rate(Double.parseDouble(rate));
     }

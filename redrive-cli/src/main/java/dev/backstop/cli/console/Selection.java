@@ -3,7 +3,7 @@ package dev.backstop.cli.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.backstop.FailureKind;
-import dev.backstop.cli.Values;
+import dev.backstop.cli.OptionValues;
 import dev.backstop.triage.Cause;
 import dev.backstop.triage.DeadLetter;
 import dev.backstop.triage.Filter;
@@ -32,7 +32,7 @@ record Selection(Map<String, String> fields) {
     for (String name : NAMES) {
       String value = request.queryParam(name);
       // Spaces may be part of a key.
-      selection = selection.with(name, name.equals("key") ? value : Input.optional(value));
+      selection = selection.with(name, name.equals("key") ? value : RequestValues.optional(value));
     }
     return selection;
   }
@@ -92,17 +92,19 @@ record Selection(Map<String, String> fields) {
         .kind(parsed("kind", FailureKind::ofLabel))
         .verdict(parsed("verdict", Verdict::ofLabel))
         .key(fields.get("key"))
-        .since(parsed("since", text -> Values.time("since", text)))
-        .until(parsed("until", text -> Values.time("until", text)))
+        .since(parsed("since", text -> OptionValues.time("since", text)))
+        .until(parsed("until", text -> OptionValues.time("until", text)))
         .ids(parsed("id", Selection::ids));
   }
 
   private static List<Long> ids(String text) {
-    return Stream.of(text.split("[,\\s]+", -1)).map(id -> Input.number("an id", id)).toList();
+    return Stream.of(text.split("[,\\s]+", -1))
+        .map(id -> RequestValues.number("an id", id))
+        .toList();
   }
 
   private <T> @Nullable T parsed(String name, Function<String, T> parser) {
     String text = fields.get(name);
-    return text == null ? null : Input.parse(text, parser);
+    return text == null ? null : RequestValues.parse(text, parser);
   }
 }

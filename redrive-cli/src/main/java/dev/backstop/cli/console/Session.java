@@ -8,7 +8,7 @@ final class Session {
   private static final Duration LIFETIME = Duration.ofHours(24);
 
   private final long startedAt = System.nanoTime();
-  private final String csrf = Secrets.random();
+  private final String csrf = Tokens.random();
   private final AtomicReference<String> notice = new AtomicReference<>("");
   private volatile String operator;
 

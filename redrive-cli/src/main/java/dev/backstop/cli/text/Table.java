@@ -37,7 +37,7 @@ public final class Table<T> {
 
   /** Adds a column of counts. */
   public Table<T> number(String title, ToLongFunction<T> value) {
-    return right(title, row -> Words.number(value.applyAsLong(row)));
+    return right(title, row -> HumanFormat.number(value.applyAsLong(row)));
   }
 
   /** Adds a column that may be cut. */

@@ -173,8 +173,8 @@ class AccessTest {
 
   @Test
   void aPortInUseIsNamed() {
-    Settings taken =
-        Settings.of(
+    ConsoleSettings taken =
+        ConsoleSettings.of(
             java.net.InetAddress.getLoopbackAddress(),
             console.port(),
             null,

@@ -121,7 +121,7 @@ final class Shop implements AutoCloseable {
     Console console =
         Console.start(
             triage,
-            Settings.of(
+            ConsoleSettings.of(
                 InetAddress.getLoopbackAddress(), 0, token, List.of(hosts), "on-call", readOnly));
     consoles.add(console);
     return console;

@@ -18,22 +18,22 @@ import java.util.Optional;
  *
  * @param cut whether only their beginning is shown
  */
-record Rendition(String format, String text, boolean cut) {
+record ReadableBytes(String format, String text, boolean cut) {
   private static final int MAX_CHARACTERS = 100_000;
   private static final int MAX_DUMPED = 4096;
   private static final int MAX_INLINE = 2000;
   private static final JsonFactory JSON = new JsonFactory();
 
   /** Indented JSON, or else text, or else a hex dump. */
-  static Rendition of(byte[] bytes) {
+  static ReadableBytes of(byte[] bytes) {
     Optional<String> text = Text.utf8(bytes);
     if (text.isEmpty()) {
-      return new Rendition("binary", dump(bytes), bytes.length > MAX_DUMPED);
+      return new ReadableBytes("binary", dump(bytes), bytes.length > MAX_DUMPED);
     }
     Optional<String> json =
-        text.filter(all -> all.length() <= MAX_CHARACTERS).flatMap(Rendition::indented);
+        text.filter(all -> all.length() <= MAX_CHARACTERS).flatMap(ReadableBytes::indented);
     String shown = json.orElse(text.get());
-    return new Rendition(
+    return new ReadableBytes(
         json.isPresent() ? "JSON, indented" : "text",
         StoredText.of(shown, MAX_CHARACTERS),
         shown.length() > MAX_CHARACTERS);

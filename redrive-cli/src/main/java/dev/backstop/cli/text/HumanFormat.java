@@ -11,12 +11,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Numbers and times as a person reads them. */
-public final class Words {
+public final class HumanFormat {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
 
-  private Words() {}
+  private HumanFormat() {}
 
   /** Such as {@code 200,000}. */
   public static String number(long number) {

@@ -5,8 +5,8 @@ import dev.backstop.triage.TriageException.Problem;
 import java.util.function.Supplier;
 
 /** Makes the failures that a command reports in one line. */
-final class Errors {
-  private Errors() {}
+final class CommandErrors {
+  private CommandErrors() {}
 
   static TriageException invalid(String message) {
     return new TriageException(Problem.INVALID, message);

@@ -5,12 +5,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the values of a request, and refuses those that make no sense. */
-final class Input {
-  private Input() {}
+final class RequestValues {
+  private RequestValues() {}
 
   static String required(@Nullable String text, String remedy) {
     if (text == null || text.isBlank()) {
-      throw Refusal.invalid(remedy);
+      throw ErrorPageException.invalid(remedy);
     }
     return text.strip();
   }
@@ -22,7 +22,7 @@ final class Input {
 
   static long number(String name, String text) {
     if (!text.matches("\\d{1,18}")) {
-      throw Refusal.invalid("%s must be a whole number, not '%s'".formatted(name, text));
+      throw ErrorPageException.invalid("%s must be a whole number, not '%s'".formatted(name, text));
     }
     return Long.parseLong(text);
   }
@@ -42,7 +42,7 @@ final class Input {
     try {
       return parser.apply(text);
     } catch (IllegalArgumentException e) {
-      throw Refusal.invalid(e.getMessage());
+      throw ErrorPageException.invalid(e.getMessage());
     }
   }
 }

@@ -5,4 +5,4 @@ package dev.backstop.cli.console;
  *
  * @param notice the result of the change just made; empty if there is none
  */
-record Frame(String csrf, String operator, boolean readOnly, String notice) {}
+record PageContext(String csrf, String operator, boolean readOnly, String notice) {}

@@ -14,20 +14,25 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Renders the templates in {@code src/main/jte}, which the build compiles into this package. */
-final class Pages {
+final class PageRenderer {
   private final TemplateEngine engine =
       TemplateEngine.createPrecompiled(
-          null, ContentType.Html, Pages.class.getClassLoader(), Pages.class.getPackageName());
+          null,
+          ContentType.Html,
+          PageRenderer.class.getClassLoader(),
+          PageRenderer.class.getPackageName());
   private final boolean readOnly;
 
-  Pages(boolean readOnly) {
+  PageRenderer(boolean readOnly) {
     this.readOnly = readOnly;
   }
 
   void render(Context request, String template, Map<String, ?> values) {
-    Session session = requireNonNull(Gate.sessionOf(request));
+    Session session = requireNonNull(AccessCheck.sessionOf(request));
     Map<String, Object> all = new HashMap<>(values);
-    all.put("frame", new Frame(session.csrf(), session.operator(), readOnly, session.takeNotice()));
+    all.put(
+        "frame",
+        new PageContext(session.csrf(), session.operator(), readOnly, session.takeNotice()));
     send(request, template, all);
   }
 
@@ -35,9 +40,9 @@ final class Pages {
     send(request, "SignIn", Map.of("wrongToken", wrongToken));
   }
 
-  void refuse(Context request, Refusal refusal) {
+  void refuse(Context request, ErrorPageException refusal) {
     request.status(refusal.status());
-    if (Gate.sessionOf(request) == null) {
+    if (AccessCheck.sessionOf(request) == null) {
       request.contentType("text/plain; charset=utf-8").result(refusal.title() + "\n");
     } else {
       render(request, "Refusal", Map.of("refusal", refusal));
@@ -58,7 +63,7 @@ final class Pages {
 
     @Override
     public void writeUserContent(@Nullable String value) {
-      super.writeUserContent(value == null ? null : Wording.printable(value));
+      super.writeUserContent(value == null ? null : PageFormat.printable(value));
     }
   }
 }

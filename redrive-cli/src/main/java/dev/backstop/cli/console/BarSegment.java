@@ -10,18 +10,18 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** One coloured part of a horizontal bar that is 100 wide. */
-record Share(String label, long count, double x, double width) {
+record BarSegment(String label, long count, double x, double width) {
   /** So that one unsafe dead letter among a million can be seen. */
   private static final double MIN_WIDTH = 1.5;
 
-  static List<Share> of(VerdictCounts verdicts) {
+  static List<BarSegment> of(VerdictCounts verdicts) {
     Map<String, Long> counts = new LinkedHashMap<>();
     Stream.of(Verdict.values())
         .forEach(verdict -> counts.put(verdict.label(), verdicts.of(verdict)));
     return of(counts);
   }
 
-  static List<Share> of(Redrive redrive) {
+  static List<BarSegment> of(Redrive redrive) {
     Map<String, Long> counts = new LinkedHashMap<>();
     counts.put("processed", redrive.processed());
     counts.put("failed-again", redrive.failed());
@@ -31,14 +31,14 @@ record Share(String label, long count, double x, double width) {
     return of(counts);
   }
 
-  private static List<Share> of(Map<String, Long> counts) {
+  private static List<BarSegment> of(Map<String, Long> counts) {
     long total = counts.values().stream().mapToLong(Long::longValue).sum();
     double room = 100 - MIN_WIDTH * counts.values().stream().filter(count -> count > 0).count();
-    List<Share> shares = new ArrayList<>();
+    List<BarSegment> shares = new ArrayList<>();
     double x = 0;
     for (Map.Entry<String, Long> part : counts.entrySet()) {
       double width = part.getValue() > 0 ? MIN_WIDTH + room * part.getValue() / total : 0;
-      shares.add(new Share(part.getKey(), part.getValue(), x, width));
+      shares.add(new BarSegment(part.getKey(), part.getValue(), x, width));
       x += width;
     }
     return shares;

@@ -8,10 +8,10 @@ import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Draws and compares tokens. */
-final class Secrets {
+final class Tokens {
   private static final SecureRandom RANDOM = new SecureRandom();
 
-  private Secrets() {}
+  private Tokens() {}
 
   static String random() {
     byte[] bytes = new byte[24];

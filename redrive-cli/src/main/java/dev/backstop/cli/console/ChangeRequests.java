@@ -8,11 +8,11 @@ import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 
 /** What all changes share: who makes them, why, and where the browser goes afterwards. */
-final class Changes {
+final class ChangeRequests {
   private final Triage triage;
-  private final Counts counts;
+  private final CountCache counts;
 
-  Changes(Triage triage, Counts counts) {
+  ChangeRequests(Triage triage, CountCache counts) {
     this.triage = triage;
     this.counts = counts;
   }
@@ -20,20 +20,22 @@ final class Changes {
   /** Acts under the name in the form, and remembers it for the next form. */
   Operator operator(Context request) {
     String name =
-        Input.required(request.formParam("operator"), "give your name, for the audit trail");
+        RequestValues.required(
+            request.formParam("operator"), "give your name, for the audit trail");
     Operator operator = triage.as(name);
-    requireNonNull(Gate.sessionOf(request)).operator(name);
+    requireNonNull(AccessCheck.sessionOf(request)).operator(name);
     return operator;
   }
 
   String reason(Context request) {
-    return Input.required(request.formParam("reason"), "give a reason, for the audit trail");
+    return RequestValues.required(
+        request.formParam("reason"), "give a reason, for the audit trail");
   }
 
   /** Redirects, so that a reload does not repeat the change. */
   void done(Context request, String notice, String nextPage) {
     counts.forget();
-    requireNonNull(Gate.sessionOf(request)).leaveNotice(notice);
+    requireNonNull(AccessCheck.sessionOf(request)).leaveNotice(notice);
     request.redirect(nextPage, HttpStatus.SEE_OTHER);
   }
 }

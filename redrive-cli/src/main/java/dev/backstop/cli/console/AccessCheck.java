@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Stands before every route, and lets through only the requests that have a right to it. */
-final class Gate {
+final class AccessCheck {
   private static final String SESSION = Session.class.getName();
   private static final int MAX_SESSIONS = 1000;
   private static final Pattern PORT = Pattern.compile(":\\d*$");
@@ -33,11 +33,11 @@ final class Gate {
           "Cache-Control",
           "no-store");
 
-  private final Settings settings;
-  private final Pages pages;
+  private final ConsoleSettings settings;
+  private final PageRenderer pages;
   private final Map<String, Session> sessions = new LinkedHashMap<>(16, 0.75f, true);
 
-  Gate(Settings settings, Pages pages) {
+  AccessCheck(ConsoleSettings settings, PageRenderer pages) {
     this.settings = settings;
     this.pages = pages;
   }
@@ -66,7 +66,7 @@ final class Gate {
     }
     String token = offeredToken(request);
     Session session = find(request.cookie(cookieName(request)));
-    if (Secrets.matches(token, settings.token())) {
+    if (Tokens.matches(token, settings.token())) {
       signIn(request, session);
     } else if (session == null || token != null) {
       request
@@ -85,7 +85,7 @@ final class Gate {
   private boolean isScrape(Context request) {
     return isRead(request)
         && request.path().equals("/metrics")
-        && Secrets.matches(request.header("Authorization"), "Bearer " + settings.token());
+        && Tokens.matches(request.header("Authorization"), "Bearer " + settings.token());
   }
 
   private boolean isAddressedToUs(Context request) {
@@ -117,13 +117,13 @@ final class Gate {
 
   private void checkChange(Context request, Session session) {
     if (settings.readOnly()) {
-      throw new Refusal(
+      throw new ErrorPageException(
           HttpStatus.FORBIDDEN,
           "This console is read-only",
           "Nothing was changed. To make changes, start a console without --read-only.");
     }
-    if (isFromElsewhere(request) || !Secrets.matches(field(request, "csrf"), session.csrf())) {
-      throw new Refusal(
+    if (isFromElsewhere(request) || !Tokens.matches(field(request, "csrf"), session.csrf())) {
+      throw new ErrorPageException(
           HttpStatus.FORBIDDEN,
           "That form is not from this session",
           "Nothing was changed. Go back, reload the page and send it again.");
@@ -157,7 +157,7 @@ final class Gate {
     if (sessions.size() >= MAX_SESSIONS) {
       sessions.remove(sessions.keySet().iterator().next());
     }
-    String id = Secrets.random();
+    String id = Tokens.random();
     // Whoever holds a configured token need not be who started the console.
     sessions.put(id, new Session(settings.tokenConfigured() ? "" : settings.operator()));
     return id;

@@ -25,19 +25,19 @@ import picocli.CommandLine;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads the values of options. Each error says what to write instead. */
-public final class Values {
+public final class OptionValues {
   private static final Pattern DURATION =
       Pattern.compile(
           "(?:(\\d{1,4})w)?(?:(\\d{1,5})d)?(?:(\\d{1,6})h)?(?:(\\d{1,7})m)?(?:(\\d{1,9})s)?");
   private static final long[] UNIT_SECONDS = {604_800, 86_400, 3600, 60, 1};
   private static final Pattern RATE = Pattern.compile("(\\d{1,10}(?:\\.\\d{1,6})?)(?:/([smh]))?");
 
-  private Values() {}
+  private OptionValues() {}
 
   static void register(CommandLine line) {
-    line.registerConverter(Long.class, Values::number)
-        .registerConverter(Long.TYPE, Values::number)
-        .registerConverter(Duration.class, Values::duration)
+    line.registerConverter(Long.class, OptionValues::number)
+        .registerConverter(Long.TYPE, OptionValues::number)
+        .registerConverter(Duration.class, OptionValues::duration)
         .registerConverter(FailureKind.class, text -> labelled(FailureKind::ofLabel, text))
         .registerConverter(Verdict.class, text -> labelled(Verdict::ofLabel, text))
         .registerConverter(Risk.class, text -> labelled(Risk::ofLabel, text));
@@ -104,7 +104,7 @@ public final class Values {
   }
 
   private static TriageException notATime(String option, String text) {
-    return Errors.invalid(
+    return CommandErrors.invalid(
         "%s '%s' is not a time. Write it like 2h, 2026-12-25 or 2026-12-25T03:00:00Z."
             .formatted(option, text));
   }
@@ -113,7 +113,7 @@ public final class Values {
   static double rate(String text) {
     Matcher rate = RATE.matcher(text);
     if (!rate.matches()) {
-      throw Errors.invalid(
+      throw CommandErrors.invalid(
           "--rate '%s' is not a rate. Write it like 100/s or 30/m.".formatted(text));
     }
     return Double.parseDouble(rate.group(1))
@@ -124,14 +124,14 @@ public final class Values {
     try {
       return Base64.getDecoder().decode(text.replaceFirst("^base64:", ""));
     } catch (IllegalArgumentException e) {
-      throw Errors.invalid(option + " is not Base64. Copy it from the output of show.");
+      throw CommandErrors.invalid(option + " is not Base64. Copy it from the output of show.");
     }
   }
 
   /** A {@code --limit} that one page can hold. */
   static int pageSize(long limit) {
     if (limit < 1 || limit > Triage.MAX_PAGE) {
-      throw Errors.invalid(
+      throw CommandErrors.invalid(
           "--limit must be from 1 to %d here, not %d.".formatted(Triage.MAX_PAGE, limit));
     }
     return (int) limit;

@@ -6,10 +6,10 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Guesses at a mistyped word. Picocli's own guess for "cuases" is "erase". */
-final class Spelling {
+final class TypoSuggestions {
   private static final int MAX_SLIPS = 2;
 
-  private Spelling() {}
+  private TypoSuggestions() {}
 
   static Optional<String> closest(String word, Collection<String> known) {
     return known.stream()

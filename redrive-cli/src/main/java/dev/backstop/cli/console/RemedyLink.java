@@ -6,26 +6,28 @@ import dev.backstop.triage.Plan;
 import java.util.Optional;
 
 /** The link that clears one reason not to redrive. */
-record Remedy(String text, String href) {
+record RemedyLink(String text, String href) {
   /**
    * The remedy for some of the selected dead letters.
    *
    * @param label as in {@link Plan.Skip#label()}
    */
-  static Optional<Remedy> of(String label, Selection selection) {
+  static Optional<RemedyLink> of(String label, Selection selection) {
     return Optional.ofNullable(
         switch (label) {
-          case "needs-fix" -> new Remedy("Mark fixed", selection.at(BulkChange.MARK_FIXED.path()));
-          case "capped" -> new Remedy("Lift cap", selection.at(BulkChange.LIFT_CAP.path()));
+          case "needs-fix" ->
+              new RemedyLink("Mark fixed", selection.at(BulkChange.MARK_FIXED.path()));
+          case "capped" -> new RemedyLink("Lift cap", selection.at(BulkChange.LIFT_CAP.path()));
           case "in-doubt" ->
-              new Remedy(
+              new RemedyLink(
                   "Resolve",
                   selection.get("id").isEmpty()
                       ? selection.with("verdict", "unsafe").home()
                       : selection.home() + "#steps");
           case "limit" -> null;
           default ->
-              new Remedy("Approve", selection.with("accept", label).at(BulkChange.APPROVE.path()));
+              new RemedyLink(
+                  "Approve", selection.with("accept", label).at(BulkChange.APPROVE.path()));
         });
   }
 
@@ -40,7 +42,7 @@ record Remedy(String text, String href) {
     };
   }
 
-  static Optional<Remedy> of(Details.Obstacle obstacle, Selection selection) {
+  static Optional<RemedyLink> of(Details.Obstacle obstacle, Selection selection) {
     if (obstacle.risk() != null) {
       return of(obstacle.risk().label(), selection);
     }

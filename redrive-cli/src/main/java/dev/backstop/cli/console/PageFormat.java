@@ -9,14 +9,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The spellings that pages need and the terminal does not. Times are in UTC. */
-final class Wording {
+final class PageFormat {
   private static final DateTimeFormatter CLOCK = format("HH:mm");
   private static final DateTimeFormatter DAY = format("d MMM");
   private static final Pattern PACKAGE =
       Pattern.compile("(?<=^| at |caused by )(?:[a-z]\\w*\\.){1,20}(?=[A-Z])");
   private static final Pattern WITHIN_LINE = Pattern.compile("[^\\n\\t]+");
 
-  private Wording() {}
+  private PageFormat() {}
 
   static String clock(Instant time) {
     return CLOCK.format(time);

@@ -19,7 +19,7 @@ import picocli.CommandLine.ScopeType;
 
 /** The entry point of {@code redrive-cli}. */
 @Command(
-    name = Main.NAME,
+    name = RedriveCli.NAME,
     header = "Looks at Backstop's dead letters, and replays those that are safe.",
     footer = {
       "  export BACKSTOP_DB_URL=postgres://oncall@db.example.com/shop",
@@ -32,10 +32,10 @@ import picocli.CommandLine.ScopeType;
       "  0 done   1 a redrive stopped or had failures   2 bad input   3 not found",
       "  4 refused or not confirmed   5 database or broker unavailable   70 a bug"
     })
-public final class Main {
+public final class RedriveCli {
   static final String NAME = "redrive-cli";
 
-  final Host host;
+  final ProcessEnvironment host;
   @Mixin final SharedOptions shared;
 
   @Option(
@@ -53,7 +53,7 @@ public final class Main {
       description = "Show the version.")
   boolean version;
 
-  private Main(Host host) {
+  private RedriveCli(ProcessEnvironment host) {
     this.host = host;
     this.shared = new SharedOptions(host);
   }
@@ -62,10 +62,10 @@ public final class Main {
   public static void main(String[] args) {
     // Spares the start the reflection that these converters need.
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
-    System.exit(run(Host.system(), args));
+    System.exit(run(ProcessEnvironment.system(), args));
   }
 
-  static int run(Host host, String... typed) {
+  static int run(ProcessEnvironment host, String... typed) {
     String[] args = helpAsOption(typed);
     CommandLine line = commandLine(host, Commands.neededFor(args));
     ErrorReport errors = new ErrorReport(host);
@@ -89,10 +89,10 @@ public final class Main {
     return Stream.concat(Stream.of(args).skip(1), Stream.of("--help")).toArray(String[]::new);
   }
 
-  static CommandLine commandLine(Host host, Set<String> commands) {
-    CommandLine line = new CommandLine(new Main(host));
+  static CommandLine commandLine(ProcessEnvironment host, Set<String> commands) {
+    CommandLine line = new CommandLine(new RedriveCli(host));
     commands.forEach(name -> line.addSubcommand(name, requireNonNull(Commands.ALL.get(name))));
-    Values.register(line);
+    OptionValues.register(line);
     styleHelp(line);
     line.getCommandSpec().version(NAME + " " + version());
     return line.setExpandAtFiles(false) // a key may start with @
@@ -113,7 +113,7 @@ public final class Main {
         .optionListHeading("%nOptions:%n")
         .commandListHeading("%nCommands:%n")
         .footerHeading("%nExamples:%n");
-    line.getSubcommands().values().forEach(Main::styleHelp);
+    line.getSubcommands().values().forEach(RedriveCli::styleHelp);
   }
 
   /** From the library's jar, since this class may run from a directory, which has no manifest. */

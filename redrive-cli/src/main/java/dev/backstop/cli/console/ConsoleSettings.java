@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param hosts the names, besides localhost and IP addresses, that requests may be addressed to
  * @param operator who started it
  */
-public record Settings(
+public record ConsoleSettings(
     InetAddress bind,
     int port,
     String token,
@@ -33,7 +33,7 @@ public record Settings(
    *
    * @throws IllegalArgumentException naming the remedy
    */
-  public static Settings of(
+  public static ConsoleSettings of(
       InetAddress bind,
       int port,
       @Nullable String token,
@@ -53,12 +53,12 @@ public record Settings(
           TOKEN_VARIABLE
               + " must be 16 to 512 ASCII characters without spaces; 'openssl rand -hex 24' makes one");
     }
-    return new Settings(
+    return new ConsoleSettings(
         bind,
         port,
-        token == null ? Secrets.random() : token,
+        token == null ? Tokens.random() : token,
         token != null,
-        hosts.stream().map(Gate::hostName).collect(Collectors.toSet()),
+        hosts.stream().map(AccessCheck::hostName).collect(Collectors.toSet()),
         operator,
         readOnly);
   }

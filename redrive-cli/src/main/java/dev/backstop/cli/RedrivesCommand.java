@@ -1,8 +1,8 @@
 package dev.backstop.cli;
 
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.Style;
 import dev.backstop.cli.text.Table;
-import dev.backstop.cli.text.Words;
 import dev.backstop.triage.Redrive;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,10 +11,11 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
+    aliases = "runs",
     header = "List redrives, or follow one.",
-    footer = {"  redrive-cli runs", "  redrive-cli runs 7 --wait"})
-final class RunsCommand extends TriageCommand {
-  @Parameters(paramLabel = "RUN", arity = "0..1", description = "Show this run alone.")
+    footer = {"  redrive-cli redrives", "  redrive-cli redrives 7 --wait"})
+final class RedrivesCommand extends TriageCommand {
+  @Parameters(paramLabel = "ID", arity = "0..1", description = "Show this redrive alone.")
   private @Nullable Long id;
 
   @Option(names = "--wait", order = 1, description = "Show its progress until it ends.")
@@ -40,22 +41,24 @@ final class RunsCommand extends TriageCommand {
       return showOne(id);
     }
     if (wait) {
-      throw Errors.invalid("Say which run to wait for, as in: redrive-cli runs 7 --wait");
+      throw CommandErrors.invalid(
+          "Say which redrive to wait for, as in: redrive-cli redrives 7 --wait");
     }
-    List<Redrive> runs = triage().redrives(consumer, Values.pageSize(limit));
-    runs.forEach(run -> json(JsonViews.run(run)));
-    if (runs.isEmpty()) {
+    List<Redrive> redrives = triage().redrives(consumer, OptionValues.pageSize(limit));
+    redrives.forEach(redrive -> json(JsonViews.redrive(redrive)));
+    if (redrives.isEmpty()) {
       screen().say("There has been no redrive.");
       return ExitCode.OK;
     }
     screen()
         .table(
-            new Table<>(runs)
-                .right("RUN", run -> Long.toString(run.id()))
+            new Table<>(redrives)
+                .right("ID", redrive -> Long.toString(redrive.id()))
                 .prose("CONSUMER", Redrive::consumer)
-                .text("STATE", run -> run.state().label())
-                .styled(run -> run.state() == Redrive.State.STOPPED ? Style.BAD : Style.PLAIN)
-                .right("STARTED", run -> Words.ago(run.startedAt()))
+                .text("STATE", redrive -> redrive.state().label())
+                .styled(
+                    redrive -> redrive.state() == Redrive.State.STOPPED ? Style.BAD : Style.PLAIN)
+                .right("STARTED", redrive -> HumanFormat.ago(redrive.startedAt()))
                 .number("TOTAL", Redrive::total)
                 .number("PROCESSED", Redrive::processed)
                 .number("FAILED", Redrive::failed)
@@ -65,23 +68,25 @@ final class RunsCommand extends TriageCommand {
                 .optional(2)
                 .prose("REASON", Redrive::reason)
                 .optional(3));
-    next("To look at one", "runs " + runs.get(0).id());
+    next("To look at one", "redrives " + redrives.get(0).id());
     return ExitCode.OK;
   }
 
-  private int showOne(long runId) {
-    Redrive run = triage().redrive(runId);
-    screen().field("Started", Words.timeAndAgo(run.startedAt()) + " by " + run.operator());
-    screen().field("Reason", run.reason());
-    screen().field("Filter", run.filter());
-    RunReport report = new RunReport(this);
+  private int showOne(long redriveId) {
+    Redrive redrive = triage().redrive(redriveId);
+    screen()
+        .field(
+            "Started", HumanFormat.timeAndAgo(redrive.startedAt()) + " by " + redrive.operator());
+    screen().field("Reason", redrive.reason());
+    screen().field("Filter", redrive.filter());
+    RedriveReport report = new RedriveReport(this);
     if (wait) {
-      run = report.await(run);
+      redrive = report.await(redrive);
     } else {
       screen().blank();
     }
-    report.print(run);
-    json(JsonViews.run(run));
-    return wait ? RunReport.exitCode(run) : ExitCode.OK;
+    report.print(redrive);
+    json(JsonViews.redrive(redrive));
+    return wait ? RedriveReport.exitCode(redrive) : ExitCode.OK;
   }
 }

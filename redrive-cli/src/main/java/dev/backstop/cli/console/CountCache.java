@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * between, so that an open page does not keep a struggling database busy. Nothing that a change
  * rests on comes from here. Thread-safe.
  */
-final class Counts implements AutoCloseable {
+final class CountCache implements AutoCloseable {
   private static final Duration DEAR = Duration.ofMillis(300);
   private static final Duration MAX_AGE = Duration.ofMinutes(5);
   private static final int REST_FACTOR = 10;

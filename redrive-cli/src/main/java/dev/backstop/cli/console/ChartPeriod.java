@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A span of time that a chart can show. */
-enum Window {
+enum ChartPeriod {
   QUARTER_HOUR("15m", Duration.ofMinutes(15), 60),
   HOUR("1h", Duration.ofHours(1), 60),
   SIX_HOURS("6h", Duration.ofHours(6), 72),
@@ -20,36 +20,36 @@ enum Window {
   final Duration length;
   final int buckets;
 
-  Window(String label, Duration length, int buckets) {
+  ChartPeriod(String label, Duration length, int buckets) {
     this.label = label;
     this.length = length;
     this.buckets = buckets;
   }
 
-  static Window ofLabel(String label) {
+  static ChartPeriod ofLabel(String label) {
     return Stream.of(values())
         .filter(window -> window.label.equals(label))
         .findFirst()
         .orElseThrow(
             () ->
-                Refusal.invalid(
+                ErrorPageException.invalid(
                     "the window must be one of "
                         + Stream.of(values()).map(window -> window.label).toList()));
   }
 
   /** The shortest that shows all these causes, unless that would shrink today's to one bar. */
-  static Window fitting(List<Cause> causes) {
+  static ChartPeriod fitting(List<Cause> causes) {
     Instant now = Instant.now();
-    Window all =
+    ChartPeriod all =
         reaching(
             causes.stream().map(Cause::firstSeen).min(Comparator.naturalOrder()).orElse(now), now);
-    Window latest =
+    ChartPeriod latest =
         reaching(
             causes.stream().map(Cause::lastSeen).max(Comparator.naturalOrder()).orElse(now), now);
     return all.compareTo(DAY) > 0 && latest.compareTo(DAY) <= 0 ? DAY : all;
   }
 
-  private static Window reaching(Instant time, Instant now) {
+  private static ChartPeriod reaching(Instant time, Instant now) {
     return Stream.of(values())
         .filter(window -> now.minus(window.length).isBefore(time))
         .findFirst()

@@ -22,15 +22,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param terminal whether a person is at both {@code in} and {@code out}
  */
-record Host(
+record ProcessEnvironment(
     InputStream in,
     OutputStream out,
     OutputStream err,
     Map<String, String> environment,
     boolean terminal) {
 
-  static Host system() {
-    return new Host(
+  static ProcessEnvironment system() {
+    return new ProcessEnvironment(
         System.in,
         new FileOutputStream(FileDescriptor.out),
         new FileOutputStream(FileDescriptor.err),

@@ -15,7 +15,7 @@ import java.util.Map;
  *
  * @param causes the most frequent first
  */
-record Chart(List<Cause> causes, Window window, Trend trend) {
+record TrendChart(List<Cause> causes, ChartPeriod window, Trend trend) {
   /** How many causes have a colour of their own. */
   static final int COLOURS = 4;
 
@@ -102,7 +102,7 @@ record Chart(List<Cause> causes, Window window, Trend trend) {
     Instant time = trend.start().plus(window.length.multipliedBy(quarter).dividedBy(4));
     return quarter == 4
         ? "now"
-        : window.compareTo(Window.DAY) > 0 ? Wording.day(time) : Wording.clock(time);
+        : window.compareTo(ChartPeriod.DAY) > 0 ? PageFormat.day(time) : PageFormat.clock(time);
   }
 
   private List<Long> countsOf(Cause cause) {
