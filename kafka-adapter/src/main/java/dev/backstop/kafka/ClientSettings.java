@@ -6,9 +6,12 @@ import dev.backstop.BackstopException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
@@ -86,6 +89,16 @@ final class ClientSettings {
 
   String bootstrapServers() {
     return bootstrapServers;
+  }
+
+  /** The brokers in one spelling, whatever their order, case, spacing or listener prefix. */
+  String cluster() {
+    return Stream.of(bootstrapServers.split(","))
+        .map(server -> server.strip().toLowerCase(Locale.ROOT).replaceFirst("^[^/]*://", ""))
+        .filter(server -> !server.isEmpty())
+        .distinct()
+        .sorted()
+        .collect(Collectors.joining(","));
   }
 
   Map<String, Object> forConsumer(String group) {

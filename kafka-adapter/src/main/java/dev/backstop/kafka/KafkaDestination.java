@@ -12,13 +12,18 @@ import org.jspecify.annotations.Nullable;
 public final class KafkaDestination implements Destination {
   private final ClientSettings settings;
   private final String topic;
+  private final String name;
 
   private KafkaDestination(Builder builder) {
     settings = ClientSettings.writing(builder.bootstrapServers, builder.properties);
     if (builder.topic == null || builder.topic.isBlank()) {
       throw new IllegalArgumentException("topic is required");
     }
+    if (builder.name != null && builder.name.isBlank()) {
+      throw new IllegalArgumentException("name is blank; omit it to use the topic's name");
+    }
     topic = builder.topic;
+    name = builder.name == null ? topic : builder.name;
   }
 
   /** A builder that needs {@code bootstrapServers} and {@code topic}. */
@@ -28,7 +33,12 @@ public final class KafkaDestination implements Destination {
 
   @Override
   public String name() {
-    return "kafka:" + topic;
+    return "kafka:" + name;
+  }
+
+  @Override
+  public String address() {
+    return "kafka://" + settings.cluster() + "/" + topic;
   }
 
   @Override
@@ -46,6 +56,7 @@ public final class KafkaDestination implements Destination {
     private final Map<String, Object> properties = new HashMap<>();
     private @Nullable String bootstrapServers;
     private @Nullable String topic;
+    private @Nullable String name;
 
     private Builder() {}
 
@@ -58,6 +69,17 @@ public final class KafkaDestination implements Destination {
     /** The topic, which must exist when the consumer starts. */
     public Builder topic(String topic) {
       this.topic = requireNonNull(topic, "topic");
+      return this;
+    }
+
+    /**
+     * Names the destination {@code kafka:NAME} in the outbox and in metrics, in place of {@code
+     * kafka:TOPIC}. A consumer that publishes to one topic name on two clusters needs it for one of
+     * them. Unsent messages wait under the name they were stored with, so let the outbox empty
+     * before you change it.
+     */
+    public Builder name(String name) {
+      this.name = requireNonNull(name, "name");
       return this;
     }
 

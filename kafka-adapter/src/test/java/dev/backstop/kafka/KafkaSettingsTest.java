@@ -58,6 +58,29 @@ class KafkaSettingsTest {
   }
 
   @Test
+  void anAddressTellsClustersAndTopicsApartButNotSpellings() {
+    String address = destination("eu-1:9092,eu-2:9092").build().address();
+
+    assertThat(destination("EU-2:9092, SSL://eu-1:9092,").name("eu").build().address())
+        .isEqualTo(address);
+    assertThat(destination("us-1:9092").build().address()).isNotEqualTo(address);
+    assertThat(destination("eu-1:9092,eu-2:9092").topic("refunds").build().address())
+        .isNotEqualTo(address);
+  }
+
+  @Test
+  void aDestinationIsNamedAfterItsTopicUnlessItIsGivenAName() {
+    assertThat(destination("eu-1:9092").build().name()).isEqualTo("kafka:receipts");
+    assertThat(destination("us-1:9092").name("receipts-us").build().name())
+        .isEqualTo("kafka:receipts-us");
+    assertThatThrownBy(destination("us-1:9092").name(" ")::build).hasMessageContaining("name");
+  }
+
+  private static KafkaDestination.Builder destination(String servers) {
+    return KafkaDestination.builder().bootstrapServers(servers).topic("receipts");
+  }
+
+  @Test
   void namesAMissingSetting() {
     assertThatThrownBy(KafkaSource.builder().topics("payments")::build)
         .hasMessageContaining("bootstrapServers");
