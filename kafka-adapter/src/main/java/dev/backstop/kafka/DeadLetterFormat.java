@@ -11,17 +11,17 @@ enum DeadLetterFormat {
       "Spring Kafka",
       "kafka_dlt-original-",
       "kafka_dlt-(original|exception|key-exception)-.*|springDeserializerException(Key|Value)",
-      Failure.spring("kafka_dlt-")),
+      FailureHeaders.spring("kafka_dlt-")),
   SPRING_RETRY_TOPIC(
       "Spring Kafka",
       "kafka_original-",
       "kafka_(original|exception|key-exception)-.*|retry_topic-.*",
-      Failure.spring("kafka_")),
+      FailureHeaders.spring("kafka_")),
   CONNECT(
       "Kafka Connect",
       "__connect.errors.",
       "__connect\\.errors\\..*",
-      new Failure(
+      new FailureHeaders(
           List.of("__connect.errors.exception.class.name"),
           List.of("__connect.errors.exception.message"),
           List.of("__connect.errors.exception.stacktrace"))),
@@ -29,7 +29,7 @@ enum DeadLetterFormat {
       "Kafka Streams",
       "__streams.errors.",
       "__streams\\.errors\\..*",
-      new Failure(
+      new FailureHeaders(
           List.of("__streams.errors.exception"),
           List.of("__streams.errors.message"),
           List.of("__streams.errors.stacktrace"))),
@@ -37,14 +37,14 @@ enum DeadLetterFormat {
       "a share group",
       "__dlq.errors.",
       "__dlq\\.errors\\..*",
-      new Failure(List.of(), List.of("__dlq.errors.message"), List.of()));
+      new FailureHeaders(List.of(), List.of("__dlq.errors.message"), List.of()));
 
   /** The names of the headers that describe the failure, each list from the most telling. */
-  record Failure(List<String> exception, List<String> message, List<String> stackTrace) {
-    static Failure spring(String prefix) {
+  record FailureHeaders(List<String> exception, List<String> message, List<String> stackTrace) {
+    static FailureHeaders spring(String prefix) {
       String value = prefix + "exception-";
       String key = prefix + "key-exception-";
-      return new Failure(
+      return new FailureHeaders(
           List.of(value + "cause-fqcn", value + "fqcn", key + "fqcn"),
           List.of(value + "message", key + "message"),
           List.of(value + "stacktrace", key + "stacktrace"));
@@ -57,11 +57,11 @@ enum DeadLetterFormat {
   final String originPrefix;
 
   @SuppressWarnings("ImmutableEnumChecker") // its lists are immutable
-  final Failure failure;
+  final FailureHeaders failure;
 
   private final Pattern owned;
 
-  DeadLetterFormat(String tool, String originPrefix, String owned, Failure failure) {
+  DeadLetterFormat(String tool, String originPrefix, String owned, FailureHeaders failure) {
     this.tool = tool;
     this.originPrefix = originPrefix;
     this.owned = Pattern.compile(owned);

@@ -53,12 +53,12 @@ public final class KafkaDeadLetters implements DeadLetterSource {
     String group = groupId == null ? "backstop-import-" + consumer : groupId;
     Map<String, Object> properties = settings.forConsumer(group);
     properties.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 50);
-    try (Cluster cluster = new Cluster(settings);
+    try (ClusterAdmin cluster = new ClusterAdmin(settings);
         RecordLookup lookup = new RecordLookup(settings)) {
-      Set<TopicPartition> partitions = Cluster.partitions(cluster.describe(List.of(topic)));
+      Set<TopicPartition> partitions = ClusterAdmin.partitions(cluster.describe(List.of(topic)));
       KafkaConsumer<byte[], byte[]> client = settings.create(() -> new KafkaConsumer<>(properties));
       try {
-        TopicDrain drain = new TopicDrain(client, partitions);
+        TopicReader drain = new TopicReader(client, partitions);
         for (List<RawMessage> batch = drain.next(); !batch.isEmpty(); batch = drain.next()) {
           store(batch, store, lookup, cluster);
           drain.checkpoint();
@@ -73,7 +73,7 @@ public final class KafkaDeadLetters implements DeadLetterSource {
 
   /** Splits by size too, since records that are looked up can be far larger than their letters. */
   private static void store(
-      List<RawMessage> records, Consumer<List<Entry>> store, RecordLookup lookup, Cluster cluster) {
+      List<RawMessage> records, Consumer<List<Entry>> store, RecordLookup lookup, ClusterAdmin cluster) {
     List<Entry> entries = new ArrayList<>();
     long bytes = 0;
     for (RawMessage record : records) {
@@ -89,7 +89,7 @@ public final class KafkaDeadLetters implements DeadLetterSource {
     store.accept(entries);
   }
 
-  private static Entry toEntry(RawMessage record, RecordLookup lookup, Cluster cluster) {
+  private static Entry toEntry(RawMessage record, RecordLookup lookup, ClusterAdmin cluster) {
     ForeignDeadLetter letter = new ForeignDeadLetter(record);
     RawMessage message = letter.message();
     if (!letter.lacksItsRecord()) {

@@ -36,7 +36,7 @@ public final class KafkaDecoder {
           throws InterruptedException {
         turn.lockInterruptibly();
         try {
-          T payload = deserializer.deserialize(topic, Records.toKafka(headers), bytes);
+          T payload = deserializer.deserialize(topic, RecordConverter.toKafka(headers), bytes);
           if (payload == null) {
             throw new IllegalArgumentException(
                 deserializer.getClass().getName() + " returned null for a record with a value");

@@ -26,7 +26,7 @@ final class KafkaDelivery implements Delivery {
   KafkaDelivery(
       PartitionProgress partition, ConsumerRecord<byte[], byte[]> record, boolean suspect) {
     this.partition = partition;
-    this.message = Records.toMessage(record);
+    this.message = RecordConverter.toMessage(record);
     this.offset = record.offset();
     this.leaderEpoch = record.leaderEpoch().orElse(NO_EPOCH);
     this.suspect = suspect;

@@ -3,6 +3,7 @@ package dev.backstop.kafka;
 import dev.backstop.ConsumerHealth;
 import dev.backstop.spi.Intake;
 import dev.backstop.spi.Receiver;
+import dev.backstop.spi.OngoingFailures;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -22,8 +23,8 @@ final class KafkaReceiver implements Receiver {
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(25);
 
   private final KafkaMeters meters;
-  private final Troubles troubles;
-  private final ClusterWatch watch;
+  private final OngoingFailures failures;
+  private final ClusterMonitor monitor;
   private final PollLoop loop;
   private final Thread thread;
 
@@ -33,7 +34,7 @@ final class KafkaReceiver implements Receiver {
       String group,
       KafkaSource.StartFrom startFrom,
       Intake intake) {
-    Cluster cluster = new Cluster(settings);
+    ClusterAdmin cluster = new ClusterAdmin(settings);
     try {
       List<TopicDescription> described = cluster.describe(topics);
       cluster.committed(group); // fails now if the group is denied to us
@@ -41,11 +42,11 @@ final class KafkaReceiver implements Receiver {
           settings.create(() -> new KafkaConsumer<>(settings.forConsumer(group)));
       // A partition that is added later has no history to skip.
       Set<TopicPartition> startAtEnd =
-          startFrom == KafkaSource.StartFrom.LATEST ? Cluster.partitions(described) : Set.of();
+          startFrom == KafkaSource.StartFrom.LATEST ? ClusterAdmin.partitions(described) : Set.of();
       KafkaReceiver receiver =
           new KafkaReceiver(cluster, client, described, group, startAtEnd, intake);
       intake.onRoom(receiver.loop::wake);
-      receiver.watch.start();
+      receiver.monitor.start();
       receiver.thread.start();
       return receiver;
     } catch (RuntimeException e) {
@@ -55,7 +56,7 @@ final class KafkaReceiver implements Receiver {
   }
 
   private KafkaReceiver(
-      Cluster cluster,
+      ClusterAdmin cluster,
       KafkaConsumer<byte[], byte[]> client,
       List<TopicDescription> topics,
       String group,
@@ -63,12 +64,12 @@ final class KafkaReceiver implements Receiver {
       Intake intake) {
     String name = "backstop-" + intake.consumer() + "-kafka";
     meters = new KafkaMeters(intake.meterRegistry(), intake.consumer());
-    troubles = new Troubles(intake.consumer());
-    watch =
-        new ClusterWatch(
-            cluster, group, topics, meters, troubles, task -> daemon(task, name + "-watch"));
+    failures = new OngoingFailures(KafkaReceiver.class, intake.consumer());
+    monitor =
+        new ClusterMonitor(
+            cluster, group, topics, meters, failures, task -> daemon(task, name + "-monitor"));
     List<String> names = topics.stream().map(TopicDescription::name).toList();
-    loop = new PollLoop(client, intake, watch, meters, troubles, names, startAtEnd);
+    loop = new PollLoop(client, intake, monitor, meters, failures, names, startAtEnd);
     thread = daemon(loop, name);
   }
 
@@ -88,7 +89,7 @@ final class KafkaReceiver implements Receiver {
       return new ConsumerHealth(
           false, false, "has not polled Kafka for " + silent.toSeconds() + " s");
     }
-    String detail = troubles.describe();
+    String detail = failures.describe();
     return new ConsumerHealth(true, detail.isEmpty(), detail);
   }
 
@@ -100,7 +101,7 @@ final class KafkaReceiver implements Receiver {
   @Override
   public void close() {
     loop.finish();
-    watch.close();
+    monitor.close();
     try {
       thread.join(CLOSE_TIMEOUT.toMillis());
       if (thread.isAlive()) {

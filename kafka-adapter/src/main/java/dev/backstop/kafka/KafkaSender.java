@@ -62,7 +62,7 @@ final class KafkaSender implements Sender {
 
   static KafkaSender open(ClientSettings settings, String topic) {
     Map<String, String> config;
-    try (Cluster cluster = new Cluster(settings)) {
+    try (ClusterAdmin cluster = new ClusterAdmin(settings)) {
       cluster.describe(List.of(topic));
       config = cluster.configIfAllowed(topic);
     }
@@ -169,7 +169,7 @@ final class KafkaSender implements Sender {
               now.toEpochMilli(),
               message.key(),
               message.payload(),
-              Records.toKafka(message.headers())));
+              RecordConverter.toKafka(message.headers())));
     } catch (KafkaException | IllegalStateException e) {
       return CompletableFuture.failedFuture(e);
     }

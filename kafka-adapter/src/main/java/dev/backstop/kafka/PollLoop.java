@@ -2,6 +2,7 @@ package dev.backstop.kafka;
 
 import dev.backstop.BackstopException;
 import dev.backstop.spi.Intake;
+import dev.backstop.spi.OngoingFailures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  * intake has not taken, and while it does, polls with every partition paused to stay in the group.
  */
 final class PollLoop implements Runnable {
+  private static final String POLL = "poll Kafka";
   private static final Duration TURN = Duration.ofMillis(100);
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(3);
   private static final long UNREADABLE_PAUSE = Duration.ofSeconds(5).toNanos();
@@ -52,11 +54,11 @@ final class PollLoop implements Runnable {
 
   private final Consumer<byte[], byte[]> client;
   private final Intake intake;
-  private final ClusterWatch watch;
+  private final ClusterMonitor monitor;
   private final KafkaMeters meters;
-  private final Troubles troubles;
-  private final Committer committer;
-  private final Assignment assignment;
+  private final OngoingFailures failures;
+  private final OffsetCommitter committer;
+  private final OwnedPartitions owned;
 
   /** Partitions whose next batch is corrupt, with when to try each again. */
   private final Map<TopicPartition, Long> unreadable = new HashMap<>();
@@ -72,19 +74,19 @@ final class PollLoop implements Runnable {
   PollLoop(
       Consumer<byte[], byte[]> client,
       Intake intake,
-      ClusterWatch watch,
+      ClusterMonitor monitor,
       KafkaMeters meters,
-      Troubles troubles,
+      OngoingFailures failures,
       List<String> topics,
       Set<TopicPartition> startAtEnd) {
     this.client = client;
     this.intake = intake;
-    this.watch = watch;
+    this.monitor = monitor;
     this.meters = meters;
-    this.troubles = troubles;
-    committer = new Committer(client, troubles);
-    assignment = new Assignment(client, intake, committer, meters, troubles, startAtEnd);
-    client.subscribe(topics, assignment);
+    this.failures = failures;
+    committer = new OffsetCommitter(client, failures);
+    owned = new OwnedPartitions(client, intake, committer, meters, failures, startAtEnd);
+    client.subscribe(topics, owned);
   }
 
   void stop() {
@@ -126,7 +128,7 @@ final class PollLoop implements Runnable {
               e));
     } finally {
       try {
-        assignment.handBackAll();
+        owned.handBackAll();
       } finally {
         ClientVersions.close(client, CLOSE_TIMEOUT);
       }
@@ -134,15 +136,15 @@ final class PollLoop implements Runnable {
   }
 
   private void turn() {
-    if (assignment.startNew()) {
+    if (owned.startNew()) {
       paused = true;
     }
     tidy();
-    committer.commitIfDue(assignment.started());
+    committer.commitIfDue(owned.started());
     if (!stopped && anyWaiting() && awaitRoom()) {
       deliver();
       if (anyWaiting()) {
-        committer.commitNow(assignment.started());
+        committer.commitNow(owned.started());
         deliver();
       }
     }
@@ -160,22 +162,22 @@ final class PollLoop implements Runnable {
   }
 
   private void tidy() {
-    assignment.started().values().forEach(PartitionProgress::sweep);
+    owned.started().values().forEach(PartitionProgress::sweep);
     long now = System.nanoTime();
     if (now - lastSweep < TURN.toNanos()) {
       return;
     }
     lastSweep = now;
     long oldest = Long.MAX_VALUE;
-    for (PartitionProgress progress : assignment.started().values()) {
+    for (PartitionProgress progress : owned.started().values()) {
       oldest = Math.min(oldest, progress.oldestTimestamp().orElse(Long.MAX_VALUE));
     }
     meters.oldestTimestamp(oldest);
     if (!stopped) {
-      assignment.rewindReleased();
+      owned.rewindReleased();
     }
-    for (String topic = watch.nextRecreated(); topic != null; topic = watch.nextRecreated()) {
-      assignment.restart(topic);
+    for (String topic = monitor.nextRecreated(); topic != null; topic = monitor.nextRecreated()) {
+      owned.restart(topic);
     }
     if (unreadable.values().removeIf(retryAt -> now - retryAt > 0)) {
       paused = true;
@@ -183,7 +185,7 @@ final class PollLoop implements Runnable {
   }
 
   private boolean anyWaiting() {
-    for (PartitionProgress progress : assignment.started().values()) {
+    for (PartitionProgress progress : owned.started().values()) {
       if (progress.hasWaiting()) {
         return true;
       }
@@ -213,7 +215,7 @@ final class PollLoop implements Runnable {
 
   private void deliver() {
     List<KafkaDelivery> deliveries = new ArrayList<>();
-    for (PartitionProgress progress : assignment.started().values()) {
+    for (PartitionProgress progress : owned.started().values()) {
       progress.deliverTo(deliveries);
     }
     if (!deliveries.isEmpty()) {
@@ -223,9 +225,9 @@ final class PollLoop implements Runnable {
 
   private void setPaused(boolean pause) {
     if (pause) {
-      client.pause(assignment.started().keySet());
+      client.pause(owned.started().keySet());
     } else if (paused) {
-      Set<TopicPartition> readable = new HashSet<>(assignment.started().keySet());
+      Set<TopicPartition> readable = new HashSet<>(owned.started().keySet());
       readable.removeAll(unreadable.keySet());
       client.resume(readable);
     }
@@ -237,39 +239,39 @@ final class PollLoop implements Runnable {
       ConsumerRecords<byte[], byte[]> records = client.poll(timeout);
       records.partitions().forEach(partition -> track(partition, records.records(partition)));
       ClientVersions.nextOffsets(records).orElseGet(this::positions).forEach(this::advance);
-      troubles.clear(Troubles.POLL);
+      failures.clear(POLL);
     } catch (NoOffsetForPartitionException e) {
       // A partition that is new to the group; the next turn finds where it starts.
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
     } catch (OffsetOutOfRangeException e) {
-      assignment.recover(e);
+      owned.recover(e);
     } finally {
       lastPoll = System.nanoTime();
     }
   }
 
   private void track(TopicPartition partition, List<ConsumerRecord<byte[], byte[]>> records) {
-    PartitionProgress progress = assignment.started().get(partition);
+    PartitionProgress progress = owned.started().get(partition);
     // One that has not started will seek, so its records come again.
     if (progress != null && !records.isEmpty()) {
       ConsumerRecord<byte[], byte[]> last = records.get(records.size() - 1);
       progress.fetched(records, new OffsetAndMetadata(last.offset() + 1, last.leaderEpoch(), ""));
-      troubles.clear(partition.toString());
+      failures.clear(OwnedPartitions.reading(partition));
     }
   }
 
   /** Passes offsets that hold no record for us: transaction markers, aborts, compacted gaps. */
   private void advance(TopicPartition partition, OffsetAndMetadata next) {
-    PartitionProgress progress = assignment.started().get(partition);
+    PartitionProgress progress = owned.started().get(partition);
     if (progress != null && next.offset() > progress.position()) {
       progress.fetched(List.of(), next);
-      troubles.clear(partition.toString());
+      failures.clear(OwnedPartitions.reading(partition));
     }
   }
 
   private Map<TopicPartition, OffsetAndMetadata> positions() {
     Map<TopicPartition, OffsetAndMetadata> positions = new HashMap<>();
-    for (TopicPartition partition : assignment.started().keySet()) {
+    for (TopicPartition partition : owned.started().keySet()) {
       try {
         positions.put(partition, new OffsetAndMetadata(client.position(partition, Duration.ZERO)));
       } catch (TimeoutException e) {
@@ -289,17 +291,17 @@ final class PollLoop implements Runnable {
     }
     String reason = failure + (failure.getCause() == null ? "" : " (" + failure.getCause() + ")");
     // Only its text says which partition holds a corrupt batch, and it would block all the others.
-    for (TopicPartition partition : assignment.started().keySet()) {
+    for (TopicPartition partition : owned.started().keySet()) {
       if (Pattern.compile(" " + Pattern.quote(partition.toString()) + "(\\.? |$)")
           .matcher(reason)
           .find()) {
         client.pause(List.of(partition));
         unreadable.put(partition, System.nanoTime() + UNREADABLE_PAUSE);
-        troubles.report(partition.toString(), "cannot read " + partition + ": " + reason);
+        failures.report(OwnedPartitions.reading(partition), reason);
         return;
       }
     }
-    troubles.report(Troubles.POLL, "cannot poll Kafka: " + reason);
+    failures.report(POLL, reason);
     LockSupport.parkNanos(TURN.toNanos());
   }
 }

@@ -48,7 +48,7 @@ final class RecordLookup implements AutoCloseable {
         }
         for (ConsumerRecord<byte[], byte[]> record : client.poll(Duration.ofMillis(100))) {
           if (record.offset() == offset) {
-            return Optional.of(Records.toMessage(record));
+            return Optional.of(RecordConverter.toMessage(record));
           }
         }
       }

@@ -14,13 +14,13 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 
 /** Reads partitions from a group's offsets to where they ended when it began. */
-final class TopicDrain {
+final class TopicReader {
   private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
   private final Consumer<byte[], byte[]> client;
   private final Map<TopicPartition, Long> ends;
 
-  TopicDrain(Consumer<byte[], byte[]> client, Set<TopicPartition> partitions) {
+  TopicReader(Consumer<byte[], byte[]> client, Set<TopicPartition> partitions) {
     this.client = client;
     client.assign(partitions);
     ends = new HashMap<>(client.endOffsets(partitions, TIMEOUT));
@@ -47,7 +47,7 @@ final class TopicDrain {
       for (ConsumerRecord<byte[], byte[]> record : client.poll(Duration.ofMillis(100))) {
         TopicPartition partition = new TopicPartition(record.topic(), record.partition());
         if (record.offset() < ends.getOrDefault(partition, 0L)) {
-          batch.add(Records.toMessage(record));
+          batch.add(RecordConverter.toMessage(record));
         }
       }
     }

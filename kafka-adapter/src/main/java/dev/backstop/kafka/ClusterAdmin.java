@@ -33,15 +33,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Questions to the cluster, each in bounded time and failing with words an operator can use. */
-final class Cluster implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(Cluster.class);
+final class ClusterAdmin implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(ClusterAdmin.class);
   private static final int DEFAULT_TIMEOUT_MILLIS = 10_000;
 
   private final String address;
   private final int timeoutMillis;
   private final Admin admin;
 
-  Cluster(ClientSettings settings) {
+  ClusterAdmin(ClientSettings settings) {
     Map<String, Object> properties = settings.forAdmin();
     address = settings.bootstrapServers();
     admin = settings.create(() -> Admin.create(properties));

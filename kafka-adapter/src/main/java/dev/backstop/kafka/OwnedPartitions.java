@@ -3,6 +3,7 @@ package dev.backstop.kafka;
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.spi.Intake;
+import dev.backstop.spi.OngoingFailures;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -24,8 +25,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The partitions that this member owns: where each starts, and how it is given up. */
-final class Assignment implements ConsumerRebalanceListener {
-  private static final Logger log = LoggerFactory.getLogger(Assignment.class);
+final class OwnedPartitions implements ConsumerRebalanceListener {
+  private static final Logger log = LoggerFactory.getLogger(OwnedPartitions.class);
   private static final Duration LOOKUP_TIMEOUT = Duration.ofSeconds(3);
   private static final Duration REVOKE_WAIT = Duration.ofSeconds(5);
   private static final Duration CLOSE_WAIT = Duration.ofMillis(500);
@@ -33,9 +34,9 @@ final class Assignment implements ConsumerRebalanceListener {
 
   private final Consumer<byte[], byte[]> client;
   private final Intake intake;
-  private final Committer committer;
+  private final OffsetCommitter committer;
   private final KafkaMeters meters;
-  private final Troubles troubles;
+  private final OngoingFailures failures;
   private final Set<TopicPartition> startAtEnd;
   private final Map<TopicPartition, PartitionProgress> started = new HashMap<>();
 
@@ -45,19 +46,24 @@ final class Assignment implements ConsumerRebalanceListener {
   private long nextStart = System.nanoTime();
 
   /** Partitions in {@code startAtEnd} skip their history if the group has no offset for them. */
-  Assignment(
+  OwnedPartitions(
       Consumer<byte[], byte[]> client,
       Intake intake,
-      Committer committer,
+      OffsetCommitter committer,
       KafkaMeters meters,
-      Troubles troubles,
+      OngoingFailures failures,
       Set<TopicPartition> startAtEnd) {
     this.client = client;
     this.intake = intake;
     this.committer = committer;
     this.meters = meters;
-    this.troubles = troubles;
+    this.failures = failures;
     this.startAtEnd = new HashSet<>(startAtEnd);
+  }
+
+  /** The action under which one partition's failures are reported. */
+  static String reading(TopicPartition partition) {
+    return "read " + partition;
   }
 
   Map<TopicPartition, PartitionProgress> started() {
@@ -104,7 +110,7 @@ final class Assignment implements ConsumerRebalanceListener {
     Map<TopicPartition, PartitionProgress> revoked = new HashMap<>();
     for (TopicPartition partition : partitions) {
       unstarted.remove(partition);
-      troubles.clear(partition.toString());
+      failures.clear(reading(partition));
       PartitionProgress progress = started.remove(partition);
       if (progress != null) {
         progress.revoke();
@@ -128,7 +134,7 @@ final class Assignment implements ConsumerRebalanceListener {
     } catch (TimeoutException e) {
       nextStart = System.nanoTime() + RETRY_PAUSE;
       for (TopicPartition partition : unstarted) {
-        troubles.reportIfLasting(partition.toString(), "cannot find its offset in " + partition);
+        failures.reportIfLasting(reading(partition), "Kafka does not say where to start");
       }
     }
     return started.size() > before;
@@ -184,7 +190,7 @@ final class Assignment implements ConsumerRebalanceListener {
     started.put(partition, new PartitionProgress(offset, suspects));
     unstarted.remove(partition);
     startAtEnd.remove(partition);
-    troubles.clear(partition.toString());
+    failures.clear(reading(partition));
   }
 
   /** Kafka cannot redeliver one record, so a partition with a released one is read again. */

@@ -1,6 +1,7 @@
 package dev.backstop.kafka;
 
 import dev.backstop.kafka.PartitionProgress.Commit;
+import dev.backstop.spi.OngoingFailures;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,21 +17,22 @@ import org.slf4j.LoggerFactory;
  * Commits checkpoints from the poll thread. A failed commit is never repeated: the next one is
  * computed afresh.
  */
-final class Committer {
-  private static final Logger log = LoggerFactory.getLogger(Committer.class);
+final class OffsetCommitter {
+  private static final Logger log = LoggerFactory.getLogger(OffsetCommitter.class);
+  private static final String COMMIT = "commit offsets";
   private static final long INTERVAL = Duration.ofMillis(500).toNanos();
   private static final long PAUSE_AFTER_FAILURE = Duration.ofMillis(100).toNanos();
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
   private final Consumer<byte[], byte[]> client;
-  private final Troubles troubles;
+  private final OngoingFailures failures;
   private boolean inFlight;
   private long lastStart = System.nanoTime() - INTERVAL;
   private long lastFailure = System.nanoTime() - PAUSE_AFTER_FAILURE;
 
-  Committer(Consumer<byte[], byte[]> client, Troubles troubles) {
+  OffsetCommitter(Consumer<byte[], byte[]> client, OngoingFailures failures) {
     this.client = client;
-    this.troubles = troubles;
+    this.failures = failures;
   }
 
   /** Starts a commit, without waiting, if the interval has passed or a window runs low. */
@@ -43,9 +45,9 @@ final class Committer {
       return;
     }
     lastStart = now;
-    Changes changes = new Changes(partitions);
+    NewCommits changes = new NewCommits(partitions);
     if (changes.offsets.isEmpty()) {
-      troubles.clear(Troubles.COMMIT);
+      failures.clear(COMMIT);
       return;
     }
     inFlight = true;
@@ -68,7 +70,7 @@ final class Committer {
       return;
     }
     lastStart = System.nanoTime();
-    Changes changes = new Changes(partitions);
+    NewCommits changes = new NewCommits(partitions);
     try {
       client.commitSync(changes.offsets, TIMEOUT);
       finish(changes, null);
@@ -96,13 +98,13 @@ final class Committer {
     }
   }
 
-  private void finish(Changes changes, @Nullable Exception failure) {
+  private void finish(NewCommits changes, @Nullable Exception failure) {
     if (failure == null) {
       changes.commits.forEach(PartitionProgress::confirm);
-      troubles.clear(Troubles.COMMIT);
+      failures.clear(COMMIT);
     } else {
       lastFailure = System.nanoTime();
-      troubles.reportIfLasting(Troubles.COMMIT, "cannot commit offsets: " + failure);
+      failures.reportIfLasting(COMMIT, failure.toString());
     }
   }
 
@@ -120,11 +122,11 @@ final class Committer {
   }
 
   /** The commits that would tell the broker something new. */
-  private static final class Changes {
+  private static final class NewCommits {
     final Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
     final Map<PartitionProgress, Commit> commits = new HashMap<>();
 
-    Changes(Map<TopicPartition, PartitionProgress> partitions) {
+    NewCommits(Map<TopicPartition, PartitionProgress> partitions) {
       partitions.forEach(
           (partition, progress) -> {
             Commit commit = progress.nextCommit();

@@ -1,5 +1,6 @@
 package dev.backstop.kafka;
 
+import dev.backstop.spi.OngoingFailures;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,30 +21,31 @@ import org.jspecify.annotations.Nullable;
  * Looks at the cluster from a thread of its own, for what a consumer cannot see: whether a silent
  * broker is there, the backlog of the whole group, and topics that were created anew.
  */
-final class ClusterWatch implements AutoCloseable {
+final class ClusterMonitor implements AutoCloseable {
+  private static final String DESCRIBE = "see its topics";
   private static final long INTERVAL_SECONDS = 5;
 
-  private final Cluster cluster;
+  private final ClusterAdmin cluster;
   private final String group;
   private final List<String> topics;
   private final KafkaMeters meters;
-  private final Troubles troubles;
+  private final OngoingFailures failures;
   private final Map<String, Uuid> topicIds = new HashMap<>();
   private final Queue<String> recreated = new ConcurrentLinkedQueue<>();
   private final ScheduledExecutorService thread;
 
-  ClusterWatch(
-      Cluster cluster,
+  ClusterMonitor(
+      ClusterAdmin cluster,
       String group,
       List<TopicDescription> topics,
       KafkaMeters meters,
-      Troubles troubles,
+      OngoingFailures failures,
       ThreadFactory threads) {
     this.cluster = cluster;
     this.group = group;
     this.topics = topics.stream().map(TopicDescription::name).toList();
     this.meters = meters;
-    this.troubles = troubles;
+    this.failures = failures;
     topics.forEach(topic -> topicIds.put(topic.name(), topic.topicId()));
     thread = Executors.newSingleThreadScheduledExecutor(threads);
   }
@@ -66,12 +68,12 @@ final class ClusterWatch implements AutoCloseable {
           recreated.add(topic.name());
         }
       }
-      meters.backlog((double) backlog(Cluster.partitions(described)));
-      troubles.clear(Troubles.BROKER);
+      meters.backlog((double) backlog(ClusterAdmin.partitions(described)));
+      failures.clear(DESCRIBE);
     } catch (RuntimeException e) {
       if (!thread.isShutdown()) {
         meters.backlog(Double.NaN);
-        troubles.report(Troubles.BROKER, "cannot see its topics: " + e.getMessage());
+        failures.report(DESCRIBE, String.valueOf(e.getMessage()));
       }
     }
   }

@@ -9,8 +9,8 @@ import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 
 /** Converts between Kafka's records and ours, keeping nulls, repeated headers and their order. */
-final class Records {
-  private Records() {}
+final class RecordConverter {
+  private RecordConverter() {}
 
   static RawMessage toMessage(ConsumerRecord<byte[], byte[]> record) {
     return new RawMessage(
