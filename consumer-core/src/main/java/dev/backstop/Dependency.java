@@ -1,7 +1,7 @@
 package dev.backstop;
 
 import dev.backstop.internal.effects.DependencySettings;
-import dev.backstop.internal.effects.GuardedDependency;
+import dev.backstop.internal.effects.ProtectedDependency;
 import java.time.Duration;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -232,7 +232,7 @@ public interface Dependency {
               + " try; shorten it or set tries(1)",
           firstBackoff,
           total);
-      return new GuardedDependency(
+      return new ProtectedDependency(
           new DependencySettings(
               name,
               timeout,

@@ -8,8 +8,8 @@ public interface Destination {
   String name();
 
   /**
-   * Tells apart two destinations of one name, such as a queue in each of two regions. It is compared
-   * within one process, and never stored. Holds no secret, and makes no call.
+   * Tells apart two destinations of one name, such as a queue in each of two regions. It is
+   * compared within one process, and never stored. Holds no secret, and makes no call.
    */
   default String address() {
     return name();

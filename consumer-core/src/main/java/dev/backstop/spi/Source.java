@@ -9,8 +9,8 @@ public interface Source {
   boolean ordered();
 
   /**
-   * The topics or the queue that it reads, as its messages' origins name them. An instance runs only
-   * the stored messages that came from these; none means any. Makes no call.
+   * The topics or the queue that it reads, as its messages' origins name them. An instance runs
+   * only the stored messages that came from these; none means any. Makes no call.
    */
   default Set<String> names() {
     return Set.of();

@@ -36,7 +36,7 @@ final class AtMostOnceCall {
   private final Effects effects;
   private final Steps steps;
   private final Caller caller;
-  private final Passage passage;
+  private final ProtectedCall protectedCall;
   private final Journal.Intent intent;
   // How long the intent may take to commit. What is left of it lets a late result arrive.
   private final Duration startWindow;
@@ -46,43 +46,43 @@ final class AtMostOnceCall {
   private volatile byte @Nullable [] result;
   private volatile boolean notPerformed;
 
-  AtMostOnceCall(Effects effects, Caller caller, Passage passage, String step) {
+  AtMostOnceCall(Effects effects, Caller caller, ProtectedCall protectedCall, String step) {
     this.effects = effects;
     this.steps = effects.steps();
     this.caller = caller;
-    this.passage = passage;
+    this.protectedCall = protectedCall;
     this.intent = new Journal.Intent(caller.journalHash(), step, UUID.randomUUID());
-    Duration timeout = passage.settings().timeout();
+    Duration timeout = protectedCall.settings().timeout();
     this.startWindow = Collections.max(List.of(timeout, LEAST_START_WINDOW));
     this.deadline = startWindow.plus(timeout);
   }
 
   /** Gives the step's result as JSON, whoever ran it. Throws what the call throws. */
   byte @Nullable [] run(Callable<?> call) throws InterruptedException {
-    passage.admitFirstTry();
-    long timeout = passage.tryTimeout();
+    protectedCall.admitFirstTry();
+    long timeout = protectedCall.tryTimeout();
     Journal.Step step = intend();
     if (!step.nonce().equals(intent.nonce())) {
-      passage.bulkhead().release(true);
+      protectedCall.bulkhead().release(true);
       if (step.happened()) {
         return step.result();
       }
       throw caller.poison(steps.unsettled(step));
     }
-    Try<@Nullable Object> running = start(call);
+    CallTask<@Nullable Object> running = start(call);
     awaitEnd(running, timeout);
     journalTried.await();
     Throwable failure = running.failure();
     if (failure == null) {
-      passage.succeeded();
+      protectedCall.succeeded();
       return result;
     }
-    if (failure instanceof Try.NotStartedException) {
+    if (failure instanceof CallTask.NotStartedException) {
       throw caller.poison(new WaitException(describe("could not start in time"), startWindow));
     }
-    Throwable treated = passage.failed(failure);
+    Throwable treated = protectedCall.failed(failure);
     if (notPerformed) {
-      throw Failures.<RuntimeException>rethrow(treated);
+      throw CallFailures.<RuntimeException>rethrow(treated);
     }
     // The intent is open, whatever its cause would otherwise mean.
     throw caller.poison(new InDoubtException(describe("may or may not have happened"), failure));
@@ -98,21 +98,21 @@ final class AtMostOnceCall {
       steps.began(intent);
       effects.start(
           () -> {
-            passage.bulkhead().release(false);
+            protectedCall.bulkhead().release(false);
             steps.clear(intent, journalTried);
           },
-          passage.bulkhead());
+          protectedCall.bulkhead());
       throw e;
     }
   }
 
-  private Try<@Nullable Object> start(Callable<?> call) {
-    Try<@Nullable Object> running =
-        new Try<>(
+  private CallTask<@Nullable Object> start(Callable<?> call) {
+    CallTask<@Nullable Object> running =
+        new CallTask<>(
             () -> {
               // The last look before the call: after a long pause, a person may have been asked.
               if (!caller.isOpen() || elapsed().compareTo(startWindow) >= 0) {
-                throw new Try.NotStartedException();
+                throw new CallTask.NotStartedException();
               }
               return call.call();
             });
@@ -120,10 +120,10 @@ final class AtMostOnceCall {
     try {
       effects.start(
           () -> {
-            running.run(passage.bulkhead());
+            running.run(protectedCall.bulkhead());
             settle(running);
           },
-          passage.bulkhead());
+          protectedCall.bulkhead());
     } catch (RuntimeException | Error noThread) {
       caller.poison(noThread);
       steps.clear(intent, journalTried);
@@ -133,7 +133,7 @@ final class AtMostOnceCall {
   }
 
   /** A call that outlasts its handler is left alone until the deadline: its result is wanted. */
-  private void awaitEnd(Try<?> running, long timeout) throws InterruptedException {
+  private void awaitEnd(CallTask<?> running, long timeout) throws InterruptedException {
     boolean ended = false;
     try {
       ended = running.await(timeout);
@@ -142,7 +142,7 @@ final class AtMostOnceCall {
         CompletableFuture.delayedExecutor(
                 deadline.minus(elapsed()).toNanos(), TimeUnit.NANOSECONDS, Runnable::run)
             .execute(running::cancel);
-        passage.failed(passage.timeout());
+        protectedCall.failed(protectedCall.timeout());
       }
     }
     if (!ended) {
@@ -150,7 +150,7 @@ final class AtMostOnceCall {
     }
   }
 
-  private void settle(Try<?> ended) {
+  private void settle(CallTask<?> ended) {
     Throwable failure = ended.failure();
     if (failure == null) {
       result = StepResults.write(intent.step(), ended.result());
@@ -165,9 +165,9 @@ final class AtMostOnceCall {
 
   private boolean provesNothingHappened(Throwable failure) {
     try {
-      return failure instanceof Try.NotStartedException
+      return failure instanceof CallTask.NotStartedException
           || NEVER_CONNECTED.stream().anyMatch(type -> Causes.find(failure, type).isPresent())
-          || Causes.chain(failure).stream().anyMatch(passage.settings().notPerformedWhen());
+          || Causes.chain(failure).stream().anyMatch(protectedCall.settings().notPerformedWhen());
     } catch (RuntimeException ruleFailed) {
       failure.addSuppressed(ruleFailed);
       return false;

@@ -57,7 +57,7 @@ public final class Calls {
   /** See {@link HandlerContext#call}. */
   public <R extends @Nullable Object, E extends Exception> R call(
       Dependency dependency, String step, Dependency.Call<R, E> call) throws E {
-    return repeatable(GuardedDependency.of(dependency), keyOf(step), call);
+    return repeatable(ProtectedDependency.of(dependency), keyOf(step), call);
   }
 
   /** See {@link HandlerContext#run}. */
@@ -71,31 +71,31 @@ public final class Calls {
       Dependency dependency, String step, Dependency.Call<R, E> call, Supplier<R> fallback)
       throws E {
     requireNonNull(fallback, "fallback");
-    GuardedDependency guarded = GuardedDependency.of(dependency);
+    ProtectedDependency target = ProtectedDependency.of(dependency);
     UUID key = keyOf(step);
     try {
-      return new CallResult<>(repeatable(guarded, key, call), false);
+      return new CallResult<>(repeatable(target, key, call), false);
     } catch (Exception e) {
       if (!caller.isOpen() || !effects.failures().isUnavailable(e)) {
         throw e;
       }
-      effects.use(guarded).fellBack(step, e);
+      effects.use(target).meters().fellBack(step, e);
       return new CallResult<>(fallback.get(), true);
     }
   }
 
   /** See {@link HandlerContext#tryRun}. */
   public boolean tryRun(Dependency dependency, String step, Dependency.Action<?> action) {
-    GuardedDependency guarded = GuardedDependency.of(dependency);
-    DependencyUse use = effects.use(guarded);
+    ProtectedDependency target = ProtectedDependency.of(dependency);
+    ConsumerDependency use = effects.use(target);
     UUID key = keyOf(step);
     try {
-      return repeatable(guarded, key, asCall(action));
+      return repeatable(target, key, asCall(action));
     } catch (Exception e) {
       if (!caller.isOpen()) {
         throw new TransientException("the attempt ended during step '%s'".formatted(step), e);
       }
-      use.fellBack(step, e);
+      use.meters().fellBack(step, e);
       return false;
     }
   }
@@ -116,7 +116,7 @@ public final class Calls {
   private <E extends Exception> byte @Nullable [] atMostOnce(
       Dependency dependency, String step, Dependency.Call<?, E> call) throws E {
     requireNonNull(call, "call");
-    GuardedDependency guarded = GuardedDependency.of(dependency);
+    ProtectedDependency target = ProtectedDependency.of(dependency);
     UUID key = keyOf(step);
     for (Journal.Step earlier : recorded) {
       if (earlier.name().equals(step)) {
@@ -124,31 +124,31 @@ public final class Calls {
       }
     }
     runningSteps.incrementAndGet();
-    try (Passage passage = effects.open(guarded, key)) {
-      return new AtMostOnceCall(effects, caller, passage, step)
+    try (ProtectedCall protectedCall = effects.open(target, key)) {
+      return new AtMostOnceCall(effects, caller, protectedCall, step)
           .run(() -> call.call(key.toString()));
     } catch (InterruptedException e) {
-      throw caller.poison(interrupted(guarded, e)); // its intent may be open
+      throw caller.poison(interrupted(target, e)); // its intent may be open
     } finally {
       runningSteps.decrementAndGet();
     }
   }
 
   private <R extends @Nullable Object, E extends Exception> R repeatable(
-      GuardedDependency dependency, UUID key, Dependency.Call<R, E> call) throws E {
+      ProtectedDependency dependency, UUID key, Dependency.Call<R, E> call) throws E {
     requireNonNull(call, "call");
-    try (Passage passage = effects.open(dependency, key)) {
-      passage.admitFirstTry();
+    try (ProtectedCall protectedCall = effects.open(dependency, key)) {
+      protectedCall.admitFirstTry();
       for (int tries = 1; ; tries++) {
-        Try<R> running = new Try<>(() -> call.call(key.toString()));
-        effects.start(() -> running.run(passage.bulkhead()), passage.bulkhead());
-        Throwable failure = await(running, passage);
+        CallTask<R> running = new CallTask<>(() -> call.call(key.toString()));
+        effects.start(() -> running.run(protectedCall.bulkhead()), protectedCall.bulkhead());
+        Throwable failure = await(running, protectedCall);
         if (failure == null) {
-          passage.succeeded();
+          protectedCall.succeeded();
           return running.result();
         }
-        if (!caller.isOpen() || !passage.admitRetry(tries, failure)) {
-          throw Failures.<E>rethrow(passage.failed(failure));
+        if (!caller.isOpen() || !protectedCall.admitRetry(tries, failure)) {
+          throw CallFailures.<E>rethrow(protectedCall.failed(failure));
         }
       }
     } catch (InterruptedException e) {
@@ -156,12 +156,15 @@ public final class Calls {
     }
   }
 
-  private static @Nullable Throwable await(Try<?> running, Passage passage)
+  private static @Nullable Throwable await(CallTask<?> running, ProtectedCall protectedCall)
       throws InterruptedException {
     try {
-      return running.await(passage.tryTimeout()) ? running.failure() : passage.timeout();
+      return running.await(protectedCall.tryTimeout())
+          ? running.failure()
+          : protectedCall.timeout();
     } catch (InterruptedException e) {
-      passage.failed(passage.timeout()); // or calls that outlast handlers would open no breaker
+      protectedCall.failed(
+          protectedCall.timeout()); // or calls that outlast handlers would open no breaker
       throw e;
     } finally {
       running.cancel();

@@ -28,10 +28,10 @@ public final class Effects implements AutoCloseable {
   private final int concurrency;
   private final MeterRegistry registry;
   private final ObservationRegistry observations;
-  private final Failures failures;
+  private final CallFailures failures;
   private final ExecutorService threads;
   private final Steps steps;
-  private final Map<String, DependencyUse> uses = new ConcurrentHashMap<>();
+  private final Map<String, ConsumerDependency> uses = new ConcurrentHashMap<>();
 
   /** Starts no thread until a handler makes a call. */
   public Effects(Settings<?> settings, Journal journal, Threads factory) {
@@ -39,7 +39,7 @@ public final class Effects implements AutoCloseable {
     this.concurrency = settings.capacity().concurrency();
     this.registry = settings.meterRegistry();
     this.observations = settings.observationRegistry();
-    this.failures = new Failures(new Classifier(settings.failures().rules()));
+    this.failures = new CallFailures(new Classifier(settings.failures().rules()));
     this.threads = Executors.newCachedThreadPool(task -> factory.forUserCode("call", task));
     this.steps = new Steps(journal);
   }
@@ -54,25 +54,25 @@ public final class Effects implements AutoCloseable {
   public void close() {
     steps.close(LATE_RESULTS);
     threads.shutdownNow();
-    uses.values().forEach(use -> registry.remove(use.gauge()));
+    uses.values().forEach(use -> registry.remove(use.meters().gauge()));
   }
 
   Steps steps() {
     return steps;
   }
 
-  Failures failures() {
+  CallFailures failures() {
     return failures;
   }
 
-  Passage open(GuardedDependency dependency, UUID step) {
-    return Passage.open(dependency, use(dependency), step, failures);
+  ProtectedCall open(ProtectedDependency dependency, UUID step) {
+    return ProtectedCall.open(dependency, use(dependency), step, failures);
   }
 
   /**
    * Runs a task that was admitted to the bulkhead, with the handler's logging context and trace.
    */
-  void start(Runnable task, Slots bulkhead) {
+  void start(Runnable task, Bulkhead bulkhead) {
     Map<String, String> context = MDC.getCopyOfContextMap();
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
     Observation observation = observations.getCurrentObservation();
@@ -92,12 +92,12 @@ public final class Effects implements AutoCloseable {
     }
   }
 
-  DependencyUse use(GuardedDependency dependency) {
-    DependencyUse use = uses.get(dependency.name());
+  ConsumerDependency use(ProtectedDependency dependency) {
+    ConsumerDependency use = uses.get(dependency.name());
     if (use == null) {
-      use = uses.computeIfAbsent(dependency.name(), name -> firstUse(dependency.guards()));
+      use = uses.computeIfAbsent(dependency.name(), name -> firstUse(dependency.protections()));
     }
-    if (use.guards() != dependency.guards()) {
+    if (use.protections() != dependency.protections()) {
       throw new IllegalArgumentException(
           "two dependencies are named '%s'; build it once and share it, or its breaker never opens"
               .formatted(dependency.name()));
@@ -105,13 +105,13 @@ public final class Effects implements AutoCloseable {
     return use;
   }
 
-  private DependencyUse firstUse(Guards guards) {
+  private ConsumerDependency firstUse(ProtectionsByKey protections) {
     if (uses.size() >= MAX_DEPENDENCIES) {
       throw new IllegalArgumentException(
           "a consumer can use %d dependencies; use Dependency.forKey for shards and tenants"
               .formatted(MAX_DEPENDENCIES));
     }
-    DependencySettings settings = guards.settings();
+    DependencySettings settings = protections.settings();
     if (settings.totalTimeout().compareTo(registration.handlerTimeout()) >= 0) {
       log.warn(
           "The totalTimeout of {} ({}) is not below the handlerTimeout of {} ({}), so a hung call"
@@ -121,6 +121,9 @@ public final class Effects implements AutoCloseable {
           registration.consumer(),
           registration.handlerTimeout());
     }
-    return new DependencyUse(guards, registration.consumer(), concurrency, registry);
+    return new ConsumerDependency(
+        protections,
+        new HandlerShare(concurrency),
+        new DependencyMeters(protections, registration.consumer(), registry));
   }
 }

@@ -10,14 +10,16 @@ import java.io.IOException;
 import java.time.Duration;
 
 /** Reads what the failure of a call says about its dependency. */
-final class Failures {
+final class CallFailures {
   private final Classifier classifier;
 
-  Failures(Classifier classifier) {
+  CallFailures(Classifier classifier) {
     this.classifier = classifier;
   }
 
-  /** Whether the call was refused, by a guard or for our credentials, so that no try can help. */
+  /**
+   * Whether the call was refused, by a protection or for our credentials, so that no try can help.
+   */
   static boolean isRefusal(Throwable failure) {
     return Causes.find(failure, WaitException.class).isPresent();
   }

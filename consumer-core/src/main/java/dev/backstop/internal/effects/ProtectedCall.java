@@ -5,44 +5,48 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One call's way through a guard, on the handler's thread: it takes the permits, tells the breaker
- * and the meters one outcome, and decides whether a failure is the message's or an outage.
+ * One call to a dependency, on the handler's thread. It asks each protection in turn: the breaker,
+ * the handler share, the bulkhead and the rate limit. It then reports one outcome to the breaker
+ * and the meters, and decides whether a failure is the message's own or an outage.
  */
-final class Passage implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(Passage.class);
+final class ProtectedCall implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(ProtectedCall.class);
   private static final Duration LEAST_SPREAD = Duration.ofMillis(500);
 
-  private final GuardedDependency dependency;
+  private final ProtectedDependency dependency;
   private final DependencySettings settings;
-  private final DependencyUse use;
-  private final Guard guard;
-  private final Breaker.Permit permit;
-  private final Failures failures;
-  private final long startedAt = System.nanoTime();
-  private final List<Slots> handlerSlots = new ArrayList<>(2);
+  private final ConsumerDependency use;
+  private final Protections protections;
+  private final DependencyBreaker.Permit permit;
+  private final CallFailures failures;
+  private final CallTimeouts timeouts;
+  private final CallRetries retries;
+  private final List<Bulkhead> enteredShares = new ArrayList<>(2);
   private long tryStartedAt;
   private @Nullable CallOutcome outcome;
 
-  private Passage(
-      GuardedDependency dependency,
-      DependencyUse use,
-      Guard guard,
-      Breaker.Permit permit,
-      Failures failures) {
+  private ProtectedCall(
+      ProtectedDependency dependency,
+      ConsumerDependency use,
+      Protections protections,
+      DependencyBreaker.Permit permit,
+      CallFailures failures) {
     this.dependency = dependency;
-    this.settings = dependency.guards().settings();
+    this.settings = dependency.protections().settings();
     this.use = use;
-    this.guard = guard;
+    this.protections = protections;
     this.permit = permit;
     this.failures = failures;
+    this.timeouts = new CallTimeouts(settings);
+    this.retries = new CallRetries(settings.tries(), failures);
   }
 
   /**
@@ -50,29 +54,29 @@ final class Passage implements AutoCloseable {
    *
    * @throws WaitException if refused
    */
-  static Passage open(
-      GuardedDependency dependency, DependencyUse use, UUID step, Failures failures) {
-    Guards guards = dependency.guards();
+  static ProtectedCall open(
+      ProtectedDependency dependency, ConsumerDependency use, UUID step, CallFailures failures) {
+    ProtectionsByKey byKey = dependency.protections();
     String key = dependency.key();
-    Guard guard = key == null ? guards.unkeyed() : guards.of(key);
-    if (guard == null) {
-      use.count(CallOutcome.BULKHEAD_FULL);
-      throw waitFor(dependency, use, guards.unkeyed(), CallOutcome.BULKHEAD_FULL);
+    Protections protections = key == null ? byKey.unkeyed() : byKey.of(key);
+    if (protections == null) {
+      use.meters().count(CallOutcome.BULKHEAD_FULL);
+      throw waitFor(dependency, use, byKey.unkeyed(), CallOutcome.BULKHEAD_FULL);
     }
-    Breaker.Permit permit = guard.breaker().admit(step);
+    DependencyBreaker.Permit permit = protections.breaker().admit(step);
     if (permit == null) {
-      use.count(CallOutcome.BREAKER_OPEN);
-      throw waitFor(dependency, use, guard, CallOutcome.BREAKER_OPEN);
+      use.meters().count(CallOutcome.BREAKER_OPEN);
+      throw waitFor(dependency, use, protections, CallOutcome.BREAKER_OPEN);
     }
-    return new Passage(dependency, use, guard, permit, failures);
+    return new ProtectedCall(dependency, use, protections, permit, failures);
   }
 
   DependencySettings settings() {
     return settings;
   }
 
-  Slots bulkhead() {
-    return guard.bulkhead();
+  Bulkhead bulkhead() {
+    return protections.bulkhead();
   }
 
   /**
@@ -81,38 +85,28 @@ final class Passage implements AutoCloseable {
    * @throws WaitException if refused
    */
   void admitFirstTry() throws InterruptedException {
-    boolean seated =
-        (dependency.key() == null || takeHandlerSlot(guard.handlersOf(use)))
-            && takeHandlerSlot(use.handlers());
-    CallOutcome refusal = seated ? admitTry() : CallOutcome.BULKHEAD_FULL;
+    CallOutcome refusal = enterHandlerShare() ? admitTry() : CallOutcome.BULKHEAD_FULL;
     if (refusal != null) {
       outcome = refusal;
       permit.release();
-      throw waitFor(dependency, use, guard, refusal);
+      throw waitFor(dependency, use, protections, refusal);
     }
   }
 
   /** Pauses and takes what one more try needs. False if the call must end with its last failure. */
   boolean admitRetry(int failedTries, Throwable failure) throws InterruptedException {
-    if (failedTries >= settings.tries().maxAttempts()
-        || Failures.isRefusal(failure)
-        || !failures.isUnavailable(failure)
-        || permit.isVoid()) {
+    Optional<Duration> pause =
+        retries.pauseAfter(failedTries, failure, Duration.ofNanos(timeouts.nanosLeft()));
+    if (pause.isEmpty() || permit.isVoid()) {
       return false;
     }
-    Duration pause = settings.tries().delayAfter(failedTries, ThreadLocalRandom.current());
-    Duration asked = Failures.retryAfter(failure);
-    pause = asked.compareTo(pause) > 0 ? asked : pause;
-    if (pause.compareTo(Duration.ofNanos(nanosLeft())) >= 0) {
-      return false;
-    }
-    TimeUnit.NANOSECONDS.sleep(pause.toNanos());
+    TimeUnit.NANOSECONDS.sleep(pause.get().toNanos());
     return admitTry() == null;
   }
 
   /** How long to wait for the try that was just admitted. */
   long tryTimeout() {
-    return Math.min(settings.timeout().toNanos(), nanosLeft());
+    return timeouts.nanosForTry();
   }
 
   /** The failure of a try that did not end in time. */
@@ -123,7 +117,7 @@ final class Passage implements AutoCloseable {
 
   void succeeded() {
     outcome = CallOutcome.SUCCESS;
-    guard.sawLatency(System.nanoTime() - tryStartedAt);
+    protections.sawLatency(System.nanoTime() - tryStartedAt);
     if (permit.succeeded()) {
       log.info("The breaker of {} closed; its parked messages return gradually", dependency);
     }
@@ -145,18 +139,18 @@ final class Passage implements AutoCloseable {
           failure.getClass().getName(),
           settings.openFor());
     }
-    boolean refused = Failures.isRefusal(failure);
+    boolean refused = CallFailures.isRefusal(failure);
     if (!refused && !permit.isVoid()) {
       return failure;
     }
     Duration earliest =
         Collections.max(
             List.of(
-                refused ? settings.openFor() : guard.breaker().untilProbe(),
-                Failures.retryAfter(failure)));
+                refused ? settings.openFor() : protections.breaker().untilProbe(),
+                CallFailures.retryAfter(failure)));
     return new WaitException(
         "%s is unavailable".formatted(dependency),
-        guard.returnAfter(earliest, settings.openFor(), use.handlerShare()),
+        protections.returnAfter(earliest, settings.openFor(), use.handlerShare().size()),
         failure);
   }
 
@@ -165,47 +159,48 @@ final class Passage implements AutoCloseable {
     if (outcome == null) {
       permit.release();
     } else {
-      use.count(outcome);
+      use.meters().count(outcome);
     }
-    handlerSlots.forEach(slots -> slots.release(outcome == CallOutcome.SUCCESS));
+    enteredShares.forEach(share -> share.release(outcome == CallOutcome.SUCCESS));
   }
 
-  private boolean takeHandlerSlot(Slots slots) throws InterruptedException {
-    return slots.take(patience()) && handlerSlots.add(slots);
+  private boolean enterHandlerShare() throws InterruptedException {
+    HandlerShare handlers = use.handlerShare();
+    for (Bulkhead share :
+        dependency.key() == null ? handlers.unkeyed() : handlers.of(protections)) {
+      if (!share.take(timeouts.nanosForBulkhead())) {
+        return false;
+      }
+      enteredShares.add(share);
+    }
+    return true;
   }
 
   /** Takes a bulkhead slot and waits for a turn; otherwise says what refused. */
   private @Nullable CallOutcome admitTry() throws InterruptedException {
-    if (!guard.bulkhead().take(patience())) {
+    if (!protections.bulkhead().take(timeouts.nanosForBulkhead())) {
       return CallOutcome.BULKHEAD_FULL;
     }
     boolean admitted = false;
     try {
-      long turn = guard.reserveTurn();
-      if (turn < 0 || turn >= nanosLeft()) {
+      if (!protections.rateLimit().awaitTurn(timeouts)) {
         return CallOutcome.RATE_LIMITED;
       }
-      TimeUnit.NANOSECONDS.sleep(turn);
       admitted = !permit.isVoid();
       tryStartedAt = System.nanoTime();
       return admitted ? null : CallOutcome.BREAKER_OPEN;
     } finally {
       if (!admitted) {
-        guard.bulkhead().release(false);
+        protections.bulkhead().release(false);
       }
     }
   }
 
-  private long patience() {
-    return Math.min(settings.maxWait().toNanos(), nanosLeft() / 2);
-  }
-
-  private long nanosLeft() {
-    return settings.totalTimeout().toNanos() - (System.nanoTime() - startedAt);
-  }
-
   private static WaitException waitFor(
-      GuardedDependency dependency, DependencyUse use, Guard guard, CallOutcome refusal) {
+      ProtectedDependency dependency,
+      ConsumerDependency use,
+      Protections protections,
+      CallOutcome refusal) {
     String reason =
         switch (refusal) {
           case BREAKER_OPEN -> "the breaker of %s is open";
@@ -214,10 +209,11 @@ final class Passage implements AutoCloseable {
         };
     Duration spread =
         refusal == CallOutcome.BREAKER_OPEN
-            ? dependency.guards().settings().openFor()
+            ? dependency.protections().settings().openFor()
             : LEAST_SPREAD;
     return new WaitException(
         reason.formatted(dependency),
-        guard.returnAfter(guard.breaker().untilProbe(), spread, use.handlerShare()));
+        protections.returnAfter(
+            protections.breaker().untilProbe(), spread, use.handlerShare().size()));
   }
 }

@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a user's call, on a thread that the handler can walk away from. */
-final class Try<R extends @Nullable Object> {
+final class CallTask<R extends @Nullable Object> {
   private final Callable<R> call;
   private final CountDownLatch ended = new CountDownLatch(1);
   private @Nullable Thread thread;
@@ -14,12 +14,12 @@ final class Try<R extends @Nullable Object> {
   private @Nullable R result;
   private @Nullable Throwable failure;
 
-  Try(Callable<R> call) {
+  CallTask(Callable<R> call) {
     this.call = call;
   }
 
   /** Runs the call here, keeping its bulkhead slot for as long as it really runs. */
-  void run(Slots bulkhead) {
+  void run(Bulkhead bulkhead) {
     try {
       synchronized (this) {
         if (cancelled) {

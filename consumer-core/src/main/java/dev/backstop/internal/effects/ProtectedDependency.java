@@ -8,42 +8,42 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A dependency, or the view of it for one key. */
-public final class GuardedDependency implements Dependency {
+public final class ProtectedDependency implements Dependency {
   private static final Pattern UNPRINTABLE = Pattern.compile("\\p{C}");
   private static final int SHOWN_KEY_LENGTH = 64;
 
-  private final Guards guards;
+  private final ProtectionsByKey protections;
   private final @Nullable String key;
 
   /** A dependency with fresh state. */
-  public GuardedDependency(DependencySettings settings) {
-    this(new Guards(settings), null);
+  public ProtectedDependency(DependencySettings settings) {
+    this(new ProtectionsByKey(settings), null);
   }
 
-  private GuardedDependency(Guards guards, @Nullable String key) {
-    this.guards = guards;
+  private ProtectedDependency(ProtectionsByKey protections, @Nullable String key) {
+    this.protections = protections;
     this.key = key;
   }
 
-  static GuardedDependency of(Dependency dependency) {
-    if (requireNonNull(dependency, "dependency") instanceof GuardedDependency guarded) {
-      return guarded;
+  static ProtectedDependency of(Dependency dependency) {
+    if (requireNonNull(dependency, "dependency") instanceof ProtectedDependency target) {
+      return target;
     }
     throw new IllegalArgumentException("a Dependency must come from Dependency.builder");
   }
 
   @Override
   public String name() {
-    return guards.settings().name();
+    return protections.settings().name();
   }
 
   @Override
   public Dependency forKey(String key) {
-    return new GuardedDependency(guards, requireNonNull(key, "key"));
+    return new ProtectedDependency(protections, requireNonNull(key, "key"));
   }
 
-  Guards guards() {
-    return guards;
+  ProtectionsByKey protections() {
+    return protections;
   }
 
   @Nullable String key() {

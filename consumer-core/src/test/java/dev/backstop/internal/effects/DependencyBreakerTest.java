@@ -11,11 +11,11 @@ import java.util.Random;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
-class BreakerTest {
+class DependencyBreakerTest {
   private static final Duration OPEN_FOR = Duration.ofSeconds(10);
 
   private long now;
-  private final Breaker breaker = breaker(3, 6);
+  private final DependencyBreaker breaker = breaker(3, 6);
 
   @Test
   void opensExactlyWhenEnoughOfTheWindowHasFailed() {
@@ -23,7 +23,7 @@ class BreakerTest {
     for (int round = 0; round < 300; round++) {
       int window = random.nextInt(2, 101);
       int threshold = random.nextInt(2, window + 1);
-      Breaker tested = breaker(threshold, window);
+      DependencyBreaker tested = breaker(threshold, window);
       Deque<Boolean> last = new ArrayDeque<>();
       double failureRate = random.nextDouble();
       for (int call = 0; call < 300 && Collections.frequency(last, true) < threshold; call++) {
@@ -31,7 +31,7 @@ class BreakerTest {
         if (last.size() > window) {
           last.removeFirst();
         }
-        Breaker.Permit permit = tested.admit(UUID.randomUUID());
+        DependencyBreaker.Permit permit = tested.admit(UUID.randomUUID());
         if (last.getLast()) {
           permit.failed();
         } else {
@@ -57,7 +57,7 @@ class BreakerTest {
     assertThat(admitFresh()).isNull();
 
     now += OPEN_FOR.toNanos();
-    Breaker.Permit probe = admitFresh();
+    DependencyBreaker.Permit probe = admitFresh();
     assertThat(admitFresh()).isNull();
     probe.failed();
     assertThat(probe.isVoid()).isTrue();
@@ -80,11 +80,11 @@ class BreakerTest {
 
   @Test
   void aSlowCallFromBeforeItOpenedDoesNotDecideTheProbe() {
-    Breaker.Permit slow = admitFresh();
-    Breaker.Permit slower = admitFresh();
+    DependencyBreaker.Permit slow = admitFresh();
+    DependencyBreaker.Permit slower = admitFresh();
     open();
     now += OPEN_FOR.toNanos();
-    Breaker.Permit probe = admitFresh();
+    DependencyBreaker.Permit probe = admitFresh();
 
     slow.succeeded();
     slower.release();
@@ -121,13 +121,14 @@ class BreakerTest {
     return last;
   }
 
-  private Breaker.Permit admitFresh() {
+  private DependencyBreaker.Permit admitFresh() {
     return breaker.admit(UUID.randomUUID());
   }
 
-  private Breaker breaker(int failures, int window) {
+  private DependencyBreaker breaker(int failures, int window) {
     Dependency dependency =
         Dependency.builder("psp").breaker(failures, window).openFor(OPEN_FOR).build();
-    return new Breaker(GuardedDependency.of(dependency).guards().settings(), () -> now);
+    return new DependencyBreaker(
+        ProtectedDependency.of(dependency).protections().settings(), () -> now);
   }
 }

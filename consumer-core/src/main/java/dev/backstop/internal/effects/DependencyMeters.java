@@ -13,26 +13,21 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One consumer's use of one dependency: its share of the handler threads, and its meters. */
-final class DependencyUse {
-  private static final Logger log = LoggerFactory.getLogger(DependencyUse.class);
+/** Counts one consumer's calls to one dependency, and reports its fallbacks. */
+final class DependencyMeters {
+  private static final Logger log = LoggerFactory.getLogger(DependencyMeters.class);
   private static final long FALLBACK_LOG_INTERVAL = TimeUnit.SECONDS.toNanos(10);
 
-  private final Guards guards;
-  private final int handlerShare;
-  private final Slots handlers;
+  private final String dependency;
   private final Map<CallOutcome, Counter> calls = new EnumMap<>(CallOutcome.class);
   private final Counter fallbacks;
   private final Gauge openBreakers;
   private long unloggedFallbacks;
   private long nextFallbackLog = System.nanoTime();
 
-  DependencyUse(Guards guards, String consumer, int concurrency, MeterRegistry registry) {
-    this.guards = guards;
-    // A quarter of the handlers is kept for messages that do not need this dependency.
-    this.handlerShare = Math.max(1, concurrency - Math.max(1, concurrency / 4));
-    this.handlers = new Slots(handlerShare);
-    Tags tags = Tags.of("consumer", consumer, "dependency", guards.settings().name());
+  DependencyMeters(ProtectionsByKey protections, String consumer, MeterRegistry registry) {
+    this.dependency = protections.settings().name();
+    Tags tags = Tags.of("consumer", consumer, "dependency", dependency);
     for (CallOutcome outcome : CallOutcome.values()) {
       calls.put(
           outcome,
@@ -47,27 +42,11 @@ final class DependencyUse {
             .tags(tags)
             .register(registry);
     this.openBreakers =
-        Gauge.builder("backstop.dependency.breaker.open", guards, Guards::openBreakers)
+        Gauge.builder(
+                "backstop.dependency.breaker.open", protections, ProtectionsByKey::openBreakers)
             .description("Open breakers of a dependency, over all its keys")
             .tags(tags)
             .register(registry);
-  }
-
-  Guards guards() {
-    return guards;
-  }
-
-  Slots handlers() {
-    return handlers;
-  }
-
-  int handlerShare() {
-    return handlerShare;
-  }
-
-  /** One key leaves half of the dependency's share to the other keys. */
-  int handlersPerKey() {
-    return Math.max(1, handlerShare / 2);
   }
 
   void count(CallOutcome outcome) {
@@ -83,7 +62,7 @@ final class DependencyUse {
       log.warn(
           "Step '{}' went on without {} after {}. Fallbacks since the last such line: {}",
           step,
-          guards.settings().name(),
+          dependency,
           failure.getClass().getName(),
           unloggedFallbacks);
       unloggedFallbacks = 0;

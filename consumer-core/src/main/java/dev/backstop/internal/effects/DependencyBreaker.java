@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>A call counts only in the state that admitted it, so a slow one cannot decide a probe.
  * </ul>
  */
-final class Breaker {
+final class DependencyBreaker {
   private static final int REMEMBERED = 128;
 
   private final DependencySettings settings;
@@ -32,7 +32,7 @@ final class Breaker {
   private long openedAt;
   private long wantedAt;
 
-  Breaker(DependencySettings settings, LongSupplier nanoTime) {
+  DependencyBreaker(DependencySettings settings, LongSupplier nanoTime) {
     this.settings = settings;
     this.nanoTime = nanoTime;
     this.circuit =
@@ -107,14 +107,14 @@ final class Breaker {
 
     /** Whether the breaker has opened since it was given. */
     boolean isVoid() {
-      synchronized (Breaker.this) {
+      synchronized (DependencyBreaker.this) {
         return admittedIn != generation;
       }
     }
 
     /** The call succeeded. Returns whether that closed the breaker. */
     boolean succeeded() {
-      synchronized (Breaker.this) {
+      synchronized (DependencyBreaker.this) {
         failing.remove(step);
         if (isVoid()) {
           return false;
@@ -130,7 +130,7 @@ final class Breaker {
 
     /** The call failed. Returns whether that opened a breaker that was closed. */
     boolean failed() {
-      synchronized (Breaker.this) {
+      synchronized (DependencyBreaker.this) {
         boolean first = rememberFailing(step);
         boolean probe = !isClosed();
         if (isVoid() || !(first || probe)) {
@@ -149,7 +149,7 @@ final class Breaker {
 
     /** The call says nothing about the dependency's health. */
     void release() {
-      synchronized (Breaker.this) {
+      synchronized (DependencyBreaker.this) {
         if (!isVoid()) {
           circuit.releasePermission();
         }

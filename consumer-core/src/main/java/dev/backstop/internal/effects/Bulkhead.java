@@ -4,15 +4,15 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /**
- * A fair semaphore that is only waited for while its holders make progress. When they hang, waiting
- * would tie up more threads for nothing, so callers are refused at once.
+ * Limits how many callers are inside at once. A caller waits for a place only while those inside
+ * make progress. When they hang, waiting would tie up more threads, so it is refused at once.
  */
-final class Slots {
+final class Bulkhead {
   private final int size;
   private final Semaphore free;
   private volatile long progressAt;
 
-  Slots(int size) {
+  Bulkhead(int size) {
     this.size = size;
     this.free = new Semaphore(size, true);
   }
