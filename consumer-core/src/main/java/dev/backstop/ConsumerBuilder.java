@@ -6,7 +6,10 @@ import dev.backstop.internal.InstanceName;
 import dev.backstop.internal.common.Settings;
 import dev.backstop.internal.policy.Classifier;
 import dev.backstop.spi.Destination;
+import dev.backstop.spi.PlainSettings;
 import dev.backstop.spi.Registration;
+import dev.backstop.spi.Setting;
+import dev.backstop.spi.SettingValues;
 import dev.backstop.spi.Source;
 import dev.backstop.spi.Store;
 import dev.backstop.spi.TransactionOpener;
@@ -16,7 +19,6 @@ import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -30,7 +32,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ConsumerBuilder<T> {
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
-  private static final Duration LONGEST = Duration.ofDays(36_500);
 
   private final String name;
   private final Decoder<T> decoder;
@@ -44,25 +45,9 @@ public final class ConsumerBuilder<T> {
   private @Nullable Function<Message<T>, String> conflictDigest;
   private @Nullable Function<Message<T>, Optional<String>> replayRule;
   private @Nullable TransactionOpener transactionOpener;
-  private @Nullable Ordering ordering;
-  private @Nullable Duration replayWindow;
-  private RetryPolicy retry = RetryPolicy.exponential(Duration.ofSeconds(1), Duration.ofMinutes(5));
-  private WhenOvertaken whenOvertaken = WhenOvertaken.UNSAFE;
+  private SettingValues plain = SettingValues.NONE;
+  private RetryPolicy retry = PlainSettings.DEFAULT_RETRY;
   private UnaryOperator<String> redact = UnaryOperator.identity();
-  private Duration handlerTimeout = Duration.ofSeconds(30);
-  private Duration drainTimeout = Duration.ofSeconds(20);
-  private Duration giveUpAfter = Duration.ofHours(24);
-  private Duration retention = Duration.ofDays(14);
-  private Duration lease = Duration.ofSeconds(30);
-  private int concurrency = 64;
-  private int maxInFlight = 10_000;
-  private long maxInFlightBytes = 64L << 20;
-  private int maxMessageBytes = 16 << 20;
-  private long maxParked = 1_000_000;
-  private long maxDeadLetters = 1_000_000;
-  private int maxRedrives = 5;
-  private int breakerWindow = 50;
-  private boolean breakerCountsUnexpected;
   private MeterRegistry meterRegistry = Metrics.globalRegistry;
   private ObservationRegistry observationRegistry = ObservationRegistry.NOOP;
 
@@ -129,7 +114,11 @@ public final class ConsumerBuilder<T> {
     return this;
   }
 
-  /** When and how often to try again. Default: 1 s doubling to 5 min, 10 attempts. */
+  /**
+   * When and how often to try again. Default: 1 s doubling to 5 min, 10 attempts. With too few
+   * attempts, a passing fault makes dead letters. With too many, a message that can never succeed
+   * holds back its key for longer.
+   */
   public ConsumerBuilder<T> retry(RetryPolicy retry) {
     this.retry = retry;
     return this;
@@ -152,16 +141,19 @@ public final class ConsumerBuilder<T> {
     return this;
   }
 
-  /** Default: {@code KEY} on Kafka and FIFO queues, {@code NONE} on standard queues. */
+  /**
+   * Which messages wait for one another. Default: {@code KEY} on Kafka and FIFO queues, {@code
+   * NONE} on standard queues.
+   */
   public ConsumerBuilder<T> ordering(Ordering ordering) {
-    this.ordering = ordering;
-    return this;
+    return set(PlainSettings.ORDERING, ordering);
   }
 
-  /** What becomes of a dead letter that a later message has passed. Default {@code UNSAFE}. */
+  /**
+   * What becomes of a dead letter once a later message of its key is done. Default {@code UNSAFE}.
+   */
   public ConsumerBuilder<T> whenOvertaken(WhenOvertaken whenOvertaken) {
-    this.whenOvertaken = whenOvertaken;
-    return this;
+    return set(PlainSettings.WHEN_OVERTAKEN, whenOvertaken);
   }
 
   /**
@@ -173,22 +165,31 @@ public final class ConsumerBuilder<T> {
     return this;
   }
 
-  /** The age at which a dead letter is stale. Default: the retention, which it may not exceed. */
+  /**
+   * The age at which a dead letter is stale, and needs approval before a redrive. Default: the
+   * retention, which it may not exceed. Too short, and ordinary redrives need approval. Too long,
+   * and a message may be applied when it is no longer wanted.
+   */
   public ConsumerBuilder<T> replayWindow(Duration replayWindow) {
-    this.replayWindow = positive("replayWindow", replayWindow);
-    return this;
+    return set(PlainSettings.REPLAY_WINDOW, replayWindow);
   }
 
-  /** How often one dead letter may be redriven. Default 5. */
+  /**
+   * How often one dead letter may be redriven. Default 5. Too low, and an operator must lift the
+   * cap after a fix that did not work. Too high, and a message that can never succeed repeats its
+   * calls to other systems with each redrive.
+   */
   public ConsumerBuilder<T> maxRedrives(int maxRedrives) {
-    this.maxRedrives = atLeastOne("maxRedrives", maxRedrives);
-    return this;
+    return set(PlainSettings.MAX_REDRIVES, maxRedrives);
   }
 
-  /** How long duplicates are recognised. Default 14 days. Dead letters never expire. */
+  /**
+   * How long a finished message is remembered, so that a copy of it is skipped. Default 14 days.
+   * Too short, and a late copy or a rewound topic is applied twice. Too long, and the inbox, which
+   * has a row for each message, takes more disk and memory. Dead letters never expire.
+   */
   public ConsumerBuilder<T> retention(Duration retention) {
-    this.retention = positive("retention", retention);
-    return this;
+    return set(PlainSettings.RETENTION, retention);
   }
 
   /** Rewrites reasons and stack traces before they are stored. Payloads are kept exactly. */
@@ -197,89 +198,109 @@ public final class ConsumerBuilder<T> {
     return this;
   }
 
-  /** How many handlers run at once. Default 64. */
+  /**
+   * How many handlers run at once in one instance. Default 64. Too low, and handlers that wait on
+   * other systems limit the throughput. Too high, and they queue for connections, overload what
+   * they call, and may time out.
+   */
   public ConsumerBuilder<T> concurrency(int concurrency) {
-    this.concurrency = atLeastOne("concurrency", concurrency);
-    return this;
-  }
-
-  /** How long one attempt may take before it is revoked as a transient failure. Default 30 s. */
-  public ConsumerBuilder<T> handlerTimeout(Duration handlerTimeout) {
-    check(
-        handlerTimeout.compareTo(Duration.ofDays(1)) <= 0,
-        "handlerTimeout (%s) must be at most a day".formatted(handlerTimeout));
-    this.handlerTimeout = positive("handlerTimeout", handlerTimeout);
-    return this;
-  }
-
-  /** How long stopping waits for running handlers. Default 20 s. */
-  public ConsumerBuilder<T> drainTimeout(Duration drainTimeout) {
-    this.drainTimeout = positive("drainTimeout", drainTimeout);
-    return this;
-  }
-
-  /** How long a message waits out an outage before it is a safe dead letter. Default 24 h. */
-  public ConsumerBuilder<T> giveUpAfter(Duration giveUpAfter) {
-    this.giveUpAfter = positive("giveUpAfter", giveUpAfter);
-    return this;
-  }
-
-  /** How long a dead instance keeps its parked keys from the others. Default 30 s, at least 1 s. */
-  public ConsumerBuilder<T> lease(Duration lease) {
-    check(
-        lease.toSeconds() >= 1,
-        "lease (%s) must be at least 1 s, or it expires between renewals".formatted(lease));
-    this.lease = positive("lease", lease);
-    return this;
-  }
-
-  /** How many unfinished messages in memory pause intake. Default 10,000. */
-  public ConsumerBuilder<T> maxInFlight(int maxInFlight) {
-    this.maxInFlight = atLeastOne("maxInFlight", maxInFlight);
-    return this;
-  }
-
-  /** How many bytes of unfinished messages in memory pause intake. Default 64 MiB. */
-  public ConsumerBuilder<T> maxInFlightBytes(long maxInFlightBytes) {
-    this.maxInFlightBytes = atLeastOne("maxInFlightBytes", maxInFlightBytes);
-    return this;
-  }
-
-  /** The largest payload to decode; a larger one is a dead letter, kept whole. Default 16 MiB. */
-  public ConsumerBuilder<T> maxMessageBytes(int maxMessageBytes) {
-    this.maxMessageBytes = atLeastOne("maxMessageBytes", maxMessageBytes);
-    return this;
-  }
-
-  /** How many parked messages, over all instances, pause intake. Default 1,000,000. */
-  public ConsumerBuilder<T> maxParked(long maxParked) {
-    this.maxParked = atLeastOne("maxParked", maxParked);
-    return this;
-  }
-
-  /** How many dead letters pause intake. Default 1,000,000. */
-  public ConsumerBuilder<T> maxDeadLetters(long maxDeadLetters) {
-    this.maxDeadLetters = atLeastOne("maxDeadLetters", maxDeadLetters);
-    return this;
+    return set(PlainSettings.CONCURRENCY, concurrency);
   }
 
   /**
-   * How many recent messages the consumer's breaker judges. It opens when nine in ten of them
-   * failed as transient. Default 50; zero turns it off.
+   * How long one attempt may take before it is revoked as a transient failure. Default 30 s, at
+   * most a day. Too short, and slow but healthy messages spend their attempts. Too long, and a
+   * stuck handler keeps its key, its thread and its locks for that long.
+   */
+  public ConsumerBuilder<T> handlerTimeout(Duration handlerTimeout) {
+    return set(PlainSettings.HANDLER_TIMEOUT, handlerTimeout);
+  }
+
+  /**
+   * How long stopping waits for running handlers. Default 20 s. Too short, and their work is rolled
+   * back and done again. Too long, and the platform kills the process first, so that its messages
+   * wait for the broker or the lease to time out.
+   */
+  public ConsumerBuilder<T> drainTimeout(Duration drainTimeout) {
+    return set(PlainSettings.DRAIN_TIMEOUT, drainTimeout);
+  }
+
+  /**
+   * How long a message waits for an outage to end before it becomes a dead letter that is safe to
+   * redrive. Default 24 h. Too short, and a long outage leaves dead letters for someone to redrive.
+   * Too long, and a dependency that is gone for good holds these keys back for that long.
+   */
+  public ConsumerBuilder<T> giveUpAfter(Duration giveUpAfter) {
+    return set(PlainSettings.GIVE_UP_AFTER, giveUpAfter);
+  }
+
+  /**
+   * How long the parked messages that a dead instance was running wait for another instance.
+   * Default 30 s, at least 1 s. Too short, and a long garbage collection costs a live instance its
+   * lease, so that work is done again. Too long, and those keys stand still after a crash.
+   */
+  public ConsumerBuilder<T> lease(Duration lease) {
+    return set(PlainSettings.LEASE, lease);
+  }
+
+  /**
+   * An instance stops reading while it holds this many unfinished messages in memory. Default
+   * 10,000. Too low, and a few slow keys fill it while handlers stand idle. Too high, and it takes
+   * more heap, and more is read again after a crash.
+   */
+  public ConsumerBuilder<T> maxInFlight(int maxInFlight) {
+    return set(PlainSettings.MAX_IN_FLIGHT, maxInFlight);
+  }
+
+  /**
+   * An instance stops reading while its unfinished messages take this many bytes. Default 64 MiB.
+   * Too low, and large messages leave handlers idle. Too high, and the heap runs out; decoded
+   * payloads need room as well.
+   */
+  public ConsumerBuilder<T> maxInFlightBytes(long maxInFlightBytes) {
+    return set(PlainSettings.MAX_IN_FLIGHT_BYTES, maxInFlightBytes);
+  }
+
+  /**
+   * The largest payload to decode; a larger one becomes a dead letter, and is kept whole. Default
+   * 16 MiB. Too low, and sound messages become dead letters. Too high, and decoding one message can
+   * exhaust the heap.
+   */
+  public ConsumerBuilder<T> maxMessageBytes(int maxMessageBytes) {
+    return set(PlainSettings.MAX_MESSAGE_BYTES, maxMessageBytes);
+  }
+
+  /**
+   * All instances stop reading while the consumer has this many parked messages. Default 1,000,000.
+   * Too low, and one failing key can stop the healthy ones. Too high, and a long outage copies the
+   * broker's backlog into the database.
+   */
+  public ConsumerBuilder<T> maxParked(long maxParked) {
+    return set(PlainSettings.MAX_PARKED, maxParked);
+  }
+
+  /**
+   * All instances stop reading while the consumer has this many dead letters. Default 1,000,000.
+   * Too low, and a burst of bad messages stops the good ones until someone clears it. Too high, and
+   * a broken deploy can fill the database's disk.
+   */
+  public ConsumerBuilder<T> maxDeadLetters(long maxDeadLetters) {
+    return set(PlainSettings.MAX_DEAD_LETTERS, maxDeadLetters);
+  }
+
+  /**
+   * How many recent messages the consumer's breaker judges. It opens, and so pauses the consumer,
+   * when nine in ten of them failed as transient. Default 50; zero turns it off. Too low, and a
+   * short run of bad messages pauses the good ones. Too high, and more messages spend attempts
+   * before an outage is noticed.
    */
   public ConsumerBuilder<T> breakerWindow(int breakerWindow) {
-    check(
-        breakerWindow == 0 || (breakerWindow >= 10 && breakerWindow <= 100_000),
-        "breakerWindow (%d) must be 0 (off) or from 10 to 100,000, so that a few bad messages cannot open it"
-            .formatted(breakerWindow));
-    this.breakerWindow = breakerWindow;
-    return this;
+    return set(PlainSettings.BREAKER_WINDOW, breakerWindow);
   }
 
   /** Whether unexpected failures count toward the consumer's breaker too. Default false. */
   public ConsumerBuilder<T> breakerCountsUnexpected(boolean breakerCountsUnexpected) {
-    this.breakerCountsUnexpected = breakerCountsUnexpected;
-    return this;
+    return set(PlainSettings.BREAKER_COUNTS_UNEXPECTED, breakerCountsUnexpected);
   }
 
   /** Where meters go. Default: Micrometer's global registry. */
@@ -301,15 +322,77 @@ public final class ConsumerBuilder<T> {
   }
 
   /**
+   * Sets one of the {@link PlainSettings} by its definition, as the service and the Spring Boot
+   * starter do. Applications call the setting's own method.
+   */
+  public <V> ConsumerBuilder<T> set(Setting<V> setting, V value) {
+    check(
+        setting.equals(PlainSettings.SECTION.byKey().get(setting.key())),
+        setting.key() + " is not one of a consumer's plain settings");
+    plain = plain.with(setting, setting.checked(value));
+    return this;
+  }
+
+  /**
    * Builds the consumer without starting it.
    *
    * @throws IllegalArgumentException if a setting is missing or contradicts another
    */
   public BackstopConsumer build() {
     Source from = required("source", source);
-    Ordering order =
-        Objects.requireNonNullElse(ordering, from.ordered() ? Ordering.KEY : Ordering.NONE);
-    Duration window = Objects.requireNonNullElse(replayWindow, retention);
+    SettingValues values = withDerivedDefaults(from);
+    refuseContradictions(values, from);
+    return new BackstopConsumer(
+        new Settings<>(
+            new Registration(
+                name,
+                InstanceName.get(),
+                values.get(PlainSettings.ORDERING),
+                values.get(PlainSettings.WHEN_OVERTAKEN),
+                values.get(PlainSettings.RETENTION),
+                values.get(PlainSettings.REPLAY_WINDOW),
+                values.get(PlainSettings.MAX_REDRIVES),
+                values.get(PlainSettings.HANDLER_TIMEOUT),
+                values.get(PlainSettings.LEASE)),
+            from,
+            required("store", store),
+            transactionOpener,
+            new Settings.Code<>(
+                decoder, required("handler", handler), idempotencyKey, conflictDigest, replayRule),
+            new Settings.Failures(
+                retry,
+                values.get(PlainSettings.GIVE_UP_AFTER),
+                List.copyOf(rules),
+                redact,
+                values.get(PlainSettings.BREAKER_WINDOW),
+                values.get(PlainSettings.BREAKER_COUNTS_UNEXPECTED)),
+            new Settings.Capacity(
+                values.get(PlainSettings.CONCURRENCY),
+                values.get(PlainSettings.MAX_IN_FLIGHT),
+                values.get(PlainSettings.MAX_IN_FLIGHT_BYTES),
+                values.get(PlainSettings.MAX_MESSAGE_BYTES),
+                values.get(PlainSettings.MAX_PARKED),
+                values.get(PlainSettings.MAX_DEAD_LETTERS)),
+            new Settings.Publishing(List.copyOf(destinations), copyDeadLettersTo),
+            values,
+            meterRegistry,
+            observationRegistry));
+  }
+
+  private SettingValues withDerivedDefaults(Source from) {
+    return plain
+        .withFallback(PlainSettings.ORDERING, from.ordered() ? Ordering.KEY : Ordering.NONE)
+        .withFallback(PlainSettings.REPLAY_WINDOW, plain.get(PlainSettings.RETENTION));
+  }
+
+  /** Each message starts with a setting's name, by which the service finds the line to blame. */
+  private void refuseContradictions(SettingValues values, Source from) {
+    Ordering order = values.get(PlainSettings.ORDERING);
+    WhenOvertaken whenOvertaken = values.get(PlainSettings.WHEN_OVERTAKEN);
+    Duration window = values.get(PlainSettings.REPLAY_WINDOW);
+    Duration retention = values.get(PlainSettings.RETENTION);
+    int concurrency = values.get(PlainSettings.CONCURRENCY);
+    int maxInFlight = values.get(PlainSettings.MAX_IN_FLIGHT);
     check(
         order == Ordering.NONE || from.ordered(),
         "ordering (%s) needs Kafka or a FIFO queue, since a standard queue has no order; use NONE"
@@ -329,41 +412,6 @@ public final class ConsumerBuilder<T> {
     check(
         conflictDigest == null || idempotencyKey != null,
         "conflictDigest needs an idempotencyKey: messages that are identified by their origin cannot conflict");
-    return new BackstopConsumer(
-        new Settings<>(
-            new Registration(
-                name,
-                InstanceName.get(),
-                order,
-                whenOvertaken,
-                retention,
-                window,
-                maxRedrives,
-                handlerTimeout,
-                lease),
-            from,
-            required("store", store),
-            transactionOpener,
-            new Settings.Code<>(
-                decoder, required("handler", handler), idempotencyKey, conflictDigest, replayRule),
-            new Settings.Failures(
-                retry,
-                giveUpAfter,
-                List.copyOf(rules),
-                redact,
-                breakerWindow,
-                breakerCountsUnexpected),
-            new Settings.Capacity(
-                concurrency,
-                maxInFlight,
-                maxInFlightBytes,
-                maxMessageBytes,
-                maxParked,
-                maxDeadLetters),
-            new Settings.Publishing(List.copyOf(destinations), copyDeadLettersTo),
-            drainTimeout,
-            meterRegistry,
-            observationRegistry));
   }
 
   private <V> V required(String setting, @Nullable V value) {
@@ -371,18 +419,6 @@ public final class ConsumerBuilder<T> {
       throw new IllegalArgumentException(
           "consumer %s has no %s; call %s(...) before build()".formatted(name, setting, setting));
     }
-    return value;
-  }
-
-  private static Duration positive(String setting, Duration value) {
-    check(
-        value.compareTo(Duration.ofMillis(1)) >= 0 && value.compareTo(LONGEST) <= 0,
-        "%s (%s) must be between 1 ms and 100 years".formatted(setting, value));
-    return value;
-  }
-
-  private static <N extends Number> N atLeastOne(String setting, N value) {
-    check(value.longValue() >= 1, "%s (%s) must be at least 1".formatted(setting, value));
     return value;
   }
 

@@ -1,6 +1,7 @@
 package dev.backstop.cli;
 
 import dev.backstop.FailureKind;
+import dev.backstop.spi.DurationText;
 import dev.backstop.triage.Risk;
 import dev.backstop.triage.Triage;
 import dev.backstop.triage.TriageException;
@@ -26,10 +27,9 @@ import picocli.CommandLine.TypeConversionException;
 
 /** Reads the values of options. Each error says what to write instead. */
 public final class OptionValues {
-  private static final Pattern DURATION =
-      Pattern.compile(
-          "(?:(\\d{1,4})w)?(?:(\\d{1,5})d)?(?:(\\d{1,6})h)?(?:(\\d{1,7})m)?(?:(\\d{1,9})s)?");
-  private static final long[] UNIT_SECONDS = {604_800, 86_400, 3600, 60, 1};
+  /** An age beyond this would be a time that PostgreSQL cannot hold. */
+  private static final Duration LONGEST = Duration.ofDays(365_000);
+
   private static final Pattern RATE = Pattern.compile("(\\d{1,10}(?:\\.\\d{1,6})?)(?:/([smh]))?");
 
   private OptionValues() {}
@@ -68,15 +68,7 @@ public final class OptionValues {
   }
 
   private static Optional<Duration> durationIn(String text) {
-    Matcher parts = DURATION.matcher(text);
-    if (text.isEmpty() || !parts.matches()) {
-      return Optional.empty();
-    }
-    long seconds = 0;
-    for (int unit = 0; unit < UNIT_SECONDS.length; unit++) {
-      seconds += UNIT_SECONDS[unit] * Long.parseLong(Objects.toString(parts.group(unit + 1), "0"));
-    }
-    return Optional.of(Duration.ofSeconds(seconds));
+    return DurationText.parse(text).filter(duration -> duration.compareTo(LONGEST) <= 0);
   }
 
   /** An age, a date or an ISO-8601 time; in UTC unless it has an offset. */

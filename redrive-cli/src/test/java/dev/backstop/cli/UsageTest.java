@@ -53,6 +53,9 @@ class UsageTest {
       list --verdict fine                  | needs-fix
       list --kind odd                      | transient
       list --since yesterday               | 2026-12-25
+      list --since 2026                    | not a time
+      list --since 99999999999d            | not a time
+      list --since 500ms --until PT2H      | Swap them
       list --since 2026-02-30              | not a time
       list --since 1h --until 2h           | Swap them
       list --id 1,x                        | not a whole number

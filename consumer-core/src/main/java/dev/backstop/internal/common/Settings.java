@@ -6,7 +6,10 @@ import dev.backstop.Message;
 import dev.backstop.MessageHandler;
 import dev.backstop.RetryPolicy;
 import dev.backstop.spi.Destination;
+import dev.backstop.spi.PlainSettings;
 import dev.backstop.spi.Registration;
+import dev.backstop.spi.Setting;
+import dev.backstop.spi.SettingValues;
 import dev.backstop.spi.Source;
 import dev.backstop.spi.Store;
 import dev.backstop.spi.TransactionOpener;
@@ -22,7 +25,11 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A consumer's checked settings. The builder documents each. */
+/**
+ * A consumer's checked settings. The builder documents each.
+ *
+ * @param plain the values of {@link PlainSettings}, with the defaults that depend on other things
+ */
 public record Settings<T>(
     Registration registration,
     Source source,
@@ -32,7 +39,7 @@ public record Settings<T>(
     Failures failures,
     Capacity capacity,
     Publishing publishing,
-    Duration drainTimeout,
+    SettingValues plain,
     MeterRegistry meterRegistry,
     ObservationRegistry observationRegistry) {
 
@@ -41,27 +48,26 @@ public record Settings<T>(
     return registration.consumer();
   }
 
+  /** The value of one of the {@link PlainSettings} that has a default. */
+  public <V> V get(Setting<V> setting) {
+    return plain.get(setting);
+  }
+
+  /** How long stopping waits for running handlers. */
+  public Duration drainTimeout() {
+    return get(PlainSettings.DRAIN_TIMEOUT);
+  }
+
   /** The plain values, by the names of the builder's methods. */
   public Map<String, Object> values() {
     Map<String, Object> values = new LinkedHashMap<>();
     values.put("retry", failures.retry());
-    values.put("ordering", registration.ordering());
-    values.put("whenOvertaken", registration.whenOvertaken());
-    values.put("concurrency", capacity.concurrency());
-    values.put("handlerTimeout", registration.handlerTimeout());
-    values.put("drainTimeout", drainTimeout);
-    values.put("giveUpAfter", failures.giveUpAfter());
-    values.put("retention", registration.retention());
-    values.put("replayWindow", registration.replayWindow());
-    values.put("lease", registration.lease());
-    values.put("maxRedrives", registration.maxRedrives());
-    values.put("maxInFlight", capacity.maxInFlight());
-    values.put("maxInFlightBytes", capacity.maxInFlightBytes());
-    values.put("maxMessageBytes", capacity.maxMessageBytes());
-    values.put("maxParked", capacity.maxParked());
-    values.put("maxDeadLetters", capacity.maxDeadLetters());
-    values.put("breakerWindow", failures.breakerWindow());
-    values.put("breakerCountsUnexpected", failures.breakerCountsUnexpected());
+    for (Setting<?> setting : PlainSettings.SECTION.byKey().values()) {
+      Object value = plain.find(setting);
+      if (value != null) {
+        values.put(setting.javaName(), value);
+      }
+    }
     return Collections.unmodifiableMap(values);
   }
 
