@@ -521,6 +521,8 @@
                   <exclude>*.internal</exclude>
                   <!-- For our own modules; and the CLI promises its flags and JSON, not its classes. -->
                   <exclude>dev.backstop.spi</exclude>
+                  <exclude>dev.backstop.settings.spi</exclude>
+                  <exclude>dev.backstop.sqs.spi</exclude>
                   <exclude>dev.backstop.cli</exclude>
                 </excludes>
                 <onlyModified>true</onlyModified>

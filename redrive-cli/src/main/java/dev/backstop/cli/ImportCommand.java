@@ -10,6 +10,7 @@ import dev.backstop.cli.text.Text;
 import dev.backstop.kafka.KafkaDeadLetters;
 import dev.backstop.spi.DeadLetterSource;
 import dev.backstop.sqs.SqsDeadLetters;
+import dev.backstop.sqs.spi.SqsClientFactory;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Imported;
 import dev.backstop.triage.Operator;
@@ -199,7 +200,9 @@ final class ImportCommand extends ChangeCommand {
   }
 
   private Imported fromSqs(String url) throws IOException {
-    try (SqsClient client = SqsClients.forQueue(url, endpoint, region, host())) {
+    SqsClientFactory clients = new SqsClientFactory(host().environment(), "--");
+    try (SqsClient client =
+        CommandErrors.invalidIfRefused(() -> clients.builder(url, region, endpoint)).build()) {
       return from(
           CommandErrors.invalidIfRefused(
               () -> SqsDeadLetters.builder().client(client).queueUrl(url).build()),

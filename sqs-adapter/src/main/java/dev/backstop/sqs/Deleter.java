@@ -1,5 +1,6 @@
 package dev.backstop.sqs;
 
+import dev.backstop.spi.OngoingFailures;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,53 +14,53 @@ final class Deleter {
   private static final String DELETE = "delete messages";
 
   private final SqsQueue queue;
-  private final Loans loans;
-  private final Troubles troubles;
+  private final HeldMessages heldMessages;
+  private final OngoingFailures ongoingFailures;
 
-  Deleter(SqsQueue queue, Loans loans, Troubles troubles) {
+  Deleter(SqsQueue queue, HeldMessages heldMessages, OngoingFailures ongoingFailures) {
     this.queue = queue;
-    this.loans = loans;
-    this.troubles = troubles;
+    this.heldMessages = heldMessages;
+    this.ongoingFailures = ongoingFailures;
   }
 
   /** Waits for a batch, and returns once each of its entries is deleted or never can be. */
   void deleteNext() throws InterruptedException {
-    List<Loan> left = delete(loans.awaitDeletes());
+    List<HeldMessage> left = delete(heldMessages.awaitDeletes());
     for (int failures = 1; !left.isEmpty(); failures++) {
-      Troubles.backOff(failures);
+      RetryPause.sleepAfter(failures);
       left = delete(left);
     }
   }
 
-  /** Returns the loans to try again. */
-  private List<Loan> delete(List<Loan> batch) {
+  /** Returns the messages to try again. */
+  private List<HeldMessage> delete(List<HeldMessage> batch) {
     Map<Integer, BatchResultErrorEntry> failed;
     try {
-      failed = queue.delete(batch.stream().map(loan -> loan.receipt.handle()).toList());
+      failed = queue.delete(batch.stream().map(held -> held.receipt.handle()).toList());
     } catch (RuntimeException e) {
-      troubles.report(DELETE, e);
+      ongoingFailures.report(DELETE, queue.describe(e));
       return batch;
     }
-    List<Loan> done = new ArrayList<>(batch);
-    List<Loan> again = new ArrayList<>();
+    List<HeldMessage> done = new ArrayList<>(batch);
+    List<HeldMessage> again = new ArrayList<>();
     failed.forEach(
         (position, error) -> {
-          Loan loan = batch.get(position);
-          if (Boolean.TRUE.equals(error.senderFault())) {
+          HeldMessage held = batch.get(position);
+          if (!SqsErrors.passes(error)) {
             log.warn(
                 "SQS would not delete {} ({}). If it comes again, it is skipped as a duplicate.",
-                loan.message().origin(),
+                held.message().origin(),
                 error.code());
           } else {
-            troubles.report(DELETE, "SQS answered " + error.code());
-            again.add(loan);
-            done.remove(loan);
+            ongoingFailures.report(DELETE, "SQS answered " + error.code());
+            again.add(held);
+            done.remove(held);
           }
         });
     if (again.isEmpty()) {
-      troubles.clear(DELETE);
+      ongoingFailures.clear(DELETE);
     }
-    loans.forget(done);
+    heldMessages.forget(done);
     return again;
   }
 }

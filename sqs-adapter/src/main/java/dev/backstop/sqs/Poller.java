@@ -1,7 +1,8 @@
 package dev.backstop.sqs;
 
 import dev.backstop.spi.Intake;
-import dev.backstop.sqs.Loan.Receipt;
+import dev.backstop.spi.OngoingFailures;
+import dev.backstop.sqs.HeldMessage.Receipt;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,34 +15,34 @@ final class Poller {
 
   private final SqsQueue queue;
   private final Intake intake;
-  private final Demand demand;
-  private final Troubles troubles;
+  private final ReceiveLimiter limiter;
+  private final OngoingFailures ongoingFailures;
   private final Duration waitTime;
   private final Duration visibility;
 
   Poller(
       SqsQueue queue,
       Intake intake,
-      Demand demand,
-      Troubles troubles,
+      ReceiveLimiter limiter,
+      OngoingFailures ongoingFailures,
       Duration waitTime,
       Duration visibility) {
     this.queue = queue;
     this.intake = intake;
-    this.demand = demand;
-    this.troubles = troubles;
+    this.limiter = limiter;
+    this.ongoingFailures = ongoingFailures;
     this.waitTime = waitTime;
     this.visibility = visibility;
   }
 
   /** Receives until the source is stopped. */
   void run() throws InterruptedException {
-    while (demand.awaitTurn()) {
+    while (limiter.awaitTurn()) {
       int received = 0;
       try {
         received = receive();
       } finally {
-        demand.finished(received);
+        limiter.finished(received);
       }
     }
   }
@@ -49,7 +50,7 @@ final class Poller {
   private int receive() throws InterruptedException {
     String attemptId = UUID.randomUUID().toString();
     long attemptBegan = System.nanoTime();
-    for (int failures = 1; !demand.stopped(); failures++) {
+    for (int failures = 1; !limiter.stopped(); failures++) {
       long requestedAt = System.nanoTime();
       // By now others may have received the lost answer's messages, which voids the id for good.
       if (requestedAt - attemptBegan >= visibility.toNanos()) {
@@ -60,13 +61,13 @@ final class Poller {
       try {
         messages = queue.receive(waitTime, visibility, attemptId);
       } catch (RuntimeException e) {
-        if (!demand.stopped()) {
-          troubles.report(RECEIVE, e);
-          Troubles.backOff(failures);
+        if (!limiter.stopped()) {
+          ongoingFailures.report(RECEIVE, queue.describe(e));
+          RetryPause.sleepAfter(failures);
         }
         continue;
       }
-      troubles.clear(RECEIVE);
+      ongoingFailures.clear(RECEIVE);
       deliver(messages, requestedAt);
       return messages.size();
     }
@@ -74,21 +75,21 @@ final class Poller {
   }
 
   private void deliver(List<Message> messages, long requestedAt) {
-    List<Loan> fresh = new ArrayList<>();
+    List<HeldMessage> fresh = new ArrayList<>();
     for (Message message : messages) {
-      Loan loan =
-          demand
-              .loans()
+      HeldMessage held =
+          limiter
+              .heldMessages()
               .add(
                   SqsMessages.toMessage(message, queue.name(), queue.fifo()),
                   SqsMessages.receiveCount(message) > 1,
                   new Receipt(message.receiptHandle(), requestedAt));
-      if (loan != null) {
-        fresh.add(loan);
+      if (held != null) {
+        fresh.add(held);
       }
     }
-    if (demand.stopped()) {
-      fresh.forEach(Loan::release);
+    if (limiter.stopped()) {
+      fresh.forEach(HeldMessage::release);
     } else if (!fresh.isEmpty()) {
       intake.accept(fresh);
     }

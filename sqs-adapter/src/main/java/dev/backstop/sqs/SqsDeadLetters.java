@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.backstop.BackstopException;
 import dev.backstop.spi.DeadLetterSource;
 import dev.backstop.spi.RawMessage;
+import dev.backstop.sqs.DrainProgress.Next;
 import dev.backstop.sqs.SqsQueue.Visibility;
 import java.time.Duration;
 import java.util.List;
@@ -23,11 +24,7 @@ import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
  */
 public final class SqsDeadLetters implements DeadLetterSource {
   private static final Duration WAIT = Duration.ofSeconds(1);
-  private static final Duration VISIBILITY = Duration.ofSeconds(30);
   private static final int DELETE_TRIES = 3;
-
-  /** SQS's count lags, so we read this far past it; a queue that keeps filling still ends. */
-  private static final int COUNT_MARGIN = 10_000;
 
   private final SqsQueue queue;
 
@@ -47,25 +44,40 @@ public final class SqsDeadLetters implements DeadLetterSource {
 
   @Override
   public void drain(String consumer, Consumer<List<Entry>> store) {
-    Map<QueueAttributeName, String> atStart = queue.check();
-    long left = visible(atStart) + invisible(atStart) + COUNT_MARGIN;
-    // An import that was killed has left its last batch invisible, for this long at most.
-    long reappearBy = System.nanoTime() + (invisible(atStart) > 0 ? VISIBILITY.toNanos() : 0);
+    DrainProgress progress =
+        new DrainProgress(count(queue.checkWithin(SqsQueue.DEFAULT_START_TIMEOUT)));
+    long began = System.nanoTime();
     try {
-      while (left > 0) {
-        long asked = System.nanoTime();
-        List<Message> batch = queue.receive(WAIT, VISIBILITY, UUID.randomUUID().toString());
-        if (!batch.isEmpty()) {
+      Next next = Next.RECEIVE;
+      while (next == Next.RECEIVE) {
+        List<Message> batch =
+            queue.receive(WAIT, DrainProgress.VISIBILITY, UUID.randomUUID().toString());
+        if (batch.isEmpty()) {
+          long count = count(queue.attributes());
+          next = progress.afterEmptyReply(count, since(began));
+          if (next == Next.GIVE_UP) {
+            throw leftBehind(count);
+          }
+        } else {
           storeOrRelease(batch, store);
           delete(batch.stream().map(Message::receiptHandle).toList());
-          left -= batch.size();
-        } else if (asked - reappearBy > 0 || isEmpty(queue.attributes())) {
-          return;
+          next = progress.afterMessages(batch.size(), since(began));
         }
       }
     } catch (SdkException e) {
       throw queue.explain(e);
     }
+  }
+
+  private BackstopException leftBehind(long count) {
+    return new BackstopException(
+        ("SQS counts about %d more messages in %s, but does not hand them over: another reader"
+                + " holds them, or they are delayed. All others are imported. Import again later.")
+            .formatted(count, queue.name()));
+  }
+
+  private static Duration since(long nanoTime) {
+    return Duration.ofNanos(System.nanoTime() - nanoTime);
   }
 
   private void storeOrRelease(List<Message> batch, Consumer<List<Entry>> store) {
@@ -118,19 +130,12 @@ public final class SqsDeadLetters implements DeadLetterSource {
             SqsMessages.receiveCount(message) - 1);
   }
 
-  private static boolean isEmpty(Map<QueueAttributeName, String> attributes) {
-    return visible(attributes) + invisible(attributes) == 0;
-  }
-
-  private static long visible(Map<QueueAttributeName, String> attributes) {
-    return Long.parseLong(
-        attributes.getOrDefault(QueueAttributeName.APPROXIMATE_NUMBER_OF_MESSAGES, "0"));
-  }
-
-  private static long invisible(Map<QueueAttributeName, String> attributes) {
-    return Long.parseLong(
-        attributes.getOrDefault(
-            QueueAttributeName.APPROXIMATE_NUMBER_OF_MESSAGES_NOT_VISIBLE, "0"));
+  private static long count(Map<QueueAttributeName, String> attributes) {
+    return SqsQueue.sum(
+        attributes,
+        QueueAttributeName.APPROXIMATE_NUMBER_OF_MESSAGES,
+        QueueAttributeName.APPROXIMATE_NUMBER_OF_MESSAGES_NOT_VISIBLE,
+        QueueAttributeName.APPROXIMATE_NUMBER_OF_MESSAGES_DELAYED);
   }
 
   @Override

@@ -1,14 +1,17 @@
 package dev.backstop.sqs;
 
 import dev.backstop.BackstopException;
+import dev.backstop.sqs.spi.SqsHost;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
-import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.BatchResultErrorEntry;
@@ -17,7 +20,6 @@ import software.amazon.awssdk.services.sqs.model.DeleteMessageBatchRequestEntry;
 import software.amazon.awssdk.services.sqs.model.Message;
 import software.amazon.awssdk.services.sqs.model.MessageSystemAttributeName;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
-import software.amazon.awssdk.services.sqs.model.QueueDoesNotExistException;
 import software.amazon.awssdk.services.sqs.model.SendMessageBatchRequestEntry;
 
 /**
@@ -27,6 +29,7 @@ import software.amazon.awssdk.services.sqs.model.SendMessageBatchRequestEntry;
 final class SqsQueue {
   static final int MAX_BATCH = 10;
   static final Duration CALL_TIMEOUT = Duration.ofSeconds(10);
+  static final Duration DEFAULT_START_TIMEOUT = Duration.ofSeconds(30);
 
   /** A new visibility timeout for one receipt. */
   record Visibility(String handle, int seconds) {}
@@ -43,9 +46,29 @@ final class SqsQueue {
       throw new IllegalArgumentException(
           "queueUrl must be the queue's URL, as GetQueueUrl returns it, but is " + url);
     }
+    SqsHost host = SqsHost.of(URI.create(url));
+    Optional<String> wrongRegion = host.wrongRegionOf(client);
+    if (wrongRegion.isPresent()) {
+      throw new IllegalArgumentException(
+          "the queue %s is in %s, but its client calls %s; give it a client for its own region"
+              .formatted(url, host.region().orElseThrow(), wrongRegion.get()));
+    }
     this.client = client;
     this.url = url;
     this.name = url.substring(url.lastIndexOf('/') + 1);
+  }
+
+  /** Checks a builder's {@code startTimeout}. */
+  static Duration checkedStartTimeout(Duration timeout) {
+    if (timeout.toSeconds() < 1 || timeout.compareTo(Duration.ofHours(1)) > 0) {
+      throw new IllegalArgumentException(
+          "startTimeout (%s) must be from 1 second to 1 hour".formatted(timeout));
+    }
+    return timeout;
+  }
+
+  String url() {
+    return url;
   }
 
   String name() {
@@ -56,23 +79,54 @@ final class SqsQueue {
     return name.endsWith(".fifo");
   }
 
-  /** The queue's attributes, or a failure that says what to correct. */
-  Map<QueueAttributeName, String> check() {
+  /**
+   * The queue's attributes, or a failure that says what to correct. A client's first call also
+   * fetches its credentials, so this one has a timeout of its own, and waits out throttling.
+   */
+  Map<QueueAttributeName, String> checkWithin(Duration timeout) {
+    long deadline = System.nanoTime() + timeout.toNanos();
+    Duration left = timeout;
+    for (int failures = 1; ; failures++) {
+      try {
+        return attributes(left);
+      } catch (SdkException e) {
+        if (!SqsErrors.passes(e)) {
+          throw explain(e);
+        }
+        pause(failures, e);
+        left = Duration.ofNanos(deadline - System.nanoTime());
+        // A call with less time would fail by its timeout, and so hide the real cause.
+        if (left.toSeconds() < 1) {
+          throw new BackstopException(
+              "SQS queue %s could not be checked within the start timeout of %d s. It %s"
+                  .formatted(url, timeout.toSeconds(), SqsErrors.describe(e)),
+              e);
+        }
+      }
+    }
+  }
+
+  private void pause(int failures, SdkException cause) {
     try {
-      return attributes();
-    } catch (SdkException e) {
-      throw explain(e);
+      RetryPause.sleepAfter(failures);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw explain(cause);
     }
   }
 
   Map<QueueAttributeName, String> attributes() {
+    return attributes(CALL_TIMEOUT);
+  }
+
+  private Map<QueueAttributeName, String> attributes(Duration timeout) {
     return client
         .getQueueAttributes(
             request ->
                 request
                     .queueUrl(url)
                     .attributeNames(QueueAttributeName.ALL)
-                    .overrideConfiguration(within(CALL_TIMEOUT)))
+                    .overrideConfiguration(within(timeout)))
         .attributes();
   }
 
@@ -146,19 +200,19 @@ final class SqsQueue {
   }
 
   BackstopException explain(RuntimeException cause) {
-    String problem;
-    if (cause instanceof QueueDoesNotExistException) {
-      problem = "does not exist. Create it, or correct the URL or the client's region.";
-    } else if (cause instanceof AwsServiceException refusal && refusal.statusCode() < 500) {
-      problem =
-          "refused the call. Check the client's credentials and their IAM rights: "
-              + cause.getMessage();
-    } else {
-      problem =
-          "cannot be reached. Check the client's endpoint, region and credentials: "
-              + cause.getMessage();
-    }
-    return new BackstopException("SQS queue " + url + " " + problem, cause);
+    return new BackstopException(describe(cause), cause);
+  }
+
+  /** Names the queue, the cause and the remedy. */
+  String describe(RuntimeException failure) {
+    return "SQS queue " + url + " " + SqsErrors.describe(failure);
+  }
+
+  /** The sum of some of the queue's counts of messages. */
+  static long sum(Map<QueueAttributeName, String> attributes, QueueAttributeName... counts) {
+    return Stream.of(counts)
+        .mapToLong(count -> Long.parseLong(attributes.getOrDefault(count, "0")))
+        .sum();
   }
 
   static <T> List<List<T>> batches(List<T> all) {

@@ -3,6 +3,7 @@ package dev.backstop.sqs;
 import dev.backstop.BackstopException;
 import dev.backstop.ConsumerHealth;
 import dev.backstop.spi.Intake;
+import dev.backstop.spi.OngoingFailures;
 import dev.backstop.spi.Receiver;
 import java.time.Duration;
 import java.util.Map;
@@ -30,17 +31,21 @@ final class SqsReceiver implements Receiver {
 
   private final Intake intake;
   private final Duration waitTime;
-  private final Demand demand;
-  private final Loans loans;
-  private final Troubles troubles;
-  private final Backlog backlog;
+  private final ReceiveLimiter limiter;
+  private final HeldMessages heldMessages;
+  private final OngoingFailures ongoingFailures;
+  private final QueueGauges gauges;
   private final ExecutorService threads;
   private final ExecutorService extenders;
-  private final CountDownLatch pollers = new CountDownLatch(Demand.MAX_RECEIVES);
+  private final CountDownLatch pollers = new CountDownLatch(ReceiveLimiter.MAX_RECEIVES);
   private volatile @Nullable String failure;
 
-  static SqsReceiver open(SqsQueue queue, Intake intake, Duration waitTime, Duration visibility) {
-    Map<QueueAttributeName, String> attributes = queue.check();
+  static SqsReceiver open(
+      SqsQueue queue,
+      Map<QueueAttributeName, String> attributes,
+      Intake intake,
+      Duration waitTime,
+      Duration visibility) {
     warnOfRedrivePolicy(queue, attributes.get(QueueAttributeName.REDRIVE_POLICY));
     SqsReceiver receiver = new SqsReceiver(queue, intake, waitTime, visibility, attributes);
     receiver.start(queue, visibility);
@@ -55,10 +60,10 @@ final class SqsReceiver implements Receiver {
       Map<QueueAttributeName, String> attributes) {
     this.intake = intake;
     this.waitTime = waitTime;
-    demand = new Demand(intake, visibility);
-    loans = demand.loans();
-    troubles = new Troubles(intake.consumer(), queue);
-    backlog = new Backlog(queue, intake, loans, troubles, attributes);
+    limiter = new ReceiveLimiter(intake, visibility);
+    heldMessages = limiter.heldMessages();
+    ongoingFailures = new OngoingFailures(SqsReceiver.class, intake.consumer());
+    gauges = new QueueGauges(queue, intake, heldMessages, ongoingFailures, attributes);
     AtomicInteger number = new AtomicInteger();
     ThreadFactory factory =
         task -> {
@@ -68,6 +73,7 @@ final class SqsReceiver implements Receiver {
           thread.setDaemon(true);
           return thread;
         };
+    // Neither pool has a thread until start() gives it work.
     threads = Executors.newCachedThreadPool(factory);
     extenders = Executors.newFixedThreadPool(EXTENDERS, factory);
   }
@@ -85,15 +91,15 @@ final class SqsReceiver implements Receiver {
   }
 
   private void start(SqsQueue queue, Duration visibility) {
-    intake.onRoom(demand::reconsider);
-    repeat(backlog::refresh);
-    repeat(new VisibilityKeeper(queue, loans, troubles, visibility, extenders)::keep);
-    Deleter deleter = new Deleter(queue, loans, troubles);
+    intake.onRoom(limiter::reconsider);
+    repeat(gauges::refresh);
+    repeat(new VisibilityKeeper(queue, heldMessages, ongoingFailures, visibility, extenders)::keep);
+    Deleter deleter = new Deleter(queue, heldMessages, ongoingFailures);
     for (int i = 0; i < DELETERS; i++) {
       repeat(deleter::deleteNext);
     }
-    Poller poller = new Poller(queue, intake, demand, troubles, waitTime, visibility);
-    for (int i = 0; i < Demand.MAX_RECEIVES; i++) {
+    Poller poller = new Poller(queue, intake, limiter, ongoingFailures, waitTime, visibility);
+    for (int i = 0; i < ReceiveLimiter.MAX_RECEIVES; i++) {
       spawn(
           () -> {
             try {
@@ -137,13 +143,13 @@ final class SqsReceiver implements Receiver {
     if (fatal != null) {
       return new ConsumerHealth(false, false, fatal);
     }
-    String detail = troubles.describe();
+    String detail = ongoingFailures.describe();
     return new ConsumerHealth(true, detail.isEmpty(), detail);
   }
 
   @Override
   public void stop() {
-    demand.stop();
+    limiter.stop();
   }
 
   @Override
@@ -155,23 +161,23 @@ final class SqsReceiver implements Receiver {
     try {
       // SQS may answer a poll that we abandon, and those messages would stay invisible.
       boolean unused = pollers.await(waitTime.plusSeconds(2).toMillis(), TimeUnit.MILLISECONDS);
-      loans.close();
+      heldMessages.close();
       long deadline = System.nanoTime() + FLUSH_TIMEOUT.toNanos();
-      while (loans.heldCount() > 0 && System.nanoTime() - deadline < 0) {
+      while (heldMessages.heldCount() > 0 && System.nanoTime() - deadline < 0) {
         Thread.sleep(2);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    if (loans.heldCount() > 0) {
+    if (heldMessages.heldCount() > 0) {
       log.warn(
           "Consumer {} could not delete or release {} messages. SQS delivers them again after the"
               + " visibility timeout, and those that are done are skipped.",
           intake.consumer(),
-          loans.heldCount());
+          heldMessages.heldCount());
     }
     threads.shutdownNow();
     extenders.shutdownNow();
-    backlog.close();
+    gauges.close();
   }
 }

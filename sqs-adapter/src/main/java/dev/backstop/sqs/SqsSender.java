@@ -100,7 +100,7 @@ final class SqsSender implements Sender {
               batch.stream().map(message -> SqsEncoding.encode(message, queue.fifo())).toList());
       return IntStream.range(0, batch.size()).mapToObj(i -> receipt(failed.get(i))).toList();
     } catch (SdkException e) {
-      String reason = String.valueOf(queue.explain(e).getMessage());
+      String reason = queue.describe(e);
       return Collections.nCopies(batch.size(), new Receipt(Status.FAILED, reason));
     }
   }

@@ -16,11 +16,13 @@ import software.amazon.awssdk.services.sqs.SqsClient;
  */
 public final class SqsSource implements Source {
   private final SqsQueue queue;
+  private final Duration startTimeout;
   private final Duration visibilityTimeout;
   private final Duration waitTime;
 
   private SqsSource(Builder builder) {
     queue = new SqsQueue(builder.client, builder.queueUrl);
+    startTimeout = builder.startTimeout;
     visibilityTimeout = builder.visibilityTimeout;
     waitTime = builder.waitTime;
   }
@@ -44,7 +46,8 @@ public final class SqsSource implements Source {
 
   @Override
   public Receiver open(Intake intake) {
-    return SqsReceiver.open(queue, intake, waitTime, visibilityTimeout);
+    return SqsReceiver.open(
+        queue, queue.checkWithin(startTimeout), intake, waitTime, visibilityTimeout);
   }
 
   @Override
@@ -56,12 +59,13 @@ public final class SqsSource implements Source {
   public static final class Builder {
     private @Nullable SqsClient client;
     private @Nullable String queueUrl;
+    private Duration startTimeout = SqsQueue.DEFAULT_START_TIMEOUT;
     private Duration visibilityTimeout = Duration.ofSeconds(30);
     private Duration waitTime = Duration.ofSeconds(1);
 
     private Builder() {}
 
-    /** The client to call SQS with. It stays yours: close it after the consumer. */
+    /** A client for the queue's region. It stays yours: close it after the consumer. */
     public Builder client(SqsClient client) {
       this.client = requireNonNull(client, "client");
       return this;
@@ -92,6 +96,18 @@ public final class SqsSource implements Source {
      */
     public Builder waitTime(Duration waitTime) {
       this.waitTime = seconds("waitTime", waitTime, 20);
+      return this;
+    }
+
+    /**
+     * How long the start waits for SQS's first answer; 30 seconds by default. Too short a time
+     * fails the start when credentials are slow to fetch or SQS is throttling. Too long a time
+     * delays the report of an endpoint that never answers.
+     *
+     * @throws IllegalArgumentException unless it is from 1 second to 1 hour
+     */
+    public Builder startTimeout(Duration startTimeout) {
+      this.startTimeout = SqsQueue.checkedStartTimeout(startTimeout);
       return this;
     }
 

@@ -1,6 +1,7 @@
 package dev.backstop.sqs;
 
-import dev.backstop.sqs.Loan.Receipt;
+import dev.backstop.spi.OngoingFailures;
+import dev.backstop.sqs.HeldMessage.Receipt;
 import dev.backstop.sqs.SqsQueue.Visibility;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,8 +29,8 @@ final class VisibilityKeeper {
   private static final Duration CEILING = Duration.ofHours(12).minusMinutes(1);
 
   private final SqsQueue queue;
-  private final Loans loans;
-  private final Troubles troubles;
+  private final HeldMessages heldMessages;
+  private final OngoingFailures ongoingFailures;
   private final Duration visibility;
   private final Duration callTimeout;
   private final ExecutorService callers;
@@ -38,13 +39,13 @@ final class VisibilityKeeper {
   /** Extensions are spread over {@code callers}. */
   VisibilityKeeper(
       SqsQueue queue,
-      Loans loans,
-      Troubles troubles,
+      HeldMessages heldMessages,
+      OngoingFailures ongoingFailures,
       Duration visibility,
       ExecutorService callers) {
     this.queue = queue;
-    this.loans = loans;
-    this.troubles = troubles;
+    this.heldMessages = heldMessages;
+    this.ongoingFailures = ongoingFailures;
     this.visibility = visibility;
     this.callers = callers;
     // A call that hangs must leave time for another before the message reappears.
@@ -62,7 +63,8 @@ final class VisibilityKeeper {
   void keep() throws InterruptedException {
     AtomicBoolean succeeded = new AtomicBoolean(release());
     List<Callable<Object>> calls = new ArrayList<>();
-    for (List<Loan> batch : SqsQueue.batches(loans.dueForExtension(System.nanoTime()))) {
+    for (List<HeldMessage> batch :
+        SqsQueue.batches(heldMessages.dueForExtension(System.nanoTime()))) {
       calls.add(
           Executors.callable(
               () -> {
@@ -74,25 +76,25 @@ final class VisibilityKeeper {
     callers.invokeAll(calls);
     failures = succeeded.get() ? 0 : failures + 1;
     if (failures == 0) {
-      troubles.clear(CHANGE);
+      ongoingFailures.clear(CHANGE);
     }
-    Troubles.backOff(Math.min(failures, 4));
+    RetryPause.sleepAfter(Math.min(failures, 4));
   }
 
   private boolean release() {
-    for (List<Loan> batch : SqsQueue.batches(loans.dueForRelease())) {
+    for (List<HeldMessage> batch : SqsQueue.batches(heldMessages.dueForRelease())) {
       List<Visibility> changes =
-          batch.stream().map(loan -> new Visibility(loan.receipt.handle(), 0)).toList();
+          batch.stream().map(held -> new Visibility(held.receipt.handle(), 0)).toList();
       Map<Integer, BatchResultErrorEntry> failed = change(changes);
       if (failed == null) {
         return false;
       }
-      List<Loan> done =
+      List<HeldMessage> done =
           IntStream.range(0, batch.size())
               .filter(i -> !worthRetrying(failed.get(i)))
               .mapToObj(batch::get)
               .toList();
-      loans.forget(done);
+      heldMessages.forget(done);
       if (done.size() < batch.size()) {
         return false;
       }
@@ -100,18 +102,18 @@ final class VisibilityKeeper {
     return true;
   }
 
-  private boolean extend(List<Loan> due) {
+  private boolean extend(List<HeldMessage> due) {
     long now = System.nanoTime();
-    List<Loan> batch = new ArrayList<>();
+    List<HeldMessage> batch = new ArrayList<>();
     List<Receipt> receipts = new ArrayList<>();
     List<Visibility> changes = new ArrayList<>();
-    for (Loan loan : due) {
-      Receipt receipt = loan.receipt;
+    for (HeldMessage held : due) {
+      Receipt receipt = held.receipt;
       int seconds = secondsToAsk(visibility, Duration.ofNanos(now - receipt.requestedAt()));
       if (seconds == 0) {
-        giveUp(loan, receipt, "held for 12 hours");
+        giveUp(held, receipt, "held for 12 hours");
       } else {
-        batch.add(loan);
+        batch.add(held);
         receipts.add(receipt);
         changes.add(new Visibility(receipt.handle(), seconds));
       }
@@ -123,7 +125,7 @@ final class VisibilityKeeper {
     for (int i = 0; i < batch.size(); i++) {
       BatchResultErrorEntry error = failed.get(i);
       if (error == null) {
-        loans.extended(batch.get(i), receipts.get(i), now, true);
+        heldMessages.extended(batch.get(i), receipts.get(i), now, true);
       } else if (!worthRetrying(error)) {
         giveUp(batch.get(i), receipts.get(i), error.code());
       }
@@ -131,12 +133,12 @@ final class VisibilityKeeper {
     return failed.values().stream().noneMatch(VisibilityKeeper::worthRetrying);
   }
 
-  private void giveUp(Loan loan, Receipt receipt, String why) {
-    loans.extended(loan, receipt, System.nanoTime(), false);
-    if (loans.isOut(loan)) {
+  private void giveUp(HeldMessage held, Receipt receipt, String why) {
+    heldMessages.extended(held, receipt, System.nanoTime(), false);
+    if (heldMessages.isOut(held)) {
       log.warn(
           "Cannot keep {} invisible ({}). SQS may deliver it again; it is still applied once.",
-          loan.message().origin(),
+          held.message().origin(),
           why);
     }
   }
@@ -146,12 +148,12 @@ final class VisibilityKeeper {
     try {
       return queue.changeVisibility(changes, callTimeout);
     } catch (RuntimeException e) {
-      troubles.report(CHANGE, e);
+      ongoingFailures.report(CHANGE, queue.describe(e));
       return null;
     }
   }
 
   private static boolean worthRetrying(@Nullable BatchResultErrorEntry error) {
-    return error != null && !Boolean.TRUE.equals(error.senderFault());
+    return error != null && SqsErrors.passes(error);
   }
 }

@@ -14,8 +14,15 @@ import dev.backstop.sqs.SqsDeadLetters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.services.sqs.model.GetQueueAttributesRequest;
+import software.amazon.awssdk.services.sqs.model.GetQueueAttributesResponse;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
+import software.amazon.awssdk.services.sqs.model.ReceiveMessageRequest;
+import software.amazon.awssdk.services.sqs.model.ReceiveMessageResponse;
 
 class SqsDeadLettersTest {
   private final TestQueue letters = TestQueue.standard();
@@ -66,5 +73,40 @@ class SqsDeadLettersTest {
     assertThat(stored)
         .map(entry -> new String(entry.message().payload(), UTF_8))
         .containsExactlyInAnyOrderElementsOf(TestQueue.numbers(0, 25));
+  }
+
+  @ParameterizedTest(name = "while the count is falsely zero too: {0}")
+  @ValueSource(booleans = {false, true})
+  void readsOnAfterFalseEmptyReplies(boolean countLags) {
+    letters.sendNumbers(0, 50);
+    Set<Integer> falselyEmpty = countLags ? Set.of(1, 3, 4) : Set.of(2, 3, 4, 5, 6, 8);
+    TappedSqs forgetful =
+        new TappedSqs() {
+          private int receives;
+
+          @Override
+          public ReceiveMessageResponse receiveMessage(ReceiveMessageRequest request) {
+            return falselyEmpty.contains(++receives)
+                ? ReceiveMessageResponse.builder().build()
+                : super.receiveMessage(request);
+          }
+
+          @Override
+          public GetQueueAttributesResponse getQueueAttributes(GetQueueAttributesRequest request) {
+            return countLags
+                ? GetQueueAttributesResponse.builder().build()
+                : super.getQueueAttributes(request);
+          }
+        };
+
+    SqsDeadLetters.builder()
+        .client(forgetful)
+        .queueUrl(letters.url())
+        .build()
+        .drain("ledger", stored::addAll);
+
+    assertThat(stored)
+        .map(entry -> new String(entry.message().payload(), UTF_8))
+        .containsExactlyInAnyOrderElementsOf(TestQueue.numbers(0, 50));
   }
 }

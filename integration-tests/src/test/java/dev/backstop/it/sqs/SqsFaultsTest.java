@@ -19,10 +19,14 @@ import dev.backstop.testkit.internal.Queues;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.services.sqs.SqsClient;
+import software.amazon.awssdk.services.sqs.model.BatchResultErrorEntry;
+import software.amazon.awssdk.services.sqs.model.DeleteMessageBatchRequest;
+import software.amazon.awssdk.services.sqs.model.DeleteMessageBatchResponse;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 import software.amazon.awssdk.services.sqs.model.ReceiveMessageRequest;
 import software.amazon.awssdk.services.sqs.model.ReceiveMessageResponse;
@@ -47,6 +51,19 @@ class SqsFaultsTest {
       assertThatThrownBy(() -> intake.open(queue.source().client(client).build()))
           .isInstanceOf(BackstopException.class)
           .hasMessageContaining(queue.url() + " cannot be reached");
+    }
+  }
+
+  @Test
+  void theStartTimeoutBoundsTheWaitForAQueueThatNeverAnswers() {
+    TestQueue queue = TestQueue.standard();
+    try (FaultProxy proxy = FaultProxy.start(Servers.sqsEndpoint().getPort());
+        SqsClient client = through(proxy)) {
+      proxy.blackHole();
+      SqsSource source = queue.source().client(client).startTimeout(Duration.ofSeconds(1)).build();
+      assertThatThrownBy(() -> intake.open(source))
+          .isInstanceOf(BackstopException.class)
+          .hasMessageContainingAll("start timeout of 1 s", "did not answer in time");
     }
   }
 
@@ -114,6 +131,29 @@ class SqsFaultsTest {
       assertThat(intake.texts()).isEqualTo(numbers(0, 3));
       assertThat(intake.receiver().health().ready()).isTrue();
     }
+  }
+
+  @Test
+  void aThrottledEntryOfABatchIsTriedAgain() {
+    TestQueue queue = TestQueue.standard();
+    queue.sendNumbers(0, 1);
+    AtomicBoolean throttling = new AtomicBoolean(true);
+    BatchResultErrorEntry throttled =
+        BatchResultErrorEntry.builder().id("0").code("RequestThrottled").senderFault(true).build();
+    TappedSqs sqs =
+        new TappedSqs() {
+          @Override
+          public DeleteMessageBatchResponse deleteMessageBatch(DeleteMessageBatchRequest request) {
+            return throttling.getAndSet(false)
+                ? DeleteMessageBatchResponse.builder().failed(throttled).build()
+                : super.deleteMessageBatch(request);
+          }
+        };
+    try (intake) {
+      intake.open(queue.source().client(sqs).visibilityTimeout(Duration.ofHours(1)).build());
+      intake.acknowledge(intake.awaitDeliveries(1).get(0));
+    }
+    assertThat(queue.visible() + queue.invisible()).isZero();
   }
 
   @Test

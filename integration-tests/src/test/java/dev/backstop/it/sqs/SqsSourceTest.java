@@ -242,6 +242,7 @@ class SqsSourceTest {
 
     RawMessage message = intake.open(queue.source().build()).awaitDeliveries(1).get(0).message();
     assertThat(message.origin()).isEqualTo(Origin.sqs(queue.name(), id));
+    assertThat(queue.source().build().names()).containsExactly(message.origin().source());
     assertThat(message.key()).isNull();
     assertThat(message.headers())
         .containsExactly(

@@ -2,8 +2,8 @@ package dev.backstop.sqs;
 
 import dev.backstop.Origin;
 import dev.backstop.spi.RawMessage;
-import dev.backstop.sqs.Loan.Receipt;
-import dev.backstop.sqs.Loan.State;
+import dev.backstop.sqs.HeldMessage.Receipt;
+import dev.backstop.sqs.HeldMessage.State;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Every message that this instance holds, and what is due for each: deletion, release or a longer
  * visibility. It makes no call. Thread-safe.
  */
-final class Loans {
+final class HeldMessages {
   /** How long a delete waits for others to share its call. */
   private static final long LINGER = Duration.ofMillis(200).toNanos();
 
@@ -37,11 +37,11 @@ final class Loans {
   private final Condition deletesDue = lock.newCondition();
 
   /** In order of receipt, whatever their state. */
-  private final Set<Loan> held = new LinkedHashSet<>();
+  private final Set<HeldMessage> all = new LinkedHashSet<>();
 
-  private final Map<Origin, Loan> out = new HashMap<>();
+  private final Map<Origin, HeldMessage> out = new HashMap<>();
   private final Map<String, Integer> outByGroup = new HashMap<>();
-  private final Deque<Loan> toDelete = new ArrayDeque<>();
+  private final Deque<HeldMessage> toDelete = new ArrayDeque<>();
   private long deleteAt;
   private boolean closing;
   private boolean releasesWait;
@@ -49,7 +49,7 @@ final class Loans {
   private volatile int outCount;
 
   /** Calls {@code onFewer}, outside the lock, when either count has fallen. */
-  Loans(Duration visibility, Runnable onFewer) {
+  HeldMessages(Duration visibility, Runnable onFewer) {
     this.extendAfter = visibility.toNanos() / 3;
     this.onFewer = onFewer;
   }
@@ -64,44 +64,44 @@ final class Loans {
     return heldCount;
   }
 
-  /** A new loan; or null if the message is out already, and its loan now has this receipt. */
-  @Nullable Loan add(RawMessage message, boolean suspect, Receipt receipt) {
+  /** A new entry; or null if the message is out already, and its entry now has this receipt. */
+  @Nullable HeldMessage add(RawMessage message, boolean suspect, Receipt receipt) {
     lock.lock();
     try {
-      Loan known = out.get(message.origin());
-      Loan loan = known == null ? new Loan(this, message, suspect, receipt) : known;
-      loan.receipt = receipt;
-      loan.extendable = true;
-      loan.extendAt = receipt.requestedAt() + extendAfter;
+      HeldMessage known = out.get(message.origin());
+      HeldMessage held = known == null ? new HeldMessage(this, message, suspect, receipt) : known;
+      held.receipt = receipt;
+      held.extendable = true;
+      held.extendAt = receipt.requestedAt() + extendAfter;
       if (known != null) {
         return null;
       }
-      held.add(loan);
-      out.put(message.origin(), loan);
-      if (loan.group != null) {
-        outByGroup.merge(loan.group, 1, Integer::sum);
+      all.add(held);
+      out.put(message.origin(), held);
+      if (held.group != null) {
+        outByGroup.merge(held.group, 1, Integer::sum);
       }
       count();
-      return loan;
+      return held;
     } finally {
       lock.unlock();
     }
   }
 
-  void end(Loan loan, State state) {
+  void end(HeldMessage held, State state) {
     lock.lock();
     try {
-      if (loan.state != State.OUT) {
+      if (held.state != State.OUT) {
         return;
       }
-      loan.state = state;
-      out.remove(loan.message().origin());
+      held.state = state;
+      out.remove(held.message().origin());
       boolean lastOfGroup =
-          loan.group != null
-              && outByGroup.computeIfPresent(loan.group, (group, n) -> n == 1 ? null : n - 1)
+          held.group != null
+              && outByGroup.computeIfPresent(held.group, (group, n) -> n == 1 ? null : n - 1)
                   == null;
       if (state == State.ACKNOWLEDGED) {
-        scheduleDelete(loan, !lastOfGroup ? LINGER : out.isEmpty() ? 0 : GROUP_LINGER);
+        scheduleDelete(held, !lastOfGroup ? LINGER : out.isEmpty() ? 0 : GROUP_LINGER);
       }
       count();
     } finally {
@@ -110,20 +110,20 @@ final class Loans {
     onFewer.run();
   }
 
-  private void scheduleDelete(Loan loan, long linger) {
+  private void scheduleDelete(HeldMessage held, long linger) {
     long due = System.nanoTime() + linger;
     boolean sooner = toDelete.isEmpty() || due - deleteAt < 0;
     if (sooner) {
       deleteAt = due;
     }
-    toDelete.add(loan);
+    toDelete.add(held);
     if (sooner || toDelete.size() % SqsQueue.MAX_BATCH == 0) {
       deletesDue.signal();
     }
   }
 
   /** Waits for a full batch of deletes, or for one that has lingered enough. */
-  List<Loan> awaitDeletes() throws InterruptedException {
+  List<HeldMessage> awaitDeletes() throws InterruptedException {
     lock.lock();
     try {
       while (toDelete.size() < SqsQueue.MAX_BATCH) {
@@ -136,7 +136,7 @@ final class Loans {
           break;
         }
       }
-      List<Loan> batch = new ArrayList<>();
+      List<HeldMessage> batch = new ArrayList<>();
       while (batch.size() < SqsQueue.MAX_BATCH && !toDelete.isEmpty()) {
         batch.add(toDelete.removeFirst());
       }
@@ -150,15 +150,15 @@ final class Loans {
   }
 
   /**
-   * The loans to release, newest first. A FIFO group goes back whole and its head last, so that no
-   * receiver can get a later message while an earlier one is still invisible.
+   * The messages to release, newest first. A FIFO group goes back whole and its head last, so that
+   * no receiver can get a later message while an earlier one is still invisible.
    */
-  List<Loan> dueForRelease() {
+  List<HeldMessage> dueForRelease() {
     return newestFirst(
-        loan ->
-            loan.state == State.RELEASED
+        held ->
+            held.state == State.RELEASED
                 && (closing || !releasesWait)
-                && (loan.group == null || !outByGroup.containsKey(loan.group)));
+                && (held.group == null || !outByGroup.containsKey(held.group)));
   }
 
   /** Holds releases back while our last polls run, which would only receive them again. */
@@ -171,38 +171,38 @@ final class Loans {
     }
   }
 
-  /** The loans to keep invisible, newest first, so that the head of a group expires last. */
-  List<Loan> dueForExtension(long now) {
-    return newestFirst(loan -> loan.extendable && now - loan.extendAt >= 0);
+  /** The messages to keep invisible, newest first, so that the head of a group expires last. */
+  List<HeldMessage> dueForExtension(long now) {
+    return newestFirst(held -> held.extendable && now - held.extendAt >= 0);
   }
 
   /** Records the fate of an extension begun at {@code at}, unless a newer receipt has come. */
-  void extended(Loan loan, Receipt receipt, long at, boolean again) {
+  void extended(HeldMessage held, Receipt receipt, long at, boolean again) {
     lock.lock();
     try {
-      if (loan.receipt.equals(receipt)) {
-        loan.extendAt = at + extendAfter;
-        loan.extendable = again;
+      if (held.receipt.equals(receipt)) {
+        held.extendAt = at + extendAfter;
+        held.extendable = again;
       }
     } finally {
       lock.unlock();
     }
   }
 
-  boolean isOut(Loan loan) {
+  boolean isOut(HeldMessage held) {
     lock.lock();
     try {
-      return loan.state == State.OUT;
+      return held.state == State.OUT;
     } finally {
       lock.unlock();
     }
   }
 
-  /** Drops loans that need no further call. */
-  void forget(List<Loan> loans) {
+  /** Drops messages that need no further call. */
+  void forget(List<HeldMessage> messages) {
     lock.lock();
     try {
-      loans.forEach(held::remove);
+      messages.forEach(all::remove);
       count();
     } finally {
       lock.unlock();
@@ -219,20 +219,20 @@ final class Loans {
     } finally {
       lock.unlock();
     }
-    newestFirst(loan -> loan.state == State.OUT).forEach(Loan::release);
+    newestFirst(held -> held.state == State.OUT).forEach(HeldMessage::release);
   }
 
   /** When the oldest message that is out was sent, in milliseconds since 1970. */
   OptionalLong oldestTimestamp() {
-    return newestFirst(loan -> loan.state == State.OUT).stream()
-        .mapToLong(loan -> loan.message().timestamp())
+    return newestFirst(held -> held.state == State.OUT).stream()
+        .mapToLong(held -> held.message().timestamp())
         .min();
   }
 
-  private List<Loan> newestFirst(Predicate<Loan> test) {
+  private List<HeldMessage> newestFirst(Predicate<HeldMessage> test) {
     lock.lock();
     try {
-      List<Loan> found = new ArrayList<>(held.stream().filter(test).toList());
+      List<HeldMessage> found = new ArrayList<>(all.stream().filter(test).toList());
       Collections.reverse(found);
       return found;
     } finally {
@@ -241,7 +241,7 @@ final class Loans {
   }
 
   private void count() {
-    heldCount = held.size();
+    heldCount = all.size();
     outCount = out.size();
   }
 }

@@ -10,27 +10,27 @@ import java.util.concurrent.locks.ReentrantLock;
  * Decides when one more receive may start. A full answer allows another beside it and an empty one
  * takes that back, so an idle queue costs one long poll and one connection. Thread-safe.
  */
-final class Demand {
+final class ReceiveLimiter {
   /** Far below the 50 connections of a default client, which deletes and extensions need too. */
   static final int MAX_RECEIVES = 8;
 
   private final Intake intake;
   private final int maxOut;
-  private final Loans loans;
+  private final HeldMessages heldMessages;
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition changed = lock.newCondition();
   private int allowed = 1;
   private int running;
   private volatile boolean stopped;
 
-  Demand(Intake intake, Duration visibility) {
+  ReceiveLimiter(Intake intake, Duration visibility) {
     this.intake = intake;
     this.maxOut = (int) Math.min(50_000, Math.max(100, 2L * intake.concurrency()));
-    this.loans = new Loans(visibility, this::reconsider);
+    this.heldMessages = new HeldMessages(visibility, this::reconsider);
   }
 
-  Loans loans() {
-    return loans;
+  HeldMessages heldMessages() {
+    return heldMessages;
   }
 
   /** Waits for leave to receive, which {@link #finished} returns. False once stopped. */
@@ -60,7 +60,7 @@ final class Demand {
     lock.lock();
     try {
       running--;
-      loans.releasesWait(stopped && running > 0);
+      heldMessages.releasesWait(stopped && running > 0);
       if (messages == SqsQueue.MAX_BATCH) {
         allowed = Math.min(MAX_RECEIVES, allowed + 1);
       } else if (messages < SqsQueue.MAX_BATCH / 2) {
@@ -87,7 +87,7 @@ final class Demand {
     lock.lock();
     try {
       stopped = true;
-      loans.releasesWait(running > 0);
+      heldMessages.releasesWait(running > 0);
       changed.signalAll();
     } finally {
       lock.unlock();
@@ -102,7 +102,7 @@ final class Demand {
   private boolean fits() {
     int expected = (running + 1) * SqsQueue.MAX_BATCH;
     return running < allowed
-        && loans.outCount() + expected <= maxOut
-        && loans.heldCount() + expected <= 2 * maxOut;
+        && heldMessages.outCount() + expected <= maxOut
+        && heldMessages.heldCount() + expected <= 2 * maxOut;
   }
 }

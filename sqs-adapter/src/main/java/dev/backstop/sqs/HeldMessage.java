@@ -7,7 +7,7 @@ import dev.backstop.spi.RawMessage;
 import org.jspecify.annotations.Nullable;
 
 /** A message from its receipt until SQS has it back or has deleted it. */
-final class Loan implements Delivery {
+final class HeldMessage implements Delivery {
   enum State {
     OUT,
     ACKNOWLEDGED,
@@ -21,21 +21,21 @@ final class Loan implements Delivery {
    */
   record Receipt(String handle, long requestedAt) {}
 
-  private final Loans loans;
+  private final HeldMessages heldMessages;
   private final RawMessage message;
   private final boolean suspect;
 
   /** The FIFO group, or null. */
   final @Nullable String group;
 
-  // Guarded by the lock of Loans; the receipt may be read without it.
+  // Guarded by the lock of HeldMessages; the receipt may be read without it.
   volatile Receipt receipt;
   State state = State.OUT;
   long extendAt;
   boolean extendable = true;
 
-  Loan(Loans loans, RawMessage message, boolean suspect, Receipt receipt) {
-    this.loans = loans;
+  HeldMessage(HeldMessages heldMessages, RawMessage message, boolean suspect, Receipt receipt) {
+    this.heldMessages = heldMessages;
     this.message = message;
     this.suspect = suspect;
     this.receipt = receipt;
@@ -61,11 +61,11 @@ final class Loan implements Delivery {
 
   @Override
   public void acknowledge() {
-    loans.end(this, State.ACKNOWLEDGED);
+    heldMessages.end(this, State.ACKNOWLEDGED);
   }
 
   @Override
   public void release() {
-    loans.end(this, State.RELEASED);
+    heldMessages.end(this, State.RELEASED);
   }
 }
