@@ -34,7 +34,7 @@ public final class Main {
   public static void main(String[] args) {
     PrintStream out = new PrintStream(System.out, true, UTF_8);
     PrintStream err = new PrintStream(System.err, true, UTF_8);
-    Logs.start(err);
+    JsonLogs.start(err);
     int status = FAILED;
     try {
       status = run(List.of(args), System.getenv(), out, err);
@@ -62,15 +62,15 @@ public final class Main {
       err.print(USAGE);
       return BAD_SETTINGS;
     }
-    try (Assembly assembly = Assembly.read(Path.of(files.get(0)), environment)) {
+    try (LoadedFile loaded = LoadedFile.read(Path.of(files.get(0)), environment)) {
       if (args.contains("--check")) {
-        out.print(EffectiveSettings.print(assembly));
+        out.print(EffectiveSettings.print(loaded));
         return OK;
       }
-      Logs.start(out);
-      Logs.apply(assembly.settings().loggingOrDefaults());
-      return new Service(assembly).run() ? OK : FAILED;
-    } catch (Findings.Refused | InvalidPathException e) {
+      JsonLogs.start(out);
+      JsonLogs.apply(loaded.settings().get(ServiceSection.LOGGING));
+      return new Service(loaded).run() ? OK : FAILED;
+    } catch (FileErrors.Refused | InvalidPathException e) {
       err.println(e.getMessage());
       return BAD_SETTINGS;
     }

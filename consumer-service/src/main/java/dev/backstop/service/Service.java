@@ -3,6 +3,8 @@ package dev.backstop.service;
 import dev.backstop.BackstopConsumer;
 import dev.backstop.BackstopException;
 import dev.backstop.postgres.PostgresStore;
+import dev.backstop.settings.spi.StoreSection;
+import dev.backstop.spi.SettingValues;
 import io.micrometer.core.instrument.Metrics;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -21,23 +23,24 @@ import org.slf4j.LoggerFactory;
 final class Service {
   private static final Logger log = LoggerFactory.getLogger(Service.class);
 
-  private final Assembly assembly;
+  private final LoadedFile loaded;
   private final CompletableFuture<Void> stop = new CompletableFuture<>();
   private volatile boolean failed;
 
-  Service(Assembly assembly) {
-    this.assembly = assembly;
+  Service(LoadedFile loaded) {
+    this.loaded = loaded;
   }
 
   /** Returns when everything has stopped: true if that was asked for, false after a failure. */
   boolean run() {
-    ServiceSettings settings = assembly.settings();
+    SettingValues settings = loaded.settings();
     PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     Metrics.addRegistry(meters); // for the handlers' own meters
     try (JvmGcMetrics gc = new JvmGcMetrics();
-        Traces traces = new Traces(settings.tracingOrDefaults());
-        Endpoints endpoints = new Endpoints(settings.httpOrDefaults(), meters::scrape);
-        PostgresStore store = settings.storeOrDefaults().toBuilder().build()) {
+        Traces traces = Traces.start(settings.get(ServiceSection.TRACING));
+        HealthServer server =
+            HealthServer.start(settings.get(ServiceSection.HTTP), meters::scrape);
+        PostgresStore store = StoreSection.toBuilder(settings.get(ServiceSection.STORE)).build()) {
       List.of(
               gc,
               new JvmMemoryMetrics(),
@@ -45,8 +48,8 @@ final class Service {
               new ProcessorMetrics(),
               new UptimeMetrics())
           .forEach(binder -> binder.bindTo(meters));
-      List<BackstopConsumer> consumers = assembly.build(store, meters, traces.observations());
-      endpoints.watch(consumers);
+      List<BackstopConsumer> consumers = loaded.build(store, meters, traces.observations());
+      server.watch(consumers);
       Signals.onStop(() -> stop.complete(null));
       CompletableFuture<Void> ended = each(consumers, this::runToEnd);
       stop.join();

@@ -1,5 +1,6 @@
 package dev.backstop.service;
 
+import dev.backstop.spi.SettingValues;
 import io.micrometer.observation.ObservationHandler.FirstMatchingCompositeObservationHandler;
 import io.micrometer.observation.ObservationRegistry;
 import io.micrometer.tracing.handler.DefaultTracingObservationHandler;
@@ -28,8 +29,13 @@ final class Traces implements AutoCloseable {
   private final @Nullable SdkTracerProvider provider;
   private final ObservationRegistry observations;
 
-  Traces(ServiceSettings.Tracing settings) {
-    provider = settings.isOn() ? provider(settings) : null;
+  /** Starts the thread that exports spans, if there is an endpoint. */
+  static Traces start(SettingValues settings) {
+    return new Traces(TracingSection.isOn(settings) ? provider(settings) : null);
+  }
+
+  private Traces(@Nullable SdkTracerProvider provider) {
+    this.provider = provider;
     observations =
         provider == null ? ObservationRegistry.NOOP : registry(provider.get("dev.backstop"));
   }
@@ -38,17 +44,18 @@ final class Traces implements AutoCloseable {
     return observations;
   }
 
-  private static SdkTracerProvider provider(ServiceSettings.Tracing settings) {
+  private static SdkTracerProvider provider(SettingValues settings) {
     SdkTracerProviderBuilder provider =
         SdkTracerProvider.builder()
             .addResource(
                 Resource.create(
                     Attributes.of(
-                        AttributeKey.stringKey("service.name"), settings.serviceNameOrDefault())));
-    if (settings.otlpEndpoint() != null) {
+                        AttributeKey.stringKey("service.name"),
+                        settings.get(TracingSection.SERVICE_NAME))));
+    String endpoint = settings.given(TracingSection.OTLP_ENDPOINT);
+    if (endpoint != null) {
       provider.addSpanProcessor(
-          BatchSpanProcessor.builder(
-                  OtlpHttpSpanExporter.builder().setEndpoint(settings.otlpEndpoint()).build())
+          BatchSpanProcessor.builder(OtlpHttpSpanExporter.builder().setEndpoint(endpoint).build())
               .build());
     }
     return provider.build();

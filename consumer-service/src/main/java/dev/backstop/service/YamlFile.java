@@ -31,25 +31,25 @@ final class YamlFile {
 
   private YamlFile() {}
 
-  static Node parse(Path file, Findings findings) {
-    String text = read(file, findings);
-    refuseNoBreakSpaces(text, findings);
+  static Node parse(Path file, FileErrors errors) {
+    String text = read(file, errors);
+    refuseNoBreakSpaces(text, errors);
     List<Node> documents = new ArrayList<>();
     try {
       LoaderOptions options = new LoaderOptions();
       options.setMaxAliasesForCollections(1_000);
       new Yaml(options).composeAll(new StringReader(text)).forEach(documents::add);
     } catch (MarkedYAMLException e) {
-      throw findings.fatal(line(e.getProblemMark()), explain(e, text));
+      throw errors.fatal(line(e.getProblemMark()), explain(e, text));
     } catch (YAMLException e) {
-      throw findings.fatal(0, "not valid YAML: " + e.getMessage());
+      throw errors.fatal(0, "not valid YAML: " + e.getMessage());
     }
     documents.removeIf(document -> document.getTag().equals(Tag.NULL));
     if (documents.isEmpty()) {
-      throw findings.fatal(0, "the file is empty; it needs store and consumers");
+      throw errors.fatal(0, "the file is empty; it needs store and consumers");
     }
     if (documents.size() > 1) {
-      throw findings.fatal(
+      throw errors.fatal(
           line(documents.get(1).getStartMark()),
           "a second document starts here; remove the --- before it");
     }
@@ -60,32 +60,32 @@ final class YamlFile {
     return mark == null ? 0 : mark.getLine() + 1;
   }
 
-  private static String read(Path file, Findings findings) {
+  private static String read(Path file, FileErrors errors) {
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(MAX_BYTES + 1);
       if (bytes.length > MAX_BYTES) {
-        throw findings.fatal(0, "the file is larger than 1 MiB; is it the right one?");
+        throw errors.fatal(0, "the file is larger than 1 MiB; is it the right one?");
       }
       StringWriter text = new StringWriter();
       new UnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
       return text.toString();
     } catch (NoSuchFileException e) {
-      throw findings.fatal(0, "no such file");
+      throw errors.fatal(0, "no such file");
     } catch (AccessDeniedException e) {
-      throw findings.fatal(0, "this user may not read the file");
+      throw errors.fatal(0, "this user may not read the file");
     } catch (CharacterCodingException e) {
-      throw findings.fatal(0, "the file is not UTF-8; save it as UTF-8");
+      throw errors.fatal(0, "the file is not UTF-8; save it as UTF-8");
     } catch (IOException e) {
-      throw findings.fatal(0, "cannot read the file: " + e.getMessage());
+      throw errors.fatal(0, "cannot read the file: " + e.getMessage());
     }
   }
 
   /** Text pasted from a web page has them, and the parser would blame a later line. */
-  private static void refuseNoBreakSpaces(String text, Findings findings) {
+  private static void refuseNoBreakSpaces(String text, FileErrors errors) {
     List<String> lines = text.lines().toList();
     for (int i = 0; i < lines.size(); i++) {
       if (NO_BREAK_SPACE.matcher(lines.get(i)).find()) {
-        throw findings.fatal(i + 1, "this line has a no-break space; type a plain one");
+        throw errors.fatal(i + 1, "this line has a no-break space; type a plain one");
       }
     }
   }

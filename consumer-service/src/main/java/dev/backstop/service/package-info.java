@@ -1,4 +1,4 @@
-/** Runs handlers from a YAML file, with health and metrics endpoints. */
+/** Runs handlers from a YAML file, with health and metrics server. */
 @NullMarked
 package dev.backstop.service;
 

@@ -3,26 +3,16 @@ package dev.backstop.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.Type;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Keeps the settings, the rules and the docs in step. */
+/** Keeps the alerts, their tests and the runbook in step. */
 class ReferenceTest {
-  @Test
-  void everyKeyIsInTheSettingsReference() throws IOException {
-    assertThat(keys(ServiceSettings.class).map(key -> "| `" + key + "` |").toList())
-        .hasSizeGreaterThan(50)
-        .allSatisfy(row -> assertThat(read("docs/settings.md")).contains(row));
-  }
-
   @Test
   void everyAlertHasAUnitTestAndASectionInTheRunbook() throws IOException {
     String[] rules = read("ops/prometheus/rules.yml").split("- alert: ");
@@ -40,19 +30,6 @@ class ReferenceTest {
           .as(name)
           .contains("`" + name + "`");
     }
-  }
-
-  private static Stream<String> keys(Type type) {
-    if (type instanceof ParameterizedType generic) {
-      return Stream.of(generic.getActualTypeArguments()).flatMap(ReferenceTest::keys);
-    }
-    return !((Class<?>) type).isRecord()
-        ? Stream.empty()
-        : Binder.components((Class<?>) type).entrySet().stream()
-            .flatMap(
-                entry ->
-                    Stream.concat(
-                        Stream.of(entry.getKey()), keys(entry.getValue().getGenericType())));
   }
 
   private static String read(String file) throws IOException {

@@ -127,6 +127,13 @@ class SettingsFileTest {
     assertThat(check(checked.out())).as("its output is a valid file").isEqualTo(checked);
   }
 
+  @ParameterizedTest
+  @CsvSource({"1h30m, 90m", "2w, 14d", "45S, 45s", "5 m, 5m", "PT2H, 2h"})
+  void durationIsReadAsTheCliAndSpringReadIt(String written, String printed) throws IOException {
+    assertThat(check(VALID + "    give-up-after: " + written + "\n").out())
+        .contains("give-up-after: " + printed + "\n");
+  }
+
   @Test
   void variableIsAValueAndNeverYaml() throws IOException {
     Checked checked =

@@ -5,13 +5,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The Kafka topics that a consumer reads. Needs {@code kafka-adapter} on the class path.
- *
- * @param bootstrapServers The brokers to ask first, as host:port separated by commas. Required.
- * @param topics The topics to read, which must exist. Required.
- * @param groupId The consumer group. Default: the consumer's name.
- * @param startFrom Where to start when the group has no offset. Default earliest.
- * @param properties Properties of Kafka's consumer, such as those for SASL and TLS.
+ * The Kafka topics that a consumer reads; {@code bootstrapServers} and {@code topics} are required.
+ * Needs {@code kafka-adapter} on the class path.
  */
 public record KafkaSettings(
     @Nullable String bootstrapServers,

@@ -17,7 +17,8 @@ public final class SettingsException extends IllegalArgumentException {
 
   private final transient List<Problem> problems;
 
-  SettingsException(List<Problem> problems) {
+  /** Reports these problems, of which there is at least one. */
+  public SettingsException(List<Problem> problems) {
     super(
         problems.stream().map(p -> p.key() + ": " + p.message()).collect(Collectors.joining("\n")));
     this.problems = List.copyOf(problems);

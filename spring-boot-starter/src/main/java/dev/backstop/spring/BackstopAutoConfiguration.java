@@ -2,6 +2,7 @@ package dev.backstop.spring;
 
 import dev.backstop.ConsumerHealth;
 import dev.backstop.postgres.PostgresStore;
+import dev.backstop.settings.spi.StoreSection;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -26,7 +27,7 @@ public final class BackstopAutoConfiguration {
   @Bean
   @DependsOnDatabaseInitialization
   PostgresStore backstopStore(BackstopProperties properties, ObjectProvider<DataSource> pools) {
-    PostgresStore.Builder store = properties.store().toBuilder();
+    PostgresStore.Builder store = StoreSection.toBuilder(properties.storeSettings());
     if (properties.store().url() == null) {
       store.dataSource(ApplicationPool.checked(pools, properties.store().poolSize()));
     }

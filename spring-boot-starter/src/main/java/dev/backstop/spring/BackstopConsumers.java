@@ -5,8 +5,9 @@ import dev.backstop.BackstopException;
 import dev.backstop.ConsumerBuilder;
 import dev.backstop.ConsumerHealth;
 import dev.backstop.postgres.PostgresStore;
-import dev.backstop.settings.ConsumerFactory;
-import dev.backstop.settings.ConsumerSettings;
+import dev.backstop.settings.spi.ConsumerConfigurer;
+import dev.backstop.settings.spi.ConsumerSection;
+import dev.backstop.spi.SettingValues;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Metrics;
 import io.micrometer.observation.ObservationRegistry;
@@ -22,7 +23,8 @@ public final class BackstopConsumers {
   private final BackstopProperties properties;
   private final PostgresStore store;
   private final ConfigurableListableBeanFactory beans;
-  private final ConsumerFactory factory;
+  private final ConsumerConfigurer configurer;
+  private final Map<String, SettingValues> settingsByName;
   private @Nullable SpringTransactions transactions;
   private volatile List<BackstopConsumer> built = List.of();
 
@@ -31,7 +33,8 @@ public final class BackstopConsumers {
     this.properties = properties;
     this.store = store;
     this.beans = beans;
-    this.factory = new ConsumerFactory(type -> beans.getBeanProvider(type).getIfUnique());
+    this.settingsByName = properties.consumerSettings();
+    this.configurer = new ConsumerConfigurer(type -> beans.getBeanProvider(type).getIfUnique());
   }
 
   /** How each consumer is doing, by its name. Makes no call to the store or a broker. */
@@ -49,14 +52,14 @@ public final class BackstopConsumers {
    * @throws BackstopException if the application's beans do not fit it
    */
   public synchronized ConsumerBuilder<?> builder(String name) {
-    ConsumerSettings settings = properties.consumers().get(name);
+    SettingValues settings = settingsByName.get(name);
     if (settings == null) {
       throw new IllegalArgumentException(
-          "backstop.consumers has no %s, only %s".formatted(name, properties.consumers().keySet()));
+          "backstop.consumers has no %s, only %s".formatted(name, settingsByName.keySet()));
     }
-    HandlerBean bean = HandlerBean.find(beans, name, settings.handler());
+    HandlerBean bean = HandlerBean.find(beans, name, settings.given(ConsumerSection.HANDLER));
     ConsumerBuilder<?> consumer =
-        factory
+        configurer
             .builder(name, settings, bean.handler(), bean.type())
             .store(store)
             .meterRegistry(
@@ -67,7 +70,7 @@ public final class BackstopConsumers {
                 beans
                     .getBeanProvider(ObservationRegistry.class)
                     .getIfUnique(() -> ObservationRegistry.NOOP));
-    return Boolean.FALSE.equals(settings.joinTransaction())
+    return !settings.get(ConsumerSection.JOIN_TRANSACTION)
         ? consumer
         : consumer.transactionOpener(transactions(name).openerFor(name));
   }
@@ -86,7 +89,7 @@ public final class BackstopConsumers {
 
   /** Checks every consumer's settings, and calls no broker. */
   void build() {
-    built = properties.consumers().keySet().stream().map(name -> builder(name).build()).toList();
+    built = settingsByName.keySet().stream().map(name -> builder(name).build()).toList();
   }
 
   void start() {
@@ -108,6 +111,6 @@ public final class BackstopConsumers {
   @SuppressWarnings("unused") // the bean's destroy method
   private void close() {
     stop();
-    factory.close();
+    configurer.close();
   }
 }

@@ -1,17 +1,37 @@
 package dev.backstop.spring;
 
-import dev.backstop.settings.ConsumerSettings;
-import dev.backstop.settings.StoreSettings;
+import dev.backstop.settings.spi.ConsumerSection;
+import dev.backstop.settings.spi.SettingRecords;
+import dev.backstop.settings.spi.StoreSection;
+import dev.backstop.spi.SettingValues;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * The {@code backstop.*} properties. META-INF/spring-configuration-metadata.json describes them.
+ * The {@code backstop.*} properties. The build writes the records of the store and the consumers,
+ * and the metadata for IDEs, from the settings' definitions: see {@code src/build}.
  */
 @ConfigurationProperties(prefix = "backstop", ignoreUnknownFields = false)
 record BackstopProperties(
     @DefaultValue("true") boolean enabled,
     @DefaultValue("true") boolean autoStartup,
-    @DefaultValue StoreSettings store,
-    @DefaultValue Map<String, ConsumerSettings> consumers) {}
+    @DefaultValue BackstopStoreProperties store,
+    @DefaultValue Map<String, BackstopConsumersProperties> consumers) {
+
+  SettingValues storeSettings() {
+    return SettingRecords.read(store, StoreSection.SECTION, "backstop.store");
+  }
+
+  /** Each consumer's settings, by its name. */
+  Map<String, SettingValues> consumerSettings() {
+    Map<String, SettingValues> settings = new LinkedHashMap<>();
+    consumers.forEach(
+        (name, bound) ->
+            settings.put(
+                name,
+                SettingRecords.read(bound, ConsumerSection.SECTION, "backstop.consumers." + name)));
+    return settings;
+  }
+}

@@ -4,11 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.backstop.Ordering;
+import dev.backstop.RetryPolicy;
 import dev.backstop.postgres.PostgresStore;
+import dev.backstop.settings.spi.ConsumerSection;
 import dev.backstop.testkit.BackstopExtension;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
@@ -16,6 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -32,6 +38,7 @@ class StartupTest {
           """
           backstop.consumers.ledger.concurency=4       | backstop.consumers.ledger.concurency
           backstop.consumers.ledger.concurrency=0      | consumers.ledger.concurrency: concurrency (0)
+          backstop.consumers.ledger.lease=soon         | backstop.consumers.ledger.lease: expected a whole number
           backstop.consumers.ledger.handler=missing    | there are [handler]
           backstop.consumers.other.sqs.wait-time=1s    | add the dependency dev.backstop:sqs-adapter
           backstop.store.pool-size=11                  | exceeds the DataSource's 10 connections
@@ -71,6 +78,53 @@ class StartupTest {
   }
 
   @Test
+  void propertiesReachTheConsumerInEverySpelling() {
+    app.withPropertyValues(
+            "backstop.auto-startup=false",
+            "backstop.consumers.ledger.give-up-after=1h30m",
+            "backstop.consumers.ledger.retention=2w",
+            "backstop.consumers.ledger.handlerTimeout=2500",
+            "backstop.consumers.ledger.drain-timeout=PT1M",
+            "backstop.consumers.ledger.lease=",
+            "backstop.consumers.ledger.ordering=key-blocking",
+            "backstop.consumers.ledger.retry.max-delay=45S")
+        .withInitializer(
+            context ->
+                context
+                    .getEnvironment()
+                    .getPropertySources()
+                    .addFirst(
+                        new SystemEnvironmentPropertySource(
+                            "test-systemEnvironment",
+                            Map.of("BACKSTOP_CONSUMERS_LEDGER_MAXINFLIGHT", "700"))))
+        .run(
+            context ->
+                assertThat(
+                        context
+                            .getBean(BackstopConsumers.class)
+                            .builder("ledger")
+                            .build()
+                            .settings())
+                    .containsEntry("giveUpAfter", Duration.ofMinutes(90))
+                    .containsEntry("retention", Duration.ofDays(14))
+                    .containsEntry("handlerTimeout", Duration.ofMillis(2_500))
+                    .containsEntry("drainTimeout", Duration.ofMinutes(1))
+                    .containsEntry("lease", Duration.ofSeconds(30))
+                    .containsEntry("ordering", Ordering.KEY_BLOCKING)
+                    .containsEntry("maxInFlight", 700)
+                    .hasEntrySatisfying(
+                        "retry",
+                        retry -> assertThat(((RetryPolicy) retry).maxDelay()).hasSeconds(45)));
+  }
+
+  @Test
+  void everyConsumerSettingIsAProperty() {
+    assertThat(BackstopConsumersProperties.class.getRecordComponents())
+        .extracting(part -> DataObjectPropertyName.toDashedForm(part.getName()))
+        .containsExactlyElementsOf(ConsumerSection.SECTION.byKey().keySet());
+  }
+
+  @Test
   void canBeTurnedOff() {
     app.withPropertyValues("backstop.enabled=false")
         .run(context -> assertThat(context).doesNotHaveBean(PostgresStore.class));
@@ -89,7 +143,7 @@ class StartupTest {
         new ObjectMapper()
             .readTree(
                 Files.readString(
-                    Path.of("src/main/resources/META-INF/spring-configuration-metadata.json")));
+                    Path.of("target/classes/META-INF/spring-configuration-metadata.json")));
 
     assertThat(metadata.get("properties"))
         .extracting(

@@ -7,13 +7,15 @@ import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.AppenderBase;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.backstop.spi.SettingValues;
 import java.io.PrintStream;
 import java.util.List;
+import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Writes each log event as one line of JSON. */
-final class Logs {
+final class JsonLogs {
   // These are chatty at info, and log payloads or credentials below it.
   private static final List<String> CLIENTS =
       List.of(
@@ -24,7 +26,7 @@ final class Logs {
           "com.zaxxer",
           "org.jdbi");
 
-  private Logs() {}
+  private JsonLogs() {}
 
   /** Sends all logging to the stream, at level info. */
   static void start(PrintStream out) {
@@ -44,17 +46,16 @@ final class Logs {
     CLIENTS.forEach(name -> context.getLogger(name).setLevel(Level.WARN));
   }
 
-  static void apply(ServiceSettings.Logging settings) {
-    Level level = Level.valueOf(settings.levelOrDefault().name());
+  static void apply(SettingValues settings) {
+    Level level = Level.valueOf(settings.get(LoggingSection.LEVEL).name());
     context().getLogger(Logger.ROOT_LOGGER_NAME).setLevel(level);
     if (level.isGreaterOrEqual(Level.WARN)) {
       CLIENTS.forEach(name -> context().getLogger(name).setLevel(level));
     }
-    if (settings.loggers() != null) {
-      settings
-          .loggers()
-          .forEach((name, own) -> context().getLogger(name).setLevel(Level.valueOf(own.name())));
-    }
+    settings
+        .withFallback(LoggingSection.LOGGERS, Map.of())
+        .get(LoggingSection.LOGGERS)
+        .forEach((name, own) -> context().getLogger(name).setLevel(Level.valueOf(own.name())));
   }
 
   private static String json(ILoggingEvent event) {

@@ -1,28 +1,19 @@
 package dev.backstop.service;
 
+import dev.backstop.spi.DurationText;
+import dev.backstop.spi.Setting;
 import java.math.BigInteger;
 import java.time.Duration;
-import java.time.format.DateTimeParseException;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads and writes single values. An error says what was expected, never what was found. */
-final class Values {
-  private static final Pattern DURATION = Pattern.compile("(\\d{1,12}) ?(ms|s|m|h|d)");
+/** Reads single values. An error says what was expected, never what was found. */
+final class ScalarText {
   private static final Pattern WHOLE = Pattern.compile("[-+]?(0|[1-9](_?\\d){0,30})");
-  private static final List<Map.Entry<String, Duration>> UNITS =
-      List.of(
-          Map.entry("d", Duration.ofDays(1)),
-          Map.entry("h", Duration.ofHours(1)),
-          Map.entry("m", Duration.ofMinutes(1)),
-          Map.entry("s", Duration.ofSeconds(1)),
-          Map.entry("ms", Duration.ofMillis(1)));
 
-  private Values() {}
+  private ScalarText() {}
 
   /**
    * Reads the text as the type.
@@ -38,43 +29,29 @@ final class Values {
       return (int) whole(text.strip(), Integer.MAX_VALUE);
     } else if (type == Long.class) {
       return whole(text.strip(), Long.MAX_VALUE);
+    } else if (type == Double.class) {
+      return decimal(text.strip());
     } else if (type == Boolean.class) {
       return flag(text.strip());
     }
     return constant(text.strip(), type);
   }
 
-  /** The duration in its largest whole unit. */
-  static String format(Duration duration) {
-    for (Map.Entry<String, Duration> unit : UNITS) {
-      long count = duration.dividedBy(unit.getValue());
-      if (count != 0 && unit.getValue().multipliedBy(count).equals(duration)) {
-        return count + unit.getKey();
-      }
-    }
-    return duration.isZero() ? "0s" : duration.toString();
-  }
-
   private static Duration duration(String text) {
-    Matcher simple = DURATION.matcher(text);
-    for (Map.Entry<String, Duration> unit : UNITS) {
-      if (simple.matches() && simple.group(2).equals(unit.getKey())) {
-        return bounded(unit.getValue().multipliedBy(Long.parseLong(simple.group(1))));
-      }
-    }
-    try {
-      return bounded(Duration.parse(text));
-    } catch (DateTimeParseException e) {
-      throw new IllegalArgumentException(
-          "expected a whole number with a unit, such as 500ms, 30s, 5m, 2h or 14d", e);
-    }
-  }
-
-  private static Duration bounded(Duration duration) {
-    if (duration.isNegative() || duration.toDays() > 36_500) {
+    Duration duration =
+        DurationText.parse(text)
+            .orElseThrow(() -> new IllegalArgumentException(DurationText.EXPECTED));
+    if (duration.toDays() > 36_500) {
       throw new IllegalArgumentException("must be between 0 and 100 years");
     }
     return duration;
+  }
+
+  private static double decimal(String text) {
+    if (!text.matches("[-+]?\\d{1,15}(\\.\\d{1,15})?")) {
+      throw new IllegalArgumentException("expected a number with a point, such as 0.5");
+    }
+    return Double.parseDouble(text);
   }
 
   private static long whole(String text, long most) {
@@ -99,14 +76,14 @@ final class Values {
   private static Object constant(String text, Class<?> type) {
     Map<String, Object> constants = new LinkedHashMap<>();
     for (Object constant : type.getEnumConstants()) {
-      constants.put(Words.value((Enum<?>) constant), constant);
+      constants.put(Setting.inFile(constant).toString(), constant);
     }
     Object found = constants.get(text.toLowerCase(Locale.ROOT).replace('_', '-'));
     if (found == null) {
       throw new IllegalArgumentException(
           "expected one of "
               + String.join(", ", constants.keySet())
-              + Words.closest(text, constants.keySet())
+              + KeySpelling.closest(text, constants.keySet())
                   .map(name -> "; did you mean " + name + "?")
                   .orElse(""));
     }

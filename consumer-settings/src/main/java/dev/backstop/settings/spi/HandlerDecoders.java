@@ -1,15 +1,16 @@
-package dev.backstop.settings;
+package dev.backstop.settings.spi;
 
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.type.TypeFactory;
 import dev.backstop.Decoder;
 import dev.backstop.MessageHandler;
+import dev.backstop.settings.ConfigurableHandler;
 import java.lang.reflect.Type;
 import java.util.Optional;
 
 /** Finds a handler's decoder. */
-final class Decoders {
-  private Decoders() {}
+final class HandlerDecoders {
+  private HandlerDecoders() {}
 
   static <T> Decoder<T> of(MessageHandler<T> handler, Type handlerType) {
     Optional<Decoder<T>> own =

@@ -9,6 +9,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.backstop.BackstopConsumer;
 import dev.backstop.BackstopException;
 import dev.backstop.ConsumerHealth;
+import dev.backstop.spi.SettingValues;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -20,8 +21,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Serves health and metrics. No request calls the store or a broker. */
-final class Endpoints implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(Endpoints.class);
+final class HealthServer implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(HealthServer.class);
   private static final String TEXT = "text/plain; charset=utf-8";
 
   private record Reply(int status, String type, String body) {}
@@ -32,30 +33,35 @@ final class Endpoints implements AutoCloseable {
   private final Supplier<String> metrics;
   private volatile List<BackstopConsumer> consumers = List.of();
 
-  /** Starts to listen: live, but not ready until it has consumers that are. */
-  Endpoints(ServiceSettings.Http settings, Supplier<String> metrics) {
+  private HealthServer(HttpServer server, Supplier<String> metrics) {
+    this.server = server;
     this.metrics = metrics;
+  }
+
+  /** Starts to listen: live, but not ready until it has consumers that are. */
+  static HealthServer start(SettingValues settings, Supplier<String> metrics) {
+    String host = settings.get(HttpSection.HOST);
+    HttpServer server = bind(host, settings.get(HttpSection.PORT));
+    HealthServer health = new HealthServer(server, metrics);
+    server.createContext("/", health::serve);
+    server.setExecutor(health.threads);
+    server.start();
+    int port = server.getAddress().getPort();
+    log.atInfo().addKeyValue("port", port).log("Health and metrics are on {}:{}.", host, port);
+    return health;
+  }
+
+  private static HttpServer bind(String host, int port) {
     System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "10");
     System.getProperties().putIfAbsent("sun.net.httpserver.maxRspTime", "30");
     try {
-      server =
-          HttpServer.create(
-              new InetSocketAddress(settings.hostOrDefault(), settings.portOrDefault()), 0);
+      return HttpServer.create(new InetSocketAddress(host, port), 0);
     } catch (IOException e) {
       throw new BackstopException(
           "Cannot listen on %s:%d: %s. Change http.host or http.port."
-              .formatted(settings.hostOrDefault(), settings.portOrDefault(), e.getMessage()),
+              .formatted(host, port, e.getMessage()),
           e);
     }
-    server.createContext("/", this::serve);
-    server.setExecutor(threads);
-    server.start();
-    log.atInfo()
-        .addKeyValue("port", server.getAddress().getPort())
-        .log(
-            "Health and metrics are on {}:{}.",
-            settings.hostOrDefault(),
-            server.getAddress().getPort());
   }
 
   void watch(List<BackstopConsumer> consumers) {

@@ -15,15 +15,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Loads the user's handlers, and closes those that can be closed. */
-final class Handlers implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(Handlers.class);
+final class HandlerLoader implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(HandlerLoader.class);
 
   private final URLClassLoader loader;
   private final ClassLoader previous = Thread.currentThread().getContextClassLoader();
   private final List<AutoCloseable> closeable = new ArrayList<>();
 
   /** Also becomes this thread's context loader, where Kafka and others look for plug-ins. */
-  Handlers(Path directory, List<String> classpath, Findings findings) {
+  HandlerLoader(Path directory, List<String> classpath, FileErrors errors) {
     List<URL> urls = new ArrayList<>();
     for (String entry : classpath) {
       try {
@@ -31,13 +31,14 @@ final class Handlers implements AutoCloseable {
           urls.add(path.toRealPath().toUri().toURL());
         }
       } catch (IOException | InvalidPathException e) {
-        findings.refuse(
+        errors.refuse(
             "classpath",
             "cannot find %s from %s; build it, or correct the path".formatted(entry, directory));
       }
     }
     loader =
-        new URLClassLoader("handlers", urls.toArray(URL[]::new), Handlers.class.getClassLoader());
+        new URLClassLoader(
+            "handlers", urls.toArray(URL[]::new), HandlerLoader.class.getClassLoader());
     Thread.currentThread().setContextClassLoader(loader);
   }
 

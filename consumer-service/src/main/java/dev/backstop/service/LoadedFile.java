@@ -8,12 +8,15 @@ import dev.backstop.HandlerContext;
 import dev.backstop.Message;
 import dev.backstop.MessageHandler;
 import dev.backstop.postgres.PostgresStore;
-import dev.backstop.settings.ConsumerFactory;
-import dev.backstop.settings.ConsumerSettings;
 import dev.backstop.settings.SettingsException;
-import dev.backstop.settings.StoreSettings;
+import dev.backstop.settings.spi.ConsumerConfigurer;
+import dev.backstop.settings.spi.ConsumerSection;
+import dev.backstop.settings.spi.StoreSection;
 import dev.backstop.spi.ConsumerStore;
+import dev.backstop.spi.DurationText;
 import dev.backstop.spi.Registration;
+import dev.backstop.spi.SettingType;
+import dev.backstop.spi.SettingValues;
 import dev.backstop.spi.Store;
 import dev.backstop.triage.Triage;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -24,12 +27,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A settings file, checked in full and joined with its handlers. Nothing is connected yet. */
-final class Assembly implements AutoCloseable {
+final class LoadedFile implements AutoCloseable {
   private static final Pattern STORE_URL =
       Pattern.compile("(?s)\\s*(jdbc:postgresql|postgres|postgresql)://.+");
   private static final Pattern HTTP_URL = Pattern.compile("https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?");
@@ -60,48 +62,48 @@ final class Assembly implements AutoCloseable {
     }
   }
 
-  private final ServiceSettings settings;
-  private final Findings findings;
-  private final Handlers handlers;
-  private final ConsumerFactory factory = new ConsumerFactory();
+  private final SettingValues settings;
+  private final FileErrors errors;
+  private final HandlerLoader handlers;
+  private final ConsumerConfigurer configurer = new ConsumerConfigurer(type -> null);
   private final List<ConsumerBuilder<?>> builders = new ArrayList<>();
   private final Map<String, Map<String, Object>> values = new HashMap<>();
 
-  private Assembly(Path file, ServiceSettings settings, Findings findings) {
+  private LoadedFile(Path file, SettingValues settings, FileErrors errors) {
     this.settings = settings;
-    this.findings = findings;
+    this.errors = errors;
     this.handlers =
-        new Handlers(
+        new HandlerLoader(
             requireNonNull(file.toAbsolutePath().getParent()),
-            Objects.requireNonNullElse(settings.classpath(), List.of()),
-            findings);
+            settings.get(ServiceSection.CLASSPATH),
+            errors);
   }
 
   /**
    * Reads and checks the file.
    *
-   * @throws Findings.Refused with everything that is wrong
+   * @throws FileErrors.Refused with everything that is wrong
    */
-  static Assembly read(Path file, Map<String, String> environment) {
-    Findings findings = new Findings(file);
+  static LoadedFile read(Path file, Map<String, String> environment) {
+    FileErrors errors = new FileErrors(file);
     Object settings =
-        new Binder(environment, findings)
-            .bind(YamlFile.parse(file, findings), ServiceSettings.class, "");
+        new YamlBinder(environment, errors)
+            .bind(YamlFile.parse(file, errors), new SettingType.Nested(ServiceSection.SECTION), "");
     if (settings == null) {
-      findings.throwIfAny();
+      errors.throwIfAny();
     }
-    Assembly assembly = new Assembly(file, (ServiceSettings) requireNonNull(settings), findings);
+    LoadedFile loaded = new LoadedFile(file, (SettingValues) requireNonNull(settings), errors);
     try {
-      assembly.check();
-      findings.throwIfAny();
-      return assembly;
+      loaded.check();
+      errors.throwIfAny();
+      return loaded;
     } catch (RuntimeException e) {
-      assembly.close();
+      loaded.close();
       throw e;
     }
   }
 
-  ServiceSettings settings() {
+  SettingValues settings() {
     return settings;
   }
 
@@ -124,48 +126,52 @@ final class Assembly implements AutoCloseable {
   }
 
   private void check() {
-    int port = settings.httpOrDefaults().portOrDefault();
-    if (port < 0 || port > 65_535) {
-      findings.refuse("http.port", "must be from 1 to 65535, or 0 for any free port");
+    try {
+      HttpSection.PORT.checked(settings.get(ServiceSection.HTTP).get(HttpSection.PORT));
+    } catch (IllegalArgumentException e) {
+      errors.refuse("http.port", String.valueOf(e.getMessage()));
     }
-    String collector = settings.tracingOrDefaults().otlpEndpoint();
+    String collector = settings.get(ServiceSection.TRACING).given(TracingSection.OTLP_ENDPOINT);
     if (collector != null && !HTTP_URL.matcher(collector).matches()) {
-      findings.refuse(
+      errors.refuse(
           "tracing.otlp-endpoint", "expected a URL such as http://collector:4318/v1/traces");
     }
-    checkStore(settings.storeOrDefaults());
-    if (settings.consumersOrNone().isEmpty()) {
-      findings.refuse("consumers", "needs at least one consumer, under its name");
+    checkStore(settings.get(ServiceSection.STORE));
+    if (settings.get(ServiceSection.CONSUMERS).isEmpty()) {
+      errors.refuse("consumers", "needs at least one consumer, under its name");
     }
-    settings.consumersOrNone().forEach(this::checkConsumer);
+    settings.get(ServiceSection.CONSUMERS).forEach(this::checkConsumer);
   }
 
-  private void checkStore(StoreSettings store) {
-    if (store.url() == null || !STORE_URL.matcher(store.url()).matches()) {
-      findings.refuse(
+  private void checkStore(SettingValues store) {
+    String url = store.given(StoreSection.URL);
+    if (url == null || !STORE_URL.matcher(url).matches()) {
+      errors.refuse(
           "store.url",
           "needs a URL such as postgres://HOST:5432/DATABASE or jdbc:postgresql://HOST:5432/DATABASE");
     }
     try {
-      store.toBuilder();
+      StoreSection.toBuilder(store);
     } catch (SettingsException e) {
       refuse(e);
     }
   }
 
-  private void checkConsumer(String name, ConsumerSettings consumer) {
+  private void checkConsumer(String name, SettingValues consumer) {
     String key = "consumers." + name;
-    if (consumer.joinTransaction() != null) {
-      findings.refuse(key + ".join-transaction", "is for Spring Boot only; remove it");
+    if (consumer.given(ConsumerSection.JOIN_TRANSACTION) != null) {
+      errors.refuse(key + ".join-transaction", "is for Spring Boot only; remove it");
     }
     ConsumerBuilder<?> builder;
     try {
-      builder = factory.builder(name, consumer, handler(key + ".handler", consumer.handler()));
+      MessageHandler<?> handler =
+          handler(key + ".handler", consumer.given(ConsumerSection.HANDLER));
+      builder = configurer.builder(name, consumer, handler, handler.getClass());
     } catch (SettingsException e) {
       refuse(e);
       return;
     } catch (RuntimeException | LinkageError e) {
-      findings.refuse(key + ".handler", "configuring it threw " + e);
+      errors.refuse(key + ".handler", "configuring it threw " + e);
       return;
     }
     try {
@@ -175,38 +181,40 @@ final class Assembly implements AutoCloseable {
       // A contradiction starts with the name of a setting.
       String message = inFileTerms(String.valueOf(e.getMessage()));
       String setting = key + "." + message.split(" ", 2)[0];
-      findings.refuse(findings.isInFile(setting) ? setting : key, message);
+      errors.refuse(errors.isInFile(setting) ? setting : key, message);
     }
   }
 
   private MessageHandler<?> handler(String key, @Nullable String className) {
     if (className == null) {
-      findings.refuse(key, "is required: the full name of a class that implements MessageHandler");
+      errors.refuse(key, "is required: the full name of a class that implements MessageHandler");
       return new Missing();
     }
     try {
       return handlers.create(className);
     } catch (IllegalArgumentException e) {
-      findings.refuse(key, String.valueOf(e.getMessage()));
+      errors.refuse(key, String.valueOf(e.getMessage()));
       return new Missing();
     }
   }
 
   private void refuse(SettingsException e) {
-    e.problems().forEach(problem -> findings.refuse(problem.key(), inFileTerms(problem.message())));
+    e.problems().forEach(problem -> errors.refuse(problem.key(), inFileTerms(problem.message())));
   }
 
   /**
    * Respells a builder's message: {@code handlerTimeout (PT48H)} as {@code handler-timeout (2d)}.
    */
   private static String inFileTerms(String message) {
-    String keys = JAVA_NAME.matcher(message).replaceAll(name -> Words.key(name.group()));
-    return ISO_DURATION.matcher(keys).replaceAll(iso -> Values.format(Duration.parse(iso.group())));
+    String keys = JAVA_NAME.matcher(message).replaceAll(name -> KeySpelling.key(name.group()));
+    return ISO_DURATION
+        .matcher(keys)
+        .replaceAll(iso -> DurationText.format(Duration.parse(iso.group())));
   }
 
   @Override
   public void close() {
     handlers.close();
-    factory.close();
+    configurer.close();
   }
 }

@@ -1,10 +1,9 @@
 package dev.backstop.service;
 
-import static java.util.Objects.requireNonNull;
-
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
-import java.lang.reflect.Type;
+import dev.backstop.spi.Setting;
+import dev.backstop.spi.SettingSection;
+import dev.backstop.spi.SettingType;
+import dev.backstop.spi.SettingValues;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -21,30 +20,22 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
 /**
- * Binds YAML nodes to records. What cannot be bound is noted and left null, and binding goes on.
+ * Reads YAML nodes as the definitions of the settings describe. What cannot be read is noted and
+ * left out, and reading goes on.
  */
-final class Binder {
+final class YamlBinder {
   private static final int MAX_VALUES = 100_000;
 
   private final Map<String, String> environment;
-  private final Findings findings;
+  private final FileErrors errors;
   private int values;
 
-  Binder(Map<String, String> environment, Findings findings) {
+  YamlBinder(Map<String, String> environment, FileErrors errors) {
     this.environment = environment;
-    this.findings = findings;
+    this.errors = errors;
   }
 
-  /** A record's components, by their keys. */
-  static Map<String, RecordComponent> components(Class<?> record) {
-    Map<String, RecordComponent> components = new LinkedHashMap<>();
-    for (RecordComponent component : record.getRecordComponents()) {
-      components.put(Words.key(component.getName()), component);
-    }
-    return components;
-  }
-
-  @Nullable Object bind(Node node, Type type, String key) {
+  @Nullable Object bind(Node node, SettingType type, String key) {
     count();
     try {
       if (!node.getTag().startsWith(Tag.PREFIX)) {
@@ -53,15 +44,16 @@ final class Binder {
       if (node.getTag().equals(Tag.NULL)) {
         throw new IllegalArgumentException("has no value; give it one, or remove the line");
       }
-      if (type instanceof ParameterizedType generic) {
-        return generic.getRawType() == List.class
-            ? list(node, key)
-            : map(node, generic.getActualTypeArguments()[1], key);
+      if (type instanceof SettingType.Scalar scalar) {
+        return value(node, scalar.type());
+      } else if (type instanceof SettingType.Nested nested) {
+        return section(node, nested.section(), key);
+      } else if (type instanceof SettingType.ByName byName) {
+        return map(node, byName.each(), key);
       }
-      Class<?> plain = (Class<?>) type;
-      return plain.isRecord() ? record(node, plain, key) : value(node, plain);
+      return list(node, key);
     } catch (IllegalArgumentException e) {
-      findings.unreadable(key, line(node), String.valueOf(e.getMessage()));
+      errors.unreadable(key, line(node), String.valueOf(e.getMessage()));
       return null;
     }
   }
@@ -70,9 +62,9 @@ final class Binder {
     if (!(node instanceof ScalarNode scalar)) {
       throw new IllegalArgumentException("expected a single value, not a list or further keys");
     }
-    String text = Variables.substitute(scalar.getValue(), environment);
+    String text = EnvironmentVariables.substitute(scalar.getValue(), environment);
     // ${NAME:-} is how a file leaves a setting to its default.
-    return text.isEmpty() && !scalar.getValue().isEmpty() ? null : Values.parse(text, type);
+    return text.isEmpty() && !scalar.getValue().isEmpty() ? null : ScalarText.parse(text, type);
   }
 
   /** A list of texts, or one text with commas, which is all that a variable can hold. */
@@ -80,7 +72,7 @@ final class Binder {
     List<String> items = new ArrayList<>();
     if (node instanceof SequenceNode sequence) {
       for (Node item : sequence.getValue()) {
-        if (bind(item, String.class, key) instanceof String text) {
+        if (bind(item, new SettingType.Scalar(String.class), key) instanceof String text) {
           items.add(text);
         }
       }
@@ -92,7 +84,7 @@ final class Binder {
     return items;
   }
 
-  private Map<String, Object> map(Node node, Type valueType, String key) {
+  private Map<String, Object> map(Node node, SettingType valueType, String key) {
     Map<String, Object> map = new LinkedHashMap<>();
     entries(node, key)
         .forEach(
@@ -105,55 +97,52 @@ final class Binder {
     return map;
   }
 
-  private Object record(Node node, Class<?> type, String key) {
-    Map<String, RecordComponent> components = components(type);
-    Map<String, @Nullable Object> bound = new HashMap<>();
+  private SettingValues section(Node node, SettingSection section, String key) {
+    Map<String, Object> bound = new HashMap<>();
     entries(node, key)
         .forEach(
             (name, entry) -> {
-              RecordComponent component = components.get(name);
-              if (component != null) {
-                bound.put(
-                    name, bind(entry.getValueNode(), component.getGenericType(), child(key, name)));
+              Setting<?> setting = section.byKey().get(name);
+              if (setting != null) {
+                Object value = bind(entry.getValueNode(), setting.type(), child(key, name));
+                if (value != null) {
+                  bound.put(name, value);
+                }
               } else if (!(key.isEmpty() && name.startsWith("x-"))) {
-                unknown(key, name, line(entry.getKeyNode()), components);
+                unknown(key, name, line(entry.getKeyNode()), section.byKey());
               }
             });
-    try {
-      return type.getDeclaredConstructor(
-              components.values().stream().map(RecordComponent::getType).toArray(Class<?>[]::new))
-          .newInstance(components.keySet().stream().map(bound::get).toArray());
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("cannot construct " + type, e);
-    }
+    return SettingValues.of(bound);
   }
 
-  private void unknown(String key, String name, int line, Map<String, RecordComponent> known) {
-    Optional<String> meant = Words.closest(name, known.keySet());
+  private void unknown(String key, String name, int line, Map<String, Setting<?>> known) {
+    Optional<String> meant = KeySpelling.closest(name, known.keySet());
     Optional<String> section =
-        known.keySet().stream()
-            .filter(other -> requireNonNull(known.get(other)).getType().isRecord())
+        known.values().stream()
             .filter(
-                other -> components(requireNonNull(known.get(other)).getType()).containsKey(name))
+                other ->
+                    other.type() instanceof SettingType.Nested nested
+                        && nested.section().byKey().containsKey(name))
+            .map(Setting::key)
             .findFirst();
     section
         .map(other -> other + "." + name)
         .or(() -> meant)
-        .ifPresent(other -> findings.excuse(child(key, other)));
+        .ifPresent(other -> errors.excuse(child(key, other)));
     String hint =
         section
             .map(other -> "it belongs under " + other)
             .or(() -> meant.map(other -> "did you mean " + other + "?"))
             .orElse("the keys here are " + String.join(", ", known.keySet()));
     // "password:secret", without its space, is one key.
-    findings.unknown(
+    errors.unknown(
         child(key, name.replaceAll("(?s)([:=]).+", "$1...")), line, "unknown key; " + hint);
   }
 
   /** A mapping's entries, with those that {@code <<} merges in. */
   private Map<String, NodeTuple> entries(Node node, String key) {
     Map<String, NodeTuple> entries = entries(node, key, new ArrayList<>());
-    entries.forEach((name, entry) -> findings.locate(child(key, name), line(entry.getKeyNode())));
+    entries.forEach((name, entry) -> errors.locate(child(key, name), line(entry.getKeyNode())));
     return entries;
   }
 
@@ -182,7 +171,7 @@ final class Binder {
       }
       NodeTuple first = own.putIfAbsent(name.getValue(), entry);
       if (first != null) {
-        findings.unknown(
+        errors.unknown(
             child(key, name.getValue()),
             line(name),
             "is already set on line %d; remove one".formatted(line(first.getKeyNode())));
@@ -196,8 +185,7 @@ final class Binder {
   /** Aliases can make a small file stand for an enormous one. */
   private void count() {
     if (++values > MAX_VALUES) {
-      throw findings.fatal(
-          0, "the file holds more than 100,000 values, counting each alias in full");
+      throw errors.fatal(0, "the file holds more than 100,000 values, counting each alias in full");
     }
   }
 

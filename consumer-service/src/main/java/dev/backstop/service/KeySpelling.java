@@ -6,19 +6,14 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** How names are spelt in the file, and which one a misspelling meant. */
-final class Words {
+final class KeySpelling {
   private static final int LONGEST_NAME = 60;
 
-  private Words() {}
+  private KeySpelling() {}
 
   /** {@code maxInFlight} as {@code max-in-flight}. */
   static String key(String javaName) {
     return javaName.replaceAll("(?<=[a-z])([A-Z])", "-$1").toLowerCase(Locale.ROOT);
-  }
-
-  /** {@code KEY_BLOCKING} as {@code key-blocking}. */
-  static String value(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   static Optional<String> closest(String given, Collection<String> known) {

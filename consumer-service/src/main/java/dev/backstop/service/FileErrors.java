@@ -12,11 +12,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** What is wrong with one settings file, and on which lines its keys stand. */
-final class Findings {
+final class FileErrors {
   private static final int MOST_SHOWN = 50;
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
-  /** Every finding, one a line. */
+  /** Every mistake, one a line. */
   static final class Refused extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -25,14 +25,14 @@ final class Findings {
     }
   }
 
-  private record Finding(int line, String key, String message) {}
+  private record Mistake(int line, String key, String message) {}
 
   private final Path file;
   private final Map<String, Integer> lines = new HashMap<>();
   private final Set<String> unread = new HashSet<>();
-  private final List<Finding> found = new ArrayList<>();
+  private final List<Mistake> found = new ArrayList<>();
 
-  Findings(Path file) {
+  FileErrors(Path file) {
     this.file = file;
   }
 
@@ -47,7 +47,7 @@ final class Findings {
   /** Notes a key that could not be read, so that its absence is not reported as well. */
   void unreadable(String key, int line, String message) {
     unread.add(key);
-    found.add(new Finding(line, key, message));
+    found.add(new Mistake(line, key, message));
   }
 
   /** Notes a setting that is wrong, unless that may only follow from an unreadable one. */
@@ -56,13 +56,13 @@ final class Findings {
         .noneMatch(
             other ->
                 other.equals(key) || parent(other).equals(key) || key.startsWith(other + "."))) {
-      found.add(new Finding(lineOf(key), key, message));
+      found.add(new Mistake(lineOf(key), key, message));
     }
   }
 
   /** Notes a key that has no place in the file. */
   void unknown(String key, int line, String message) {
-    found.add(new Finding(line, key, message));
+    found.add(new Mistake(line, key, message));
   }
 
   /** Marks a key as meant but misspelt. */
@@ -70,9 +70,9 @@ final class Findings {
     unread.add(key);
   }
 
-  /** Ends the reading with a finding that leaves nothing else to check. Line 0 is no line. */
+  /** Ends the reading with a mistake that leaves nothing else to check. Line 0 is no line. */
   Refused fatal(int line, String message) {
-    found.add(new Finding(line, "", message));
+    found.add(new Mistake(line, "", message));
     return report();
   }
 
@@ -94,7 +94,7 @@ final class Findings {
   private Refused report() {
     String shown =
         found.stream()
-            .sorted(Comparator.comparingInt(Finding::line))
+            .sorted(Comparator.comparingInt(Mistake::line))
             .limit(MOST_SHOWN)
             .map(this::format)
             .collect(Collectors.joining("\n"));
@@ -104,13 +104,13 @@ final class Findings {
             : shown);
   }
 
-  private String format(Finding finding) {
+  private String format(Mistake mistake) {
     String text =
         file
-            + (finding.line() > 0 ? ":" + finding.line() : "")
-            + (finding.key().isEmpty() ? "" : ": " + finding.key())
+            + (mistake.line() > 0 ? ":" + mistake.line() : "")
+            + (mistake.key().isEmpty() ? "" : ": " + mistake.key())
             + ": "
-            + finding.message();
+            + mistake.message();
     return CONTROL.matcher(text).replaceAll("?");
   }
 }

@@ -8,12 +8,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Replaces <code>${NAME}</code> in one parsed value, so a variable cannot change the structure. */
-final class Variables {
+final class EnvironmentVariables {
   private static final Pattern REFERENCE =
       Pattern.compile(
           "\\$\\$\\{|\\$\\{(?:([A-Za-z_][A-Za-z0-9_]*)(?::-?((?:[^}$]|\\$(?!\\{))*+))?})?");
 
-  private Variables() {}
+  private EnvironmentVariables() {}
 
   /**
    * Returns the text with its variables replaced.

@@ -1,0 +1,63 @@
+package dev.backstop.settings.spi;
+
+import dev.backstop.kafka.KafkaDestination;
+import dev.backstop.kafka.KafkaSource;
+import dev.backstop.spi.Destination;
+import dev.backstop.spi.Setting;
+import dev.backstop.spi.SettingValues;
+import dev.backstop.spi.Source;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+
+/** The only class that touches the Kafka adapter, so that the rest loads without it. */
+final class KafkaConfigurer {
+  private KafkaConfigurer() {}
+
+  static Source source(SettingValues kafka) {
+    KafkaSource.Builder source = KafkaSource.builder();
+    given(kafka, KafkaSection.BOOTSTRAP_SERVERS).ifPresent(source::bootstrapServers);
+    given(kafka, KafkaSection.TOPICS).ifPresent(source::topics);
+    given(kafka, KafkaSection.GROUP_ID).ifPresent(source::groupId);
+    given(kafka, KafkaSection.PROPERTIES).ifPresent(source::properties);
+    given(kafka, KafkaSection.START_FROM)
+        .ifPresent(from -> source.startFrom(KafkaSource.StartFrom.valueOf(from.name())));
+    return source.build();
+  }
+
+  /** {@code source} is empty where the consumer reads from SQS. */
+  static Destination destination(SettingValues to, SettingValues source) {
+    KafkaDestination.Builder destination = KafkaDestination.builder();
+    String servers = to.given(DestinationSection.BOOTSTRAP_SERVERS);
+    if (servers != null) {
+      destination.bootstrapServers(servers);
+    } else {
+      given(source, KafkaSection.BOOTSTRAP_SERVERS).ifPresent(destination::bootstrapServers);
+      given(source, KafkaSection.PROPERTIES)
+          .map(KafkaConfigurer::forConnecting)
+          .ifPresent(destination::properties);
+    }
+    given(to, DestinationSection.TOPIC).ifPresent(destination::topic);
+    given(to, DestinationSection.NAME).ifPresent(destination::name);
+    given(to, DestinationSection.PROPERTIES).ifPresent(destination::properties);
+    return destination.build();
+  }
+
+  private static <V> Optional<V> given(SettingValues values, Setting<V> setting) {
+    return Optional.ofNullable(values.given(setting));
+  }
+
+  /** Drops what only a consumer understands. Unknown names stay, since login modules read them. */
+  private static Map<String, String> forConnecting(Map<String, String> properties) {
+    Set<String> consumerOnly = new HashSet<>(ConsumerConfig.configNames());
+    consumerOnly.removeAll(AdminClientConfig.configNames());
+    consumerOnly.add(ConsumerConfig.CLIENT_ID_CONFIG);
+    Map<String, String> kept = new HashMap<>(properties);
+    kept.keySet().removeAll(consumerOnly);
+    return kept;
+  }
+}

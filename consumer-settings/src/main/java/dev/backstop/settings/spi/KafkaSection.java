@@ -1,0 +1,51 @@
+package dev.backstop.settings.spi;
+
+import dev.backstop.settings.KafkaSettings.StartFrom;
+import dev.backstop.spi.Setting;
+import dev.backstop.spi.SettingSection;
+import java.util.List;
+import java.util.Map;
+
+/** The settings under a consumer's {@code kafka}. The adapter's builder checks them. */
+public final class KafkaSection {
+  /** Every setting that is defined below. */
+  public static final SettingSection SECTION = new SettingSection();
+
+  public static final Setting<String> BOOTSTRAP_SERVERS =
+      SECTION.add(
+          Setting.of(
+                  "bootstrap-servers",
+                  String.class,
+                  "The brokers to ask first, as `host:port` separated by commas.")
+              .otherwise("required"));
+
+  public static final Setting<List<String>> TOPICS =
+      SECTION.add(
+          Setting.textList(
+                  "topics",
+                  "The topics to read, which must exist: a list, or names separated by commas.")
+              .otherwise("required"));
+
+  public static final Setting<String> GROUP_ID =
+      SECTION.add(
+          Setting.of("group-id", String.class, "The consumer group.")
+              .otherwise("the consumer's name"));
+
+  public static final Setting<StartFrom> START_FROM =
+      SECTION.add(
+          Setting.of(
+                  "start-from",
+                  StartFrom.class,
+                  "Where to start when the group has no offset: `earliest` or `latest`.")
+              .byDefault(StartFrom.EARLIEST));
+
+  public static final Setting<Map<String, String>> PROPERTIES =
+      SECTION.add(
+          Setting.byName(
+              "properties",
+              String.class,
+              "Properties of Kafka's consumer, such as those for SASL and TLS, by their"
+                  + " dotted names."));
+
+  private KafkaSection() {}
+}

@@ -1,0 +1,83 @@
+package dev.backstop.settings.spi;
+
+import dev.backstop.postgres.Migrations;
+import dev.backstop.postgres.PostgresStore;
+import dev.backstop.spi.Setting;
+import dev.backstop.spi.SettingSection;
+import dev.backstop.spi.SettingValues;
+import java.time.Duration;
+
+/** The settings under {@code store}. {@link PostgresStore.Builder} checks them. */
+public final class StoreSection {
+  /** Every setting that is defined below. */
+  public static final SettingSection SECTION = new SettingSection();
+
+  public static final Setting<String> URL =
+      SECTION.add(
+          Setting.of(
+                  "url",
+                  String.class,
+                  "A `jdbc:postgresql://` or `postgres://` URL. The store then opens its own"
+                      + " pool, which Spring's transactions cannot join.")
+              .otherwise("required; in Spring, the application's `DataSource`"));
+
+  public static final Setting<String> USER =
+      SECTION.add(
+          Setting.of("user", String.class, "The role to connect as, unless the URL names one."));
+
+  public static final Setting<String> PASSWORD =
+      SECTION.add(
+          Setting.of("password", String.class, "The role's password, unless the URL has one."));
+
+  public static final Setting<Integer> POOL_SIZE =
+      SECTION.add(
+          Setting.of(
+                  "pool-size",
+                  Integer.class,
+                  "The most connections, at least 3. Handlers cannot use a quarter of them,"
+                      + " and at least 2, which Backstop keeps for its own work.")
+              .byDefault(16)
+              .otherwise("or the size of the application's HikariCP pool"));
+
+  public static final Setting<Duration> CONNECTION_TIMEOUT =
+      SECTION.add(
+          Setting.of(
+                  "connection-timeout",
+                  Duration.class,
+                  "How long the store's own pool waits for a connection.")
+              .byDefault(Duration.ofSeconds(5)));
+
+  public static final Setting<String> SCHEMA =
+      SECTION.add(
+          Setting.of("schema", String.class, "The schema that holds Backstop's tables.")
+              .byDefault("backstop"));
+
+  public static final Setting<Migrations> MIGRATIONS =
+      SECTION.add(
+          Setting.of(
+                  "migrations",
+                  Migrations.class,
+                  "With `apply`, the start upgrades the schema. With `validate`, it only checks it.")
+              .byDefault(Migrations.APPLY));
+
+  private StoreSection() {}
+
+  /**
+   * A builder with the settings that were given. Without a URL it still needs a data source.
+   *
+   * @throws dev.backstop.settings.SettingsException listing every value that is refused
+   */
+  public static PostgresStore.Builder toBuilder(SettingValues values) {
+    PostgresStore.Builder store = PostgresStore.builder();
+    RefusedSettings refused = new RefusedSettings("store");
+    refused.apply(values, URL, store::url);
+    refused.apply(values, USER, store::user);
+    refused.apply(values, PASSWORD, store::password);
+    refused.apply(values, POOL_SIZE, store::poolSize);
+    refused.apply(values, CONNECTION_TIMEOUT, store::connectionTimeout);
+    refused.apply(values, SCHEMA, store::schema);
+    refused.apply(values, MIGRATIONS, store::migrations);
+    refused.throwIfAny();
+    return store;
+  }
+}
