@@ -23,6 +23,7 @@ import software.amazon.awssdk.services.sqs.SqsClient;
  */
 public final class Servers {
   private static final boolean CONTAINERS = Boolean.getBoolean("backstop.containers");
+  private static final String MOTO = System.getProperty("backstop.moto", "");
   private static final AtomicInteger NAMES = new AtomicInteger();
 
   private Servers() {}
@@ -65,6 +66,13 @@ public final class Servers {
     return Sqs.ENDPOINT;
   }
 
+  /**
+   * Whether {@code -Dbackstop.moto=URL} has put a running moto, which has SNS too, in SQS's place.
+   */
+  public static boolean sqsIsMoto() {
+    return !MOTO.isEmpty();
+  }
+
   /** Returns the shared client. Do not close it. */
   public static SqsClient sqsClient() {
     return Sqs.CLIENT;
@@ -103,7 +111,10 @@ public final class Servers {
   }
 
   private static final class Sqs {
-    static final URI ENDPOINT = CONTAINERS ? Containers.sqs() : LocalSqs.start().endpoint();
+    static final URI ENDPOINT =
+        sqsIsMoto()
+            ? URI.create(MOTO)
+            : CONTAINERS ? Containers.sqs() : LocalSqs.start().endpoint();
     static final SqsClient CLIENT = Queues.newClient(ENDPOINT);
   }
 }
