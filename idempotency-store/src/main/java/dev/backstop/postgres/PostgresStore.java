@@ -2,11 +2,11 @@ package dev.backstop.postgres;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.backstop.BackstopException;
-import dev.backstop.postgres.internal.Database;
-import dev.backstop.postgres.internal.DatabaseUrl;
-import dev.backstop.postgres.internal.Migrator;
-import dev.backstop.postgres.internal.Pools;
 import dev.backstop.postgres.internal.PostgresConsumerStore;
+import dev.backstop.postgres.internal.database.Database;
+import dev.backstop.postgres.internal.database.DatabaseUrl;
+import dev.backstop.postgres.internal.database.Migrator;
+import dev.backstop.postgres.internal.database.Pools;
 import dev.backstop.postgres.internal.triage.PostgresTriage;
 import dev.backstop.spi.ConsumerStore;
 import dev.backstop.spi.Registration;

@@ -1,5 +1,19 @@
 package dev.backstop.postgres.internal;
 
+import dev.backstop.postgres.internal.database.Database;
+import dev.backstop.postgres.internal.database.Limits;
+import dev.backstop.postgres.internal.database.Scope;
+import dev.backstop.postgres.internal.database.Sql;
+import dev.backstop.postgres.internal.database.SqlErrors;
+import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.postgres.internal.journal.PostgresJournal;
+import dev.backstop.postgres.internal.messages.Inbox;
+import dev.backstop.postgres.internal.messages.OwnTransaction;
+import dev.backstop.postgres.internal.messages.PostgresLeases;
+import dev.backstop.postgres.internal.messages.Settlement;
+import dev.backstop.postgres.internal.outbox.PostgresOutbox;
+import dev.backstop.postgres.internal.upkeep.PostgresUpkeep;
+import dev.backstop.postgres.internal.writes.Writes;
 import dev.backstop.spi.ConsumerStore;
 import dev.backstop.spi.HandlerTransaction;
 import dev.backstop.spi.Journal;

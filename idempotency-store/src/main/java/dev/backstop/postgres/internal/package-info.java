@@ -1,4 +1,4 @@
-/** Connections, transactions and the runtime's SQL. Not part of the API. */
+/** Joins the store's parts for one consumer. Not part of the API. */
 @NullMarked
 package dev.backstop.postgres.internal;
 

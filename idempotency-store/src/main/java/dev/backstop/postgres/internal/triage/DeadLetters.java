@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.backstop.FailureKind;
 import dev.backstop.Origin;
-import dev.backstop.postgres.internal.HeaderCodec;
+import dev.backstop.postgres.internal.database.HeaderCodec;
 import dev.backstop.triage.DeadLetter;
 import dev.backstop.triage.Details;
 import dev.backstop.triage.Details.Obstacle;

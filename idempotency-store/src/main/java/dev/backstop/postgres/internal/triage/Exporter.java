@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.core.io.SerializedString;
-import dev.backstop.postgres.internal.HeaderCodec;
+import dev.backstop.postgres.internal.database.HeaderCodec;
 import dev.backstop.triage.Filter;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,6 +1,6 @@
 package dev.backstop.postgres.internal.triage;
 
-import dev.backstop.postgres.internal.HeaderCodec;
+import dev.backstop.postgres.internal.database.HeaderCodec;
 import dev.backstop.spi.DeadLetterSource;
 import dev.backstop.spi.RawMessage;
 import dev.backstop.spi.StoredText;

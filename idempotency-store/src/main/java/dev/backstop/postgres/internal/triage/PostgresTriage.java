@@ -1,6 +1,6 @@
 package dev.backstop.postgres.internal.triage;
 
-import dev.backstop.postgres.internal.Database;
+import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.triage.AuditEntry;
 import dev.backstop.triage.Cause;
 import dev.backstop.triage.ConsumerStatus;

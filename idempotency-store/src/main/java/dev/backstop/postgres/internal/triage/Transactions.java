@@ -1,9 +1,9 @@
 package dev.backstop.postgres.internal.triage;
 
 import dev.backstop.BackstopException;
-import dev.backstop.postgres.internal.Database;
-import dev.backstop.postgres.internal.Limits;
-import dev.backstop.postgres.internal.SqlErrors;
+import dev.backstop.postgres.internal.database.Database;
+import dev.backstop.postgres.internal.database.Limits;
+import dev.backstop.postgres.internal.database.SqlErrors;
 import dev.backstop.spi.StoreBusyException;
 import dev.backstop.spi.StoreUnavailableException;
 import dev.backstop.triage.TriageException;

@@ -3,9 +3,9 @@ package dev.backstop.postgres.internal.triage;
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.FailureKind;
-import dev.backstop.postgres.internal.Database;
-import dev.backstop.postgres.internal.KeyRows;
-import dev.backstop.postgres.internal.Transaction;
+import dev.backstop.postgres.internal.database.Database;
+import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.postgres.internal.messages.KeyRows;
 import dev.backstop.spi.StoredText;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Verdict;

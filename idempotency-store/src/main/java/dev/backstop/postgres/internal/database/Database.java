@@ -1,0 +1,191 @@
+package dev.backstop.postgres.internal.database;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.backstop.spi.StoreBusyException;
+import dev.backstop.spi.StoreUnavailableException;
+import dev.backstop.spi.Upkeep;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import javax.sql.DataSource;
+import org.jdbi.v3.core.ConnectionFactory;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Handles;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.StatementExceptions;
+import org.jdbi.v3.core.statement.TemplateEngine;
+import org.jspecify.annotations.Nullable;
+
+/** Lends out transactions that end in bounded time, whatever the network does. */
+public final class Database implements AutoCloseable {
+  private static final String READ_COMMITTED = "set transaction isolation level read committed";
+
+  private final DataSource dataSource;
+  private final String schema;
+  private final int poolSize;
+  private final HandlerConnections handlerConnections;
+  private final Map<String, Sql> resources = new ConcurrentHashMap<>();
+  private final Set<Loan> loans = ConcurrentHashMap.newKeySet();
+  private final ScheduledExecutorService reaper;
+  private final Jdbi jdbi;
+
+  // How handleOn tells Jdbi which connection to wrap; a Jdbi for each connection is too slow.
+  @SuppressWarnings("ThreadLocalUsage")
+  private final ThreadLocal<Connection> toWrap = new ThreadLocal<>();
+
+  /** A database whose tables are in {@code schema}, which must need no escaping. */
+  @SuppressWarnings("FutureReturnValueIgnored") // aborting never throws
+  public Database(DataSource dataSource, String schema, int poolSize, boolean ownPool) {
+    this.dataSource = dataSource;
+    this.schema = schema;
+    this.poolSize = poolSize;
+    this.handlerConnections =
+        new HandlerConnections(Math.max(1, poolSize - Math.max(2, poolSize / 4)), ownPool);
+    this.jdbi =
+        Jdbi.create(
+            new ConnectionFactory() {
+              @Override
+              public Connection openConnection() {
+                return toWrap.get();
+              }
+
+              @Override
+              public void closeConnection(Connection connection) {}
+            });
+    jdbi.setTemplateEngine(TemplateEngine.NOP);
+    jdbi.getConfig(Handles.class).setForceEndTransactions(false);
+    // By default Jdbi's messages quote the arguments, and those are payloads.
+    jdbi.getConfig(StatementExceptions.class)
+        .setMessageRendering(StatementExceptions.MessageRendering.NONE);
+    this.reaper =
+        Executors.newSingleThreadScheduledExecutor(
+            task -> {
+              Thread thread = new Thread(task, "backstop-store-reaper");
+              thread.setDaemon(true);
+              return thread;
+            });
+    reaper.scheduleWithFixedDelay(
+        () -> loans.stream().filter(Loan::overdue).forEach(Loan::abort),
+        250,
+        250,
+        TimeUnit.MILLISECONDS);
+  }
+
+  /** Work in a transaction. It must let SQL errors escape. */
+  @FunctionalInterface
+  public interface Work<R extends @Nullable Object> {
+    /** Does the work. */
+    R in(Transaction transaction) throws SQLException;
+  }
+
+  /**
+   * Runs the work at READ COMMITTED and commits.
+   *
+   * @throws StoreBusyException on a lock timeout, a statement timeout or a deadlock
+   * @throws StoreUnavailableException on any other failure of the database
+   */
+  public <R extends @Nullable Object> R transaction(Limits limits, Work<R> work) {
+    return run(limits, false, List.of(READ_COMMITTED, limits.statement()), work);
+  }
+
+  /** Runs work that makes a single {@link Transaction#query}, in one round trip. */
+  public <R> R lookUp(Limits limits, Work<R> work) {
+    return run(limits, true, List.of(limits.statement()), work);
+  }
+
+  private <R extends @Nullable Object> R run(
+      Limits limits, boolean autoCommit, List<String> preamble, Work<R> work) {
+    try (Loan loan = borrow(limits, autoCommit);
+        Transaction transaction = new Transaction(this, loan.connection, preamble)) {
+      try {
+        R result = work.in(transaction);
+        if (!autoCommit) {
+          loan.connection.commit();
+        }
+        return result;
+      } catch (SQLException | RuntimeException e) {
+        if (SqlErrors.isOutage(e)) {
+          loan.abort(); // after a failover it may lead to a standby
+        }
+        throw e;
+      }
+    } catch (SQLException | JdbiException e) {
+      throw SqlErrors.translate(e);
+    }
+  }
+
+  /** The named statements in a resource under {@code dev/backstop/postgres}. */
+  public Sql sql(String resource) {
+    return resources.computeIfAbsent(resource, name -> new Sql(name, read(name).orElseThrow()));
+  }
+
+  /** The name of the schema. */
+  public String schema() {
+    return schema;
+  }
+
+  Optional<String> read(String resource) {
+    try (InputStream in =
+        Database.class.getResourceAsStream("/dev/backstop/postgres/" + resource)) {
+      return in == null
+          ? Optional.empty()
+          : Optional.of(
+              new String(in.readAllBytes(), UTF_8).replace("{schema}", '"' + schema + '"'));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public Loan borrow(Limits limits, boolean autoCommit) throws SQLException {
+    Loan loan = watch(dataSource.getConnection(), limits);
+    try {
+      loan.connection.setAutoCommit(autoCommit);
+      loan.connection.setNetworkTimeout(Runnable::run, 0); // the loan's limit takes its place
+      return loan;
+    } catch (SQLException e) {
+      loan.close();
+      throw e;
+    }
+  }
+
+  public Loan watch(Connection connection, Limits limits) {
+    Loan loan = new Loan(connection, limits.total(), loans);
+    loans.add(loan);
+    return loan;
+  }
+
+  Handle handleOn(Connection connection) {
+    toWrap.set(connection);
+    try {
+      return jdbi.open();
+    } finally {
+      toWrap.remove();
+    }
+  }
+
+  public HandlerConnections handlerConnections() {
+    return handlerConnections;
+  }
+
+  public Upkeep.Pool pool() {
+    return new Upkeep.Pool(Pools.activeIn(dataSource).orElse(loans.size()), poolSize);
+  }
+
+  @Override
+  public void close() {
+    reaper.shutdownNow();
+    loans.forEach(Loan::abort);
+  }
+}

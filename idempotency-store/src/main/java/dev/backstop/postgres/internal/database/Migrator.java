@@ -1,0 +1,119 @@
+package dev.backstop.postgres.internal.database;
+
+import dev.backstop.BackstopException;
+import dev.backstop.postgres.Migrations;
+import dev.backstop.spi.StoreBusyException;
+import dev.backstop.spi.StoreUnavailableException;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jdbi.v3.core.Handle;
+
+/** Brings the schema to the version of this code, or refuses one that does not fit. */
+public final class Migrator {
+  private static final Limits LIMITS = new Limits(Duration.ofMinutes(10), Duration.ofHours(1));
+
+  private final Database database;
+  private final String table;
+  private final List<String> scripts = new ArrayList<>();
+
+  /** Finds the scripts {@code migrations/001.sql}, {@code 002.sql} and so on. */
+  public Migrator(Database database) {
+    this.database = database;
+    this.table = '"' + database.schema() + "\".migration";
+    for (Optional<String> next = script(1); next.isPresent(); next = script(scripts.size() + 1)) {
+      scripts.add(next.get());
+    }
+  }
+
+  /** Returns only if the schema is now at this code's version. */
+  public void run(Migrations mode) {
+    int found =
+        explained("read", () -> database.transaction(Limits.LONG, tx -> version(tx.handle())));
+    if (found == scripts.size()) {
+      return;
+    }
+    if (mode == Migrations.VALIDATE) {
+      throw new BackstopException(
+          found == 0
+              ? "This database has no Backstop tables in schema %s. Check the database and the schema, or start a consumer with migrations set to APPLY."
+                  .formatted(database.schema())
+              : "Schema %s is at version %d, but this code needs %d. Start a consumer of this release with migrations set to APPLY."
+                  .formatted(database.schema(), found, scripts.size()));
+    }
+    explained("migrate", () -> database.transaction(LIMITS, this::apply));
+  }
+
+  private int apply(Transaction tx) throws SQLException {
+    Handle handle = tx.handle();
+    handle.execute("select pg_advisory_xact_lock(hashtextextended(?, 0))", table);
+    int found = version(handle); // another instance may have been first
+    if (found == 0) {
+      // "if not exists" would need the right to create schemas even where there is one.
+      if (!handle
+          .select("select exists (select from pg_namespace where nspname = ?)", database.schema())
+          .mapTo(Boolean.class)
+          .one()) {
+        handle.execute("create schema \"" + database.schema() + '"');
+      }
+      handle.execute(
+          "create table if not exists "
+              + table
+              + " (version integer primary key, applied_at timestamptz not null default now())");
+    }
+    for (int version = found + 1; version <= scripts.size(); version++) {
+      try (Statement statement = tx.connection().createStatement()) {
+        statement.execute(scripts.get(version - 1));
+      }
+      handle.execute("insert into " + table + " (version) values (?)", version);
+    }
+    return scripts.size();
+  }
+
+  private int version(Handle handle) {
+    boolean exists =
+        handle
+            .select(
+                "select exists (select from pg_tables where schemaname = ? and tablename = 'migration')",
+                database.schema())
+            .mapTo(Boolean.class)
+            .one();
+    int found =
+        exists
+            ? handle
+                .select("select coalesce(max(version), 0) from " + table)
+                .mapTo(Integer.class)
+                .one()
+            : 0;
+    if (found > scripts.size()) {
+      throw new BackstopException(
+          "Schema %s is at version %d, newer than this code's %d. Upgrade Backstop to the release that migrated it."
+              .formatted(database.schema(), found, scripts.size()));
+    }
+    return found;
+  }
+
+  private int explained(String verb, Supplier<Integer> step) {
+    try {
+      return step.get();
+    } catch (StoreUnavailableException | StoreBusyException e) {
+      String remedy =
+          SqlErrors.state(e).equals("42501")
+              ? "Grant this role the right, or use a role that has it."
+              : "Check the connection settings, and that the server is running.";
+      throw new StoreUnavailableException(
+          "Cannot %s schema %s: %s. %s"
+              .formatted(verb, database.schema(), SqlErrors.describe(e), remedy),
+          e);
+    }
+  }
+
+  private Optional<String> script(int version) {
+    return database.read(String.format(Locale.ROOT, "migrations/%03d.sql", version));
+  }
+}

@@ -1,0 +1,83 @@
+package dev.backstop.postgres.internal.database;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.HikariPoolMXBean;
+import dev.backstop.spi.StoreUnavailableException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.Driver;
+
+/** Opens the store's own pool, and asks HikariCP about the application's. */
+public final class Pools {
+  private Pools() {}
+
+  /** Opens a pool, failing at once if the first connection does. */
+  public static HikariDataSource open(
+      DatabaseUrl url,
+      @Nullable String user,
+      @Nullable String password,
+      int size,
+      Duration timeout) {
+    if (Driver.parseURL(url.jdbcUrl, null) == null) {
+      throw DatabaseUrl.malformed();
+    }
+    HikariConfig config = new HikariConfig();
+    config.setPoolName("backstop");
+    config.setDriverClassName(Driver.class.getName());
+    config.setJdbcUrl(url.jdbcUrl);
+    config.setUsername(url.user != null ? url.user : user);
+    config.setPassword(url.password != null ? url.password : password);
+    config.setMaximumPoolSize(size);
+    config.setMinimumIdle(1);
+    config.setConnectionTimeout(timeout.toMillis());
+    config.setValidationTimeout(Math.max(250, timeout.toMillis() / 2));
+    String seconds = Long.toString(Math.max(1, timeout.toSeconds()));
+    config.addDataSourceProperty("connectTimeout", seconds);
+    // Bounds the login; once connected, each loan has its own limit.
+    config.addDataSourceProperty("socketTimeout", Long.toString(Math.max(5, timeout.toSeconds())));
+    config.addDataSourceProperty("tcpKeepAlive", "true");
+    config.addDataSourceProperty("ApplicationName", "backstop");
+    try {
+      return new HikariDataSource(config);
+    } catch (RuntimeException e) {
+      throw new StoreUnavailableException(
+          "Cannot connect to PostgreSQL at %s: %s. %s"
+              .formatted(url.address, SqlErrors.describe(e), remedy(SqlErrors.state(e))),
+          e);
+    }
+  }
+
+  /** The pool's size, if it tells. */
+  public static Optional<Integer> sizeOf(DataSource dataSource) {
+    return hikari(dataSource).map(HikariDataSource::getMaximumPoolSize).filter(size -> size > 0);
+  }
+
+  static Optional<Integer> activeIn(DataSource dataSource) {
+    return hikari(dataSource)
+        .map(HikariDataSource::getHikariPoolMXBean)
+        .map(HikariPoolMXBean::getActiveConnections);
+  }
+
+  private static Optional<HikariDataSource> hikari(DataSource dataSource) {
+    try {
+      return dataSource.isWrapperFor(HikariDataSource.class)
+          ? Optional.of(dataSource.unwrap(HikariDataSource.class))
+          : Optional.empty();
+    } catch (SQLException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static String remedy(String state) {
+    if (state.startsWith("28") || state.equals("08004")) {
+      return "Check the user and the password.";
+    }
+    return state.equals("3D000")
+        ? "Create the database, or correct its name."
+        : "Check the address, and that the server is running.";
+  }
+}

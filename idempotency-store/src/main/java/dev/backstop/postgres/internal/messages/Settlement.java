@@ -1,0 +1,204 @@
+package dev.backstop.postgres.internal.messages;
+
+import dev.backstop.postgres.internal.database.Scope;
+import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.spi.Claim;
+import dev.backstop.spi.Lease;
+import dev.backstop.spi.Outcome;
+import dev.backstop.spi.Result;
+import dev.backstop.spi.Settled;
+import dev.backstop.spi.Subject;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides and records one group of outcomes inside a transaction: locks the key rows, checks the
+ * leases, claims, and changes the stored messages. The caller runs the winners' writes and commits.
+ */
+public final class Settlement {
+  private final Scope scope;
+  private final Inbox inbox;
+  private final Transaction tx;
+  private final List<Outcome> group;
+  private final Result[] results;
+  private final MessageChanges changes;
+
+  private Settlement(Scope scope, Inbox inbox, Transaction tx, List<Outcome> group) {
+    this.scope = scope;
+    this.inbox = inbox;
+    this.tx = tx;
+    this.group = group;
+    this.results = new Result[group.size()];
+    this.changes = new MessageChanges(scope, tx);
+    Arrays.fill(results, Result.RECORDED);
+  }
+
+  public static List<Result> settle(Scope scope, Inbox inbox, Transaction tx, List<Outcome> group)
+      throws SQLException {
+    return new Settlement(scope, inbox, tx, group).settle();
+  }
+
+  private List<Result> settle() throws SQLException {
+    KeyRows keys = lockKeys();
+    checkLeases(keys);
+    adoptEarlierDeadLetters();
+    List<Integer> contenders = new ArrayList<>();
+    for (int i = 0; i < group.size(); i++) {
+      if (results[i] == Result.RECORDED) {
+        contenders.add(i);
+      }
+    }
+    claim(contenders);
+    revive(contenders);
+    for (int i : contenders) {
+      change(group.get(i), results[i], keys);
+    }
+    changes.apply();
+    keys.refresh();
+    return List.of(results);
+  }
+
+  private KeyRows lockKeys() throws SQLException {
+    List<UUID> hashes = new ArrayList<>();
+    for (Outcome outcome : group) {
+      Subject subject = subjectOf(outcome);
+      if (subject != null) {
+        hashes.add(subject.keyHash());
+      } else if (outcome instanceof Outcome.Released released) {
+        hashes.add(released.lease().keyHash());
+      }
+    }
+    return KeyRows.lock(scope, tx, hashes);
+  }
+
+  private void checkLeases(KeyRows keys) {
+    for (int i = 0; i < group.size(); i++) {
+      Lease lease = leaseOf(group.get(i));
+      if (lease != null && !keys.holds(lease)) {
+        results[i] = Result.LEASE_LOST;
+      }
+    }
+  }
+
+  /**
+   * Two workers can know one message by different hashes, if only one of them could decode it. The
+   * second must not claim a dead inbox row that no stored message would own.
+   */
+  private void adoptEarlierDeadLetters() throws SQLException {
+    List<Subject> subjects = new ArrayList<>();
+    for (Outcome outcome : group) {
+      if (outcome instanceof Outcome.Dead dead) {
+        subjects.add(dead.subject());
+      }
+    }
+    Set<UUID> alreadyDead = changes.alreadyDead(subjects);
+    for (int i = 0; i < group.size() && !alreadyDead.isEmpty(); i++) {
+      if (results[i] == Result.RECORDED
+          && group.get(i) instanceof Outcome.Dead dead
+          && alreadyDead.contains(dead.subject().originHash())) {
+        results[i] = Result.DUPLICATE_OF_DEAD;
+      }
+    }
+  }
+
+  private void claim(List<Integer> contenders) throws SQLException {
+    List<Outcome> claimants = new ArrayList<>();
+    for (int i : contenders) {
+      if (needsNewRow(group.get(i))) {
+        claimants.add(group.get(i));
+      }
+    }
+    Map<UUID, Settled> winners = inbox.claim(tx, claimants);
+    if (winners.isEmpty()) {
+      return;
+    }
+    for (int i : contenders) {
+      Claim claim = group.get(i).finalClaim();
+      Settled winner = claim == null ? null : winners.get(claim.hash());
+      if (claim != null && winner != null) {
+        results[i] = winner.against(claim);
+      }
+    }
+  }
+
+  /** The one way from dead to done: a redrive, under its lease. */
+  private void revive(List<Integer> contenders) throws SQLException {
+    Map<UUID, Integer> owners = new HashMap<>();
+    for (int i : contenders) {
+      UUID owned = ownedRow(group.get(i));
+      if (owned != null && group.get(i) instanceof Outcome.Done && results[i] != Result.CONFLICT) {
+        owners.put(owned, i);
+      }
+    }
+    Set<UUID> revived = inbox.revive(tx, List.copyOf(owners.keySet()));
+    owners.forEach(
+        (owned, i) -> {
+          if (!revived.contains(owned) && !needsNewRow(group.get(i))) {
+            results[i] = Result.DUPLICATE;
+          }
+        });
+  }
+
+  private void change(Outcome outcome, Result result, KeyRows keys) {
+    if (result == Result.CONFLICT) {
+      return;
+    }
+    if (result != Result.RECORDED || outcome instanceof Outcome.Done) {
+      if (subjectOf(outcome) instanceof Subject.Parked parked) {
+        changes.delete(parked);
+        if (result == Result.RECORDED) {
+          changes.overtake(parked);
+        }
+      }
+    } else if (outcome instanceof Outcome.Held held) {
+      held.messages().forEach(changes::park);
+    } else if (outcome instanceof Outcome.Retry retry) {
+      changes.retry(retry);
+    } else if (outcome instanceof Outcome.Dead dead) {
+      changes.deadLetter(dead);
+    } else if (outcome instanceof Outcome.Skipped skipped) {
+      changes.skip(skipped);
+    } else if (outcome instanceof Outcome.Released released) {
+      changes.delete(released.settledIds());
+      keys.release(released.lease());
+    }
+  }
+
+  private static boolean needsNewRow(Outcome outcome) {
+    Claim claim = outcome.finalClaim();
+    return claim != null && !claim.hash().equals(ownedRow(outcome));
+  }
+
+  private static @Nullable UUID ownedRow(Outcome outcome) {
+    return subjectOf(outcome) instanceof Subject.Parked parked && parked.redrive() != null
+        ? parked.inboxHash()
+        : null;
+  }
+
+  private static @Nullable Lease leaseOf(Outcome outcome) {
+    if (outcome instanceof Outcome.Released released) {
+      return released.lease();
+    }
+    return subjectOf(outcome) instanceof Subject.Parked parked ? parked.lease() : null;
+  }
+
+  private static @Nullable Subject subjectOf(Outcome outcome) {
+    if (outcome instanceof Outcome.Done done) {
+      return done.fenced();
+    } else if (outcome instanceof Outcome.Held held) {
+      return held.messages().get(0);
+    } else if (outcome instanceof Outcome.Retry retry) {
+      return retry.subject();
+    } else if (outcome instanceof Outcome.Dead dead) {
+      return dead.subject();
+    }
+    return outcome instanceof Outcome.Skipped skipped ? skipped.subject() : null;
+  }
+}

@@ -1,0 +1,143 @@
+package dev.backstop.postgres.internal.upkeep;
+
+import dev.backstop.postgres.internal.database.Database;
+import dev.backstop.postgres.internal.database.Limits;
+import dev.backstop.postgres.internal.database.Scope;
+import dev.backstop.postgres.internal.database.Sql;
+import dev.backstop.postgres.internal.journal.PostgresJournal;
+import dev.backstop.postgres.internal.messages.Inbox;
+import dev.backstop.postgres.internal.triage.RedriveEngine;
+import dev.backstop.spi.Upkeep;
+import dev.backstop.triage.Depth;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** An instance's periodic statements. */
+public final class PostgresUpkeep implements Upkeep {
+  private static final Logger log = LoggerFactory.getLogger(PostgresUpkeep.class);
+  private static final int PRUNE_BATCH = 2_000;
+  private static final Duration TERMINATION_MARGIN = Duration.ofSeconds(2);
+
+  private final Scope scope;
+  private final Database database;
+  private final Inbox inbox;
+  private final PostgresJournal journal;
+  private final Sql sql;
+  private final RedriveEngine redrives;
+  private final UUID instanceId = UUID.randomUUID();
+
+  public PostgresUpkeep(Scope scope, Inbox inbox, PostgresJournal journal) {
+    this.scope = scope;
+    this.database = scope.database();
+    this.inbox = inbox;
+    this.redrives = new RedriveEngine(database, scope.consumerId());
+    this.journal = journal;
+    this.sql = database.sql("upkeep.sql");
+  }
+
+  @Override
+  public Optional<String> heartbeat(@Nullable String pausedBecause) {
+    return database.transaction(
+        Limits.SHORT,
+        tx ->
+            tx.handle()
+                .createQuery(sql.get("heartbeat"))
+                .bind("id", instanceId)
+                .bind("consumer", scope.consumerId())
+                .bind("name", scope.registration().instance())
+                .bind("pausedBecause", pausedBecause)
+                .mapTo(String.class)
+                .findOne());
+  }
+
+  @Override
+  public void leave() {
+    database.transaction(
+        Limits.SHORT,
+        tx -> tx.handle().createUpdate(sql.get("leave")).bind("id", instanceId).execute());
+  }
+
+  @Override
+  public Depth depth() {
+    record Count(String verdict, long deadLetters, long oldestMillis) {}
+    return database.transaction(
+        Limits.LONG,
+        tx -> {
+          List<Count> counts =
+              tx.handle()
+                  .createQuery(sql.get("dead_letters"))
+                  .bind("consumer", scope.consumerId())
+                  .map(
+                      (row, context) ->
+                          new Count(
+                              row.getString("verdict"),
+                              row.getLong("dead_letters"),
+                              row.getLong("oldest")))
+                  .list();
+          return tx.handle()
+              .createQuery(sql.get("parked"))
+              .bind("consumer", scope.consumerId())
+              .bind("blocking", scope.blocking())
+              .map(
+                  (row, context) ->
+                      new Depth(
+                          row.getLong("parked"),
+                          row.getLong("held_keys"),
+                          counts.stream()
+                              .collect(Collectors.toMap(Count::verdict, Count::deadLetters)),
+                          Duration.ofMillis(row.getLong("oldest")),
+                          Duration.ofMillis(
+                              counts.stream().mapToLong(Count::oldestMillis).max().orElse(0))))
+              .one();
+        });
+  }
+
+  @Override
+  public boolean prune() {
+    return database.transaction(
+        Limits.SHORT,
+        tx -> {
+          tx.handle().execute(sql.get("forget_instances"));
+          return Math.max(inbox.prune(tx, PRUNE_BATCH), journal.prune(tx, PRUNE_BATCH))
+              == PRUNE_BATCH;
+        });
+  }
+
+  @Override
+  public boolean terminateStopped() {
+    List<Boolean> old =
+        database.transaction(
+            Limits.SHORT,
+            tx ->
+                tx.handle()
+                    .createQuery(sql.get("terminate_stopped"))
+                    .bind("margin", TERMINATION_MARGIN.toMillis())
+                    .bind("olderThan", scope.messageLimits().lock().toMillis())
+                    .mapTo(Boolean.class)
+                    .list());
+    int terminated = Collections.frequency(old, true);
+    if (terminated > 0) {
+      log.warn(
+          "Terminated {} transaction(s) of a Backstop process that is stopped or cut off. They rolled back, and their messages will run again.",
+          terminated);
+    }
+    return !old.isEmpty();
+  }
+
+  @Override
+  public Advance advanceRedrives(int maxInFlight) {
+    return redrives.advance(maxInFlight);
+  }
+
+  @Override
+  public Pool pool() {
+    return database.pool();
+  }
+}

@@ -1,0 +1,158 @@
+package dev.backstop.postgres.internal.writes;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * What a scan of a handler's SQL found, outside its quotes and comments.
+ *
+ * @param statements the lower-case words of each statement
+ * @param body the text without its trailing semicolons and comments
+ * @param complete false if a quote, a comment or a parenthesis is left open
+ */
+record SqlText(List<List<String>> statements, int placeholders, String body, boolean complete) {
+  private static final int CACHE_SIZE = 2_000;
+  private static final int LONGEST_CACHED = 10_000;
+  private static final Map<String, SqlText> CACHE = new ConcurrentHashMap<>();
+  private static final Set<String> ENDS_TRANSACTION = Set.of("commit", "end", "abort", "rollback");
+  private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$(?:[\\p{L}_][\\p{L}\\d_]*)?\\$");
+
+  static SqlText of(String sql) {
+    SqlText text = CACHE.get(sql);
+    if (text == null) {
+      text = scan(sql);
+      if (CACHE.size() >= CACHE_SIZE) {
+        CACHE.clear();
+      }
+      if (sql.length() <= LONGEST_CACHED) {
+        CACHE.put(sql, text);
+      }
+    }
+    return text;
+  }
+
+  boolean endsTransaction() {
+    for (List<String> words : statements) {
+      String first = words.get(0);
+      boolean toSavepoint = first.equals("rollback") && words.contains("to");
+      if ((ENDS_TRANSACTION.contains(first) && !toSavepoint)
+          || (first.equals("prepare") && words.indexOf("transaction") == 1)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static SqlText scan(String sql) {
+    List<List<String>> statements = new ArrayList<>();
+    List<String> words = new ArrayList<>();
+    int placeholders = 0;
+    int depth = 0;
+    int endOfBody = 0;
+    int at = 0;
+    while (at < sql.length()) {
+      char c = sql.charAt(at);
+      int next = endOfToken(sql, at);
+      if (next < 0) {
+        return new SqlText(withLast(statements, words), placeholders, sql, false);
+      }
+      if (c == ';') {
+        statements = withLast(statements, words);
+        words = new ArrayList<>();
+      } else if (!Character.isWhitespace(c)
+          && !sql.startsWith("--", at)
+          && !sql.startsWith("/*", at)) {
+        endOfBody = next;
+        depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+        placeholders += c == '?' && next == at + 1 ? 1 : 0;
+        if (isWordStart(c) && sql.charAt(next - 1) != '\'') {
+          words.add(sql.substring(at, next).toLowerCase(Locale.ROOT));
+        }
+      }
+      at = next;
+    }
+    return new SqlText(
+        withLast(statements, words), placeholders, sql.substring(0, endOfBody), depth == 0);
+  }
+
+  private static List<List<String>> withLast(List<List<String>> statements, List<String> words) {
+    if (!words.isEmpty()) {
+      statements.add(words);
+    }
+    return statements;
+  }
+
+  /** Where the token that starts at {@code at} ends, or -1 if it never does. */
+  private static int endOfToken(String sql, int at) {
+    char c = sql.charAt(at);
+    if (c == '\'' || c == '"') {
+      return endOfQuote(sql, at, false);
+    } else if (sql.regionMatches(true, at, "e'", 0, 2)) {
+      return endOfQuote(sql, at + 1, true);
+    } else if (sql.startsWith("--", at)) {
+      return endOfRun(sql, at, next -> next != '\n' && next != '\r');
+    } else if (sql.startsWith("/*", at)) {
+      return endOfComment(sql, at);
+    } else if (sql.startsWith("??", at)) {
+      return at + 2; // the driver's escape for an operator
+    } else if (isWordStart(c)) {
+      return endOfRun(sql, at, next -> isWordStart(next) || Character.isDigit(next) || next == '$');
+    } else if (c == '$') {
+      Matcher tag = DOLLAR_QUOTE.matcher(sql).region(at, sql.length());
+      if (tag.lookingAt()) {
+        int close = sql.indexOf(tag.group(), tag.end());
+        return close < 0 ? -1 : close + tag.group().length();
+      }
+    }
+    return at + 1;
+  }
+
+  private static int endOfQuote(String sql, int at, boolean backslashEscapes) {
+    char quote = sql.charAt(at);
+    for (int i = at + 1; i < sql.length(); i++) {
+      char c = sql.charAt(i);
+      if ((backslashEscapes && c == '\\')
+          || (c == quote && i + 1 < sql.length() && sql.charAt(i + 1) == quote)) {
+        i++;
+      } else if (c == quote) {
+        return i + 1;
+      }
+    }
+    return -1;
+  }
+
+  private static int endOfComment(String sql, int at) {
+    int depth = 0;
+    for (int i = at; i < sql.length(); i++) {
+      if (sql.startsWith("/*", i)) {
+        depth++;
+        i++;
+      } else if (sql.startsWith("*/", i)) {
+        i++;
+        if (--depth == 0) {
+          return i + 1;
+        }
+      }
+    }
+    return -1;
+  }
+
+  private static int endOfRun(String sql, int at, Predicate<Character> goesOn) {
+    int end = at;
+    while (end < sql.length() && goesOn.test(sql.charAt(end))) {
+      end++;
+    }
+    return end;
+  }
+
+  private static boolean isWordStart(char c) {
+    return Character.isLetter(c) || c == '_';
+  }
+}

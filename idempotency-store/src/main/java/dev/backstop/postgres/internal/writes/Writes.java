@@ -1,0 +1,183 @@
+package dev.backstop.postgres.internal.writes;
+
+import dev.backstop.postgres.internal.database.SqlErrors;
+import dev.backstop.spi.Write;
+import dev.backstop.spi.WriteFailedException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Checks handlers' queued statements, and runs them in order in few round trips. */
+public final class Writes {
+  private static final Set<String> ALLOWED =
+      Set.of("insert", "update", "delete", "merge", "with", "select", "call");
+  private static final Set<String> BATCHABLE = Set.of("insert", "update", "delete", "merge");
+  private static final int MAX_ARGS = 65_535;
+  private static final int MAX_JOINED = 64;
+  private static final int MIN_BATCH = 8;
+  // One size, so that a connection prepares it once.
+  private static final int ROWS_PER_INSERT = 32;
+
+  private Writes() {}
+
+  public static Write check(String sql, @Nullable Object[] args) {
+    SqlText text = SqlText.of(sql);
+    // Statements are joined, so one that ran on into its neighbour would take another's arguments.
+    if (!text.complete() || text.statements().size() != 1) {
+      throw new IllegalArgumentException(
+          "writeOnCommit takes exactly one complete statement; call it once for each");
+    }
+    String verb = text.statements().get(0).get(0);
+    if (!ALLOWED.contains(verb)) {
+      throw new IllegalArgumentException(
+          "writeOnCommit takes insert, update, delete, merge, with, select or call, not "
+              + verb
+              + ": its transaction is shared with other messages");
+    }
+    if (text.placeholders() != args.length) {
+      throw new IllegalArgumentException(
+          "the statement has %d placeholders, but %d arguments were given"
+              .formatted(text.placeholders(), args.length));
+    }
+    List<@Nullable Object> values = new ArrayList<>(args.length);
+    for (Object arg : args) {
+      values.add(jdbcValue(arg));
+    }
+    return new Write(text.body(), values);
+  }
+
+  /** Runs one at a time, so that a failure names its statement. */
+  public static void runEach(Connection connection, List<Write> writes, Duration limit)
+      throws SQLException {
+    long deadline = System.nanoTime() + limit.toNanos();
+    for (Write write : writes) {
+      try (PreparedStatement statement = connection.prepareStatement(write.sql())) {
+        if (writes.size() > 1) {
+          // Many slow writes must fail as a timeout, before their cut connection looks like an
+          // outage.
+          long left = deadline - System.nanoTime();
+          if (left <= 0) {
+            throw new SQLException(
+                "the message's writes took longer than handlerTimeout (" + limit + ")", "57014");
+          }
+          statement.setQueryTimeout((int) TimeUnit.NANOSECONDS.toSeconds(left) + 1);
+        }
+        bind(statement, List.of(write));
+        statement.execute();
+      } catch (SQLException | RuntimeException e) {
+        if (SqlErrors.isOutage(e)) {
+          throw e;
+        }
+        throw new WriteFailedException(write.sql(), e);
+      }
+    }
+  }
+
+  public static void runAll(Connection connection, List<Write> writes) throws SQLException {
+    int from = 0;
+    while (from < writes.size()) {
+      int to = endOfSameSql(writes, from);
+      if (to - from >= MIN_BATCH && isBatchable(writes.get(from))) {
+        runSame(connection, writes.subList(from, to));
+      } else {
+        to = endOfJoin(writes, from);
+        runJoined(connection, writes.subList(from, to));
+      }
+      from = to;
+    }
+  }
+
+  private static int endOfSameSql(List<Write> writes, int from) {
+    int to = from + 1;
+    while (to < writes.size() && writes.get(to).sql().equals(writes.get(from).sql())) {
+      to++;
+    }
+    return to;
+  }
+
+  private static int endOfJoin(List<Write> writes, int from) {
+    int to = from + 1;
+    int args = writes.get(from).args().size();
+    while (to < writes.size()
+        && to - from < MAX_JOINED
+        && args + writes.get(to).args().size() <= MAX_ARGS) {
+      args += writes.get(to++).args().size();
+    }
+    return to;
+  }
+
+  private static boolean isBatchable(Write write) {
+    List<String> words = SqlText.of(write.sql()).statements().get(0);
+    return BATCHABLE.contains(words.get(0)) && !words.contains("returning");
+  }
+
+  private static void runSame(Connection connection, List<Write> writes) throws SQLException {
+    String sql = writes.get(0).sql();
+    int shared = 0;
+    // Fewer would not repay the look at the catalog.
+    if (writes.size() >= 2 * ROWS_PER_INSERT) {
+      PlainInsert insert = PlainInsert.of(sql).orElse(null);
+      if (insert != null && insert.mayShareStatement(connection)) {
+        shared = writes.size() - writes.size() % ROWS_PER_INSERT;
+        runBatch(
+            connection,
+            insert.withRows(ROWS_PER_INSERT),
+            writes.subList(0, shared),
+            ROWS_PER_INSERT);
+      }
+    }
+    if (shared < writes.size()) {
+      runBatch(connection, sql, writes.subList(shared, writes.size()), 1);
+    }
+  }
+
+  private static void runBatch(Connection connection, String sql, List<Write> writes, int rows)
+      throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      for (int from = 0; from < writes.size(); from += rows) {
+        bind(statement, writes.subList(from, from + rows));
+        statement.addBatch();
+      }
+      statement.executeBatch();
+    }
+  }
+
+  private static void runJoined(Connection connection, List<Write> writes) throws SQLException {
+    String sql =
+        writes.size() == 1
+            ? writes.get(0).sql()
+            : writes.stream().map(Write::sql).collect(Collectors.joining(";"));
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      bind(statement, writes);
+      statement.execute();
+    }
+  }
+
+  private static void bind(PreparedStatement statement, List<Write> writes) throws SQLException {
+    int position = 1;
+    for (Write write : writes) {
+      for (Object arg : write.args()) {
+        statement.setObject(position++, arg);
+      }
+    }
+  }
+
+  private static @Nullable Object jdbcValue(@Nullable Object arg) {
+    if (arg instanceof Instant instant) {
+      return instant.atOffset(ZoneOffset.UTC);
+    } else if (arg instanceof Enum<?> constant) {
+      return constant.name();
+    }
+    // The handler may reuse its buffer before the group commits.
+    return arg instanceof byte[] bytes ? bytes.clone() : arg;
+  }
+}
