@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 
 /**
- * Turns a payload into the handler's type. Tombstones are not decoded. A failure makes an {@code
- * undecodable} dead letter unless it is classified as transient, like a schema registry being down.
- * Implementations must be thread-safe.
+ * Turns a payload into the handler's type. Tombstones are not decoded. Implementations must be
+ * thread-safe.
+ *
+ * <p>A failure makes an {@code undecodable} dead letter unless it is classified as transient. If a
+ * server that the decoder needs is away, such as a schema registry, the message waits for it.
  *
  * @param <T> the decoded payload
  */
@@ -32,9 +34,16 @@ public interface Decoder<T> {
   }
 
   /**
-   * The payload as one JSON value, bound by Jackson. Unknown fields are ignored. What would change
-   * an amount silently is undecodable: a missing or null primitive, a fraction for an integer, a
-   * repeated field, or anything after the value.
+   * The payload as one JSON value, bound by Jackson 2. Unknown fields are ignored. Whatever would
+   * change a value silently is undecodable: a missing or null primitive, a fraction for an integer,
+   * an empty string for a number, milliseconds where seconds are expected, a repeated field, or an
+   * object with none of the class's fields.
+   *
+   * <p>For other rules, Jackson 3 or Kotlin, use your own mapper: {@code bytes ->
+   * mapper.readValue(bytes, Payment.class)}.
+   *
+   * @throws IllegalArgumentException if Jackson cannot build the type, or would ignore annotations
+   *     of another library that say how to read it
    */
   static <T> Decoder<T> json(Class<T> type) {
     return new JsonDecoder<>(type);

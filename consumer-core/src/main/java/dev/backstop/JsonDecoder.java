@@ -1,29 +1,21 @@
 package dev.backstop;
 
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.DatabindException;
 import com.fasterxml.jackson.databind.ObjectReader;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.backstop.internal.json.PayloadTypeCheck;
+import dev.backstop.internal.json.StrictJson;
 import java.io.IOException;
 
+/** See {@link Decoder#json}. */
 final class JsonDecoder<T> implements Decoder<T> {
-  private static final ObjectMapper MAPPER =
-      JsonMapper.builder()
-          .addModule(new JavaTimeModule())
-          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
-          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-          .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
-          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-          .build();
+  // A schema registry's serializer writes a zero, then a schema's id in four bytes or more.
+  private static final int REGISTRY_PREFIX = 5;
 
   private final ObjectReader reader;
 
   JsonDecoder(Class<T> type) {
-    this.reader = MAPPER.readerFor(type);
+    PayloadTypeCheck.check(type);
+    this.reader = StrictJson.MAPPER.readerFor(type);
   }
 
   @Override
@@ -31,6 +23,16 @@ final class JsonDecoder<T> implements Decoder<T> {
     if (bytes.length == 0) {
       throw new PermanentException("the payload is empty, but JSON was expected");
     }
-    return reader.readValue(bytes);
+    try {
+      return reader.readValue(bytes);
+    } catch (IOException e) {
+      // Asked only after a failure, since JSON in UTF-16 starts with a zero too.
+      if (bytes[0] == 0 && bytes.length > REGISTRY_PREFIX && !(e instanceof DatabindException)) {
+        throw new PermanentException(
+            "the payload starts with a zero byte, as a schema registry's records do; decode it with"
+                + " KafkaDecoder.of and the registry's deserializer");
+      }
+      throw e;
+    }
   }
 }

@@ -1,11 +1,7 @@
 package dev.backstop.internal.effects;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.SerializationFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.backstop.PermanentException;
+import dev.backstop.internal.json.StrictJson;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -17,23 +13,13 @@ import org.slf4j.LoggerFactory;
  */
 final class StepResults {
   private static final Logger log = LoggerFactory.getLogger(StepResults.class);
-  private static final ObjectMapper MAPPER =
-      JsonMapper.builder()
-          .addModule(new JavaTimeModule())
-          .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
-          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-          .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
-          .disable(DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
-          .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
-          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-          .build();
 
   private StepResults() {}
 
   /** Null if it has no JSON form. The call happened, so that must be recorded regardless. */
   static byte @Nullable [] write(String step, @Nullable Object result) {
     try {
-      return MAPPER.writeValueAsBytes(result);
+      return StrictJson.MAPPER.writeValueAsBytes(result);
     } catch (IOException | RuntimeException | StackOverflowError e) {
       log.error(
           "The result of step '{}' cannot be written as JSON ({}); return a record or a string",
@@ -48,7 +34,7 @@ final class StepResults {
       throw new PermanentException(needsResult(step, "is not recorded"));
     }
     try {
-      return MAPPER.readValue(json, type);
+      return StrictJson.MAPPER.readValue(json, type);
     } catch (IOException e) {
       throw new PermanentException(needsResult(step, "cannot be read as " + type.getName()), e);
     }

@@ -37,6 +37,12 @@ final class HandlerDecoders {
     if (payload == byte[].class) {
       return (Decoder<T>) Decoder.bytes();
     }
-    return (Decoder<T>) (payload == String.class ? Decoder.text() : Decoder.json(payload));
+    try {
+      return (Decoder<T>) (payload == String.class ? Decoder.text() : Decoder.json(payload));
+    } catch (IllegalArgumentException undecodable) {
+      throw new IllegalArgumentException(
+          undecodable.getMessage() + ", and return it from ConfigurableHandler.decoder()",
+          undecodable);
+    }
   }
 }
