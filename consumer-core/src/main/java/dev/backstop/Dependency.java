@@ -1,17 +1,22 @@
 package dev.backstop;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.backstop.internal.effects.ConnectFailures;
 import dev.backstop.internal.effects.DependencySettings;
 import dev.backstop.internal.effects.ProtectedDependency;
+import dev.backstop.internal.policy.Causes;
 import java.time.Duration;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that handlers call through their {@link HandlerContext}, with its own timeouts, tries,
- * circuit breaker, bulkhead and rate limit. They always nest as {@code
- * totalTimeout(breaker(tries(bulkhead(rateLimit(timeout(call))))))}. A call that the breaker, the
- * bulkhead or the rate limit refuses parks its message and spends no attempt.
+ * A service that handlers call through their {@link HandlerContext}, with the protections that keep
+ * its failures from spreading: timeouts, tries, a circuit breaker, a bulkhead and a rate limit.
+ * They always nest as {@code totalTimeout(breaker(tries(bulkhead(rateLimit(timeout(call))))))}. If
+ * the breaker, the bulkhead or the rate limit refuses a call, its message is parked: it waits in
+ * the database, and spends none of its attempts.
  *
  * <p>Build each dependency once and share it: it is thread-safe, and its state lives in this
  * object, so every limit is per instance. Backstop implements this interface and may add methods.
@@ -79,7 +84,7 @@ public interface Dependency {
     private Duration callInterval = Duration.ZERO;
     private @Nullable Duration maxWait;
     private int maxKeys = 1000;
-    private Predicate<Throwable> notPerformedWhen = failure -> false;
+    private Predicate<Throwable> provesNotPerformed = ConnectFailures::proveNothingWasSent;
 
     private Builder(String name) {
       check(
@@ -88,15 +93,23 @@ public interface Dependency {
       this.name = name;
     }
 
-    /** How long one try may take before its thread is interrupted. Default: 5 seconds. */
+    /**
+     * How long one try may take before its thread is interrupted. Default: 5 seconds.
+     *
+     * <p>Too low, and slow but healthy calls fail, open the breaker and leave at-most-once steps in
+     * doubt. Too high, and a service that hangs holds each handler that long before it is noticed.
+     */
     public Builder timeout(Duration timeout) {
       this.timeout = positive("timeout", timeout);
       return this;
     }
 
     /**
-     * How long a call may hold its handler, over all tries and waits. Keep it below the consumer's
-     * handlerTimeout. Default: enough for every try.
+     * How long a call may hold its handler, over all tries and waits. Default: enough for every
+     * try.
+     *
+     * <p>Too low, and later tries are cut short or never made. At or above the consumer's
+     * handlerTimeout, a call that hangs times out the whole handler, which spends an attempt.
      */
     public Builder totalTimeout(Duration totalTimeout) {
       this.totalTimeout = positive("totalTimeout", totalTimeout);
@@ -106,6 +119,9 @@ public interface Dependency {
     /**
      * How often a call that fails as transient is tried in place, the first try included. An
      * at-most-once step is always tried once. Default: 3.
+     *
+     * <p>Too few, and a single dropped connection parks the message and spends an attempt. Too
+     * many, and a struggling service gets that many times the load before the breaker opens.
      */
     public Builder tries(int tries) {
       check(tries >= 1 && tries <= MAX_TRIES, "tries (%d) must be from 1 to %d", tries, MAX_TRIES);
@@ -113,7 +129,12 @@ public interface Dependency {
       return this;
     }
 
-    /** The pause between tries, which doubles and has jitter. Default: 100 ms up to 1 second. */
+    /**
+     * The pause between tries, which doubles and has jitter. Default: 100 ms up to 1 second.
+     *
+     * <p>Too short, and every try meets the same brief fault. Too long, and handler threads sleep
+     * while other messages could run.
+     */
     public Builder backoff(Duration first, Duration max) {
       check(
           positive("backoff", first).compareTo(positive("backoff", max)) <= 0,
@@ -129,6 +150,10 @@ public interface Dependency {
      * Opens the breaker when {@code failures} of the last {@code window} calls have failed. A call
      * counts once however many tries it took, and one message's step counts as a failure only once
      * however often it returns. Default: 5 of 10.
+     *
+     * <p>With too few failures, a handful of bad messages holds up the good ones for {@link
+     * #openFor}. With too many, an outage spends more attempts, and leaves more at-most-once steps
+     * in doubt, before the breaker opens.
      */
     public Builder breaker(int failures, int window) {
       check(
@@ -146,13 +171,25 @@ public interface Dependency {
       return this;
     }
 
-    /** How long an open breaker refuses calls before it lets one probe go. Default: 10 seconds. */
+    /**
+     * How long an open breaker refuses calls before it lets one through as a probe. Default: 10
+     * seconds.
+     *
+     * <p>Too short, and an outage meets many probes, each of which may leave an at-most-once step
+     * in doubt. Too long, and messages go on waiting after the service is back.
+     */
     public Builder openFor(Duration openFor) {
       this.openFor = positive("openFor", openFor);
       return this;
     }
 
-    /** The bulkhead: how many calls may be running, timed-out ones included. Default: 100. */
+    /**
+     * The bulkhead: how many calls may be running at once, including those that timed out and have
+     * not yet ended. Default: 100.
+     *
+     * <p>Too low, and messages are parked while the service has room, which costs a database write
+     * each time. Too high, and a service that hangs holds that many threads and connections.
+     */
     public Builder maxConcurrentCalls(int maxConcurrentCalls) {
       check(
           maxConcurrentCalls >= 1,
@@ -165,6 +202,10 @@ public interface Dependency {
     /**
      * Spaces tries evenly, at {@code calls} in each {@code period}. The limit is per instance: four
      * instances make four times as many. Default: no limit.
+     *
+     * <p>Below the rate at which messages arrive, parked messages pile up until the consumer pauses
+     * at maxParked. Above the service's own limit, its refusals spend attempts and open the
+     * breaker.
      */
     public Builder rateLimit(int calls, Duration period) {
       check(
@@ -178,6 +219,9 @@ public interface Dependency {
     /**
      * How long a handler may wait for room in the bulkhead or the rate limit before its message is
      * parked instead. Default: 500 ms, or half the total timeout if that is less.
+     *
+     * <p>Below the service's usual latency, a busy service looks hung and messages are parked for
+     * nothing. Too high, and handler threads queue here while other messages could run.
      */
     public Builder maxWait(Duration maxWait) {
       this.maxWait = maxWait.isZero() ? maxWait : positive("maxWait", maxWait);
@@ -187,6 +231,9 @@ public interface Dependency {
     /**
      * How many {@linkplain Dependency#forKey keys} keep their state. Past that, the idle key that
      * was used longest ago is forgotten. Default: 1,000.
+     *
+     * <p>Below the number of active keys, a key's breaker and rate limit start afresh each time it
+     * is forgotten. A higher number costs only memory.
      */
     public Builder maxKeys(int maxKeys) {
       check(maxKeys >= 1, "maxKeys (%d) must be at least 1", maxKeys);
@@ -195,13 +242,29 @@ public interface Dependency {
     }
 
     /**
-     * Names the failures that prove an at-most-once step did nothing, so that it may run again. The
-     * rule sees the exception and each of its causes. A failure to connect is always such a proof.
+     * Names more failures that prove an at-most-once step did nothing, so that it may run again.
+     * The rule sees the exception and each of its causes. By default, only a failure to connect is
+     * such a proof.
+     *
+     * <p>If the rule accepts too little, a person must resolve steps that never happened. If it
+     * accepts too much, a step that did happen is repeated.
      *
      * @see HttpStatus#isRejection
      */
     public Builder notPerformedWhen(Predicate<Throwable> rule) {
-      this.notPerformedWhen = notPerformedWhen.or(rule);
+      this.provesNotPerformed = provesNotPerformed.or(onAnyCause(rule));
+      return this;
+    }
+
+    /**
+     * Like {@link #notPerformedWhen}, but replaces the default and all earlier rules. With {@code
+     * failure -> false}, every failure leaves its step in doubt.
+     *
+     * <p>Use that if the client follows redirects or retries by itself: it may fail to connect for
+     * its second request after its first was carried out.
+     */
+    public Builder notPerformedOnlyWhen(Predicate<Throwable> rule) {
+      this.provesNotPerformed = onAnyCause(rule);
       return this;
     }
 
@@ -245,7 +308,12 @@ public interface Dependency {
               callInterval,
               wait,
               maxKeys,
-              notPerformedWhen));
+              provesNotPerformed));
+    }
+
+    private static Predicate<Throwable> onAnyCause(Predicate<Throwable> rule) {
+      requireNonNull(rule, "rule");
+      return failure -> Causes.chain(failure).stream().anyMatch(rule);
     }
 
     private Duration enoughForEveryTry(Duration wait) {

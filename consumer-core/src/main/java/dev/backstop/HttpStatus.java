@@ -1,15 +1,11 @@
 package dev.backstop;
 
 import dev.backstop.internal.policy.HttpAnswer;
+import dev.backstop.internal.policy.RetryAfter;
 import dev.backstop.internal.policy.WaitException;
 import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,13 +20,15 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  */
 public final class HttpStatus {
-  private static final Pattern SECONDS = Pattern.compile("\\d{1,9}");
-
   private HttpStatus() {}
 
   /** Returns the response if its status is 2xx, and throws otherwise. */
   public static <T> HttpResponse<T> check(HttpResponse<T> response) {
-    check(response.statusCode(), response.headers().firstValue("Retry-After").orElse(null));
+    if (response.statusCode() / 100 != 2) {
+      throw failure(
+          new HttpAnswer(response.statusCode(), followsPerformedRequest(response)),
+          response.headers().firstValue(RetryAfter.HEADER).orElse(null));
+    }
     return response;
   }
 
@@ -41,32 +39,50 @@ public final class HttpStatus {
    */
   public static void check(int status, @Nullable String retryAfter) {
     if (status / 100 != 2) {
-      throw failure(status, retryAfter);
+      throw failure(new HttpAnswer(status, false), retryAfter);
     }
   }
 
   /**
    * Whether {@link #check} threw this for a status by which a server says it did nothing: any 4xx
    * but 408 and 409. Meant for {@link Dependency.Builder#notPerformedWhen}.
+   *
+   * <p>A status that came after a redirect says nothing about the first request. {@link
+   * #check(HttpResponse)} sees that, and its failure is then no rejection. With other clients, turn
+   * redirects off.
    */
   public static boolean isRejection(Throwable failure) {
     return failure.getCause() instanceof HttpAnswer answer
+        && !answer.redirected()
         && answer.status() / 100 == 4
         && answer.status() != 408
         && answer.status() != 409;
   }
 
-  private static RuntimeException failure(int status, @Nullable String retryAfter) {
-    HttpAnswer answer = new HttpAnswer(status);
+  /** Only 307 and 308 say that the request was not carried out, and must be sent elsewhere. */
+  private static boolean followsPerformedRequest(HttpResponse<?> response) {
+    return response
+        .previousResponse()
+        .filter(
+            previous -> {
+              int status = previous.statusCode();
+              return (status / 100 == 3 && status != 307 && status != 308)
+                  || followsPerformedRequest(previous);
+            })
+        .isPresent();
+  }
+
+  private static RuntimeException failure(HttpAnswer answer, @Nullable String retryAfter) {
+    int status = answer.status();
     String reason = "HTTP " + status;
-    if (status == 408 || status == 429 || status / 100 == 5) {
-      Duration after = retryAfter == null ? null : delay(retryAfter.strip());
+    if (HttpAnswer.isTransient(status)) {
+      Duration after = retryAfter == null ? null : RetryAfter.parse(retryAfter).orElse(null);
       RuntimeException failure =
           after == null ? new TransientException(reason) : new TransientException(reason, after);
       failure.initCause(answer);
       return failure;
     }
-    if (status == 401 || status == 403) {
+    if (HttpAnswer.refusesCredentials(status)) {
       return new WaitException(
           reason + ": check the consumer's credentials",
           Duration.ofMillis(ThreadLocalRandom.current().nextLong(5_000, 15_000)),
@@ -75,19 +91,5 @@ public final class HttpStatus {
     return status / 100 == 4
         ? new PermanentException(reason, answer)
         : new IllegalStateException(reason, answer);
-  }
-
-  private static @Nullable Duration delay(String retryAfter) {
-    if (SECONDS.matcher(retryAfter).matches()) {
-      return Duration.ofSeconds(Long.parseLong(retryAfter));
-    }
-    try {
-      Instant at =
-          ZonedDateTime.parse(retryAfter, DateTimeFormatter.RFC_1123_DATE_TIME).toInstant();
-      Duration left = Duration.between(Instant.now(), at);
-      return left.isNegative() ? null : left;
-    } catch (DateTimeParseException e) {
-      return null;
-    }
   }
 }

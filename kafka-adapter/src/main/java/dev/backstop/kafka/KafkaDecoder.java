@@ -17,6 +17,9 @@ public final class KafkaDecoder {
    * A decoder that gives the deserializer each message's topic, headers and payload. Configure the
    * deserializer first and close it yourself. Calls to it take turns, since Kafka does not ask
    * deserializers to be thread-safe.
+   *
+   * <p>While Confluent's or Apicurio's deserializer cannot reach its schema registry, messages wait
+   * and spend no attempts. A malformed record, or one with an unknown schema, is a dead letter.
    */
   public static <T> Decoder<T> of(Deserializer<T> deserializer) {
     requireNonNull(deserializer, "deserializer");

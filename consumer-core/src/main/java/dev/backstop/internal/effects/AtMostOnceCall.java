@@ -1,14 +1,8 @@
 package dev.backstop.internal.effects;
 
-import dev.backstop.internal.policy.Causes;
 import dev.backstop.internal.policy.InDoubtException;
 import dev.backstop.internal.policy.WaitException;
 import dev.backstop.spi.Journal;
-import java.net.ConnectException;
-import java.net.NoRouteToHostException;
-import java.net.UnknownHostException;
-import java.net.http.HttpConnectTimeoutException;
-import java.nio.channels.UnresolvedAddressException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -25,13 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class AtMostOnceCall {
   private static final Duration LEAST_START_WINDOW = Duration.ofSeconds(2);
-  private static final List<Class<? extends Throwable>> NEVER_CONNECTED =
-      List.of(
-          ConnectException.class,
-          HttpConnectTimeoutException.class,
-          NoRouteToHostException.class,
-          UnknownHostException.class,
-          UnresolvedAddressException.class);
 
   private final Effects effects;
   private final Steps steps;
@@ -166,8 +153,7 @@ final class AtMostOnceCall {
   private boolean provesNothingHappened(Throwable failure) {
     try {
       return failure instanceof CallTask.NotStartedException
-          || NEVER_CONNECTED.stream().anyMatch(type -> Causes.find(failure, type).isPresent())
-          || Causes.chain(failure).stream().anyMatch(protectedCall.settings().notPerformedWhen());
+          || protectedCall.settings().provesNotPerformed().test(failure);
     } catch (RuntimeException ruleFailed) {
       failure.addSuppressed(ruleFailed);
       return false;

@@ -2,7 +2,6 @@ package dev.backstop.internal.effects;
 
 import com.fasterxml.jackson.core.JacksonException;
 import dev.backstop.FailureKind;
-import dev.backstop.TransientException;
 import dev.backstop.internal.policy.Causes;
 import dev.backstop.internal.policy.Classifier;
 import dev.backstop.internal.policy.WaitException;
@@ -34,9 +33,7 @@ final class CallFailures {
 
   /** The least wait that the failure asks for; zero if it asks for none. */
   static Duration retryAfter(Throwable failure) {
-    return Causes.find(failure, TransientException.class)
-        .flatMap(TransientException::retryAfter)
-        .orElse(Duration.ZERO);
+    return Classifier.retryAfter(failure).orElse(Duration.ZERO);
   }
 
   /** Throws what a call threw. Its only checked exception is the {@code E} it declared. */
@@ -48,6 +45,7 @@ final class CallFailures {
   /** HTTP clients report a server that hangs up, or a failed handshake, as any IOException. */
   private static boolean isBrokenConnection(Throwable failure) {
     return Causes.find(failure, IOException.class).isPresent()
-        && Causes.find(failure, JacksonException.class).isEmpty();
+        && Causes.find(failure, JacksonException.class).isEmpty()
+        && !Classifier.hasHttpStatus(failure);
   }
 }

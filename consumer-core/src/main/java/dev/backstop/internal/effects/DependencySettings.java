@@ -9,6 +9,7 @@ import java.util.function.Predicate;
  *
  * @param tries its attempts are the tries of one call
  * @param callInterval the rate limit as the time between tries; zero if there is none
+ * @param provesNotPerformed whether a failure, with its causes, lets an at-most-once step run again
  */
 public record DependencySettings(
     String name,
@@ -22,4 +23,4 @@ public record DependencySettings(
     Duration callInterval,
     Duration maxWait,
     int maxKeys,
-    Predicate<Throwable> notPerformedWhen) {}
+    Predicate<Throwable> provesNotPerformed) {}

@@ -5,8 +5,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Walks cause chains, which may be cyclic. */
@@ -38,6 +40,17 @@ public final class Causes {
         .filter(link -> link instanceof SQLException sql && sql.getSQLState() != null)
         .map(SQLException.class::cast)
         .reduce((outer, inner) -> inner);
+  }
+
+  /** One link's stack trace, innermost call first; empty if the link will not give it. */
+  public static StackTraceElement[] frames(Throwable link) {
+    try {
+      return Stream.of(link.getStackTrace())
+          .filter(Objects::nonNull)
+          .toArray(StackTraceElement[]::new);
+    } catch (RuntimeException e) {
+      return new StackTraceElement[0];
+    }
   }
 
   private static @Nullable Throwable causeOf(Throwable link) {

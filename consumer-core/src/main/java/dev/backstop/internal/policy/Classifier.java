@@ -3,13 +3,13 @@ package dev.backstop.internal.policy;
 import dev.backstop.FailureKind;
 import dev.backstop.PermanentException;
 import dev.backstop.TransientException;
-import dev.backstop.spi.StoreBusyException;
-import dev.backstop.spi.StoreUnavailableException;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,23 +23,6 @@ public final class Classifier {
 
   private static final Logger log = LoggerFactory.getLogger(Classifier.class);
 
-  // By name, since some live in optional modules. IOException is absent: parsers throw it too.
-  private static final Set<String> TRANSIENT_TYPES =
-      Set.of(
-          TransientException.class.getName(),
-          WaitException.class.getName(),
-          StoreBusyException.class.getName(),
-          StoreUnavailableException.class.getName(),
-          "java.io.InterruptedIOException",
-          "java.net.SocketException",
-          "java.net.UnknownHostException",
-          "java.net.http.HttpTimeoutException",
-          "java.nio.channels.ClosedChannelException",
-          "java.sql.SQLRecoverableException",
-          "java.sql.SQLTransientException",
-          "java.util.concurrent.TimeoutException",
-          "org.apache.kafka.common.errors.RetriableException");
-
   private final List<Function<Throwable, Optional<FailureKind>>> rules;
 
   /** A classifier that asks these rules first. */
@@ -49,22 +32,62 @@ public final class Classifier {
 
   /** The kind of a handler's failure. */
   public FailureKind kindOf(Throwable failure) {
-    List<Throwable> chain = Causes.chain(failure);
-    if (chain.stream().anyMatch(InDoubtException.class::isInstance)) {
-      return FailureKind.IN_DOUBT;
-    }
-    return rules.stream()
-        .flatMap(rule -> chain.stream().flatMap(link -> ask(rule, link).stream()))
-        .findFirst()
-        .or(() -> chain.stream().flatMap(link -> builtIn(link).stream()).findFirst())
-        .orElse(FailureKind.UNEXPECTED);
+    return knownKind(Causes.chain(failure)).orElse(FailureKind.UNEXPECTED);
   }
 
   /** The kind of a failure to decode a message or to find its idempotency key. */
   public FailureKind kindOfDecoding(Throwable failure) {
-    return kindOf(failure) == FailureKind.TRANSIENT
-        ? FailureKind.TRANSIENT
-        : FailureKind.UNDECODABLE;
+    List<Throwable> chain = Causes.chain(failure);
+    boolean passes =
+        knownKind(chain)
+            .map(FailureKind.TRANSIENT::equals)
+            .orElseGet(() -> statuses(chain).anyMatch(HttpAnswer::refusesCredentials));
+    return passes ? FailureKind.TRANSIENT : FailureKind.UNDECODABLE;
+  }
+
+  /**
+   * Whether decoding failed because a server that it needs, such as a schema registry, is away or
+   * refuses our credentials. The message is not to blame, so it waits and spends no attempt.
+   */
+  public boolean isOutageOfDecoder(Throwable failure) {
+    List<Throwable> chain = Causes.chain(failure);
+    return kindOfDecoding(failure) == FailureKind.TRANSIENT
+        && (chain.stream().anyMatch(TransientExceptions::isNetworkFailure)
+            || statuses(chain)
+                .anyMatch(
+                    status ->
+                        HttpAnswer.isTransient(status) || HttpAnswer.refusesCredentials(status)));
+  }
+
+  /** Whether a server answered the request, so that the failure is not a broken connection. */
+  public static boolean hasHttpStatus(Throwable failure) {
+    return statuses(Causes.chain(failure)).anyMatch(status -> status >= 300);
+  }
+
+  /** The least wait that a failure asks for: a TransientException's, or a server's Retry-After. */
+  public static Optional<Duration> retryAfter(Throwable failure) {
+    return Causes.chain(failure).stream()
+        .map(
+            link ->
+                link instanceof TransientException own
+                    ? own.retryAfter()
+                    : ClientExceptions.retryAfter(link))
+        .flatMap(Optional::stream)
+        .findFirst();
+  }
+
+  private Optional<FailureKind> knownKind(List<Throwable> chain) {
+    if (chain.stream().anyMatch(InDoubtException.class::isInstance)) {
+      return Optional.of(FailureKind.IN_DOUBT);
+    }
+    return rules.stream()
+        .flatMap(rule -> chain.stream().flatMap(link -> ask(rule, link).stream()))
+        .findFirst()
+        .or(() -> chain.stream().flatMap(link -> builtIn(link).stream()).findFirst());
+  }
+
+  private static Stream<Integer> statuses(List<Throwable> chain) {
+    return chain.stream().flatMap(link -> ClientExceptions.status(link).stream());
   }
 
   private static Optional<FailureKind> ask(
@@ -82,10 +105,9 @@ public final class Classifier {
     if (link instanceof PermanentException) {
       return Optional.of(FailureKind.PERMANENT);
     }
-    for (Class<?> type = link.getClass(); type != null; type = type.getSuperclass()) {
-      if (TRANSIENT_TYPES.contains(type.getName())) {
-        return Optional.of(FailureKind.TRANSIENT);
-      }
+    if (TransientExceptions.include(link)
+        || ClientExceptions.status(link).filter(HttpAnswer::isTransient).isPresent()) {
+      return Optional.of(FailureKind.TRANSIENT);
     }
     return link instanceof SQLException sql
         ? Optional.ofNullable(sql.getSQLState())

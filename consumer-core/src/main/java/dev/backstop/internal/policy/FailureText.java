@@ -16,7 +16,6 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Puts any exception into words that are bounded, redacted and fit to store. */
 public final class FailureText {
@@ -30,8 +29,8 @@ public final class FailureText {
           "^[^\\n]*?(?:column \"([^\"\\n]+)\"[^\\n]*not-null|constraint \"([^\"\\n]+)\")");
   private static final Pattern LIBRARY =
       Pattern.compile(
-          "(javax?|jakarta|jdk|sun|com\\.sun|kotlin|scala|com\\.fasterxml|tools\\.jackson|com\\.zaxxer|com\\.google|okhttp3|software\\.amazon"
-              + "|io\\.(micrometer|netty|grpc|github\\.resilience4j)|org\\.(apache|hibernate|jdbi|jooq|postgresql|springframework)"
+          "(javax?|jakarta|jdk|sun|com\\.sun|kotlin|scala|com\\.fasterxml|tools\\.jackson|com\\.zaxxer|com\\.google|okhttp3|retrofit2|feign|reactor|software\\.amazon"
+              + "|io\\.(apicurio|confluent|micrometer|netty|grpc|github\\.resilience4j)|org\\.(apache|hibernate|jdbi|jooq|postgresql|springframework)"
               + "|dev\\.backstop\\.(internal|spi|postgres|kafka|sqs|spring\\.internal))\\..*|dev\\.backstop\\.[A-Z].*|.*\\$\\$.*");
 
   private static final Pattern RUNTIME =
@@ -89,7 +88,7 @@ public final class FailureText {
           + statement.strip().replaceAll("'[^']*'|\\b\\d+\\b", "?").replaceAll("\\s+", " ");
     }
     for (int i = chain.size() - 1; i >= 0; i--) {
-      for (StackTraceElement frame : framesOf(chain.get(i))) {
+      for (StackTraceElement frame : Causes.frames(chain.get(i))) {
         if (!LIBRARY.matcher(frame.getClassName()).matches()) {
           return what
               + " at "
@@ -144,7 +143,7 @@ public final class FailureText {
           new StringBuilder(link.getClass().getName())
               .append(": ")
               .append(redacted(messageOf(link), 500));
-      StackTraceElement[] frames = aboveRuntime(framesOf(link));
+      StackTraceElement[] frames = aboveRuntime(Causes.frames(link));
       for (int i = 0; i < Math.min(frames.length, MAX_FRAMES); i++) {
         part.append("\n\tat ").append(frames[i]);
       }
@@ -181,16 +180,6 @@ public final class FailureText {
       return JSON_POSITION.matcher(message).replaceAll("$1$2");
     } catch (RuntimeException | Error e) {
       return "(getMessage threw " + e.getClass().getName() + ")";
-    }
-  }
-
-  private static StackTraceElement[] framesOf(Throwable link) {
-    try {
-      return Stream.of(link.getStackTrace())
-          .filter(Objects::nonNull)
-          .toArray(StackTraceElement[]::new);
-    } catch (RuntimeException e) {
-      return new StackTraceElement[0];
     }
   }
 }

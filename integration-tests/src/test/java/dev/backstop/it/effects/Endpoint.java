@@ -36,10 +36,11 @@ final class Endpoint implements AutoCloseable {
   final List<Request> requests = new CopyOnWriteArrayList<>();
   volatile Behaviour behaviour = body -> 200;
   volatile String retryAfter;
+  volatile String location;
+  final URI uri;
 
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpServer server;
-  private final URI uri;
 
   Endpoint() {
     try {
@@ -95,6 +96,9 @@ final class Endpoint implements AutoCloseable {
       if (status != HANG_UP) {
         if (retryAfter != null) {
           exchange.getResponseHeaders().add("Retry-After", retryAfter);
+        }
+        if (location != null) {
+          exchange.getResponseHeaders().add("Location", location);
         }
         byte[] answer = ("receipt for " + body).getBytes(UTF_8);
         exchange.sendResponseHeaders(status, answer.length);
