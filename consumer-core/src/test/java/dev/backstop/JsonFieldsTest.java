@@ -87,6 +87,28 @@ class JsonFieldsTest {
     }
   }
 
+  static class Computing {
+    private final boolean refund;
+
+    @JsonCreator
+    Computing(@JsonProperty("cents") long cents) {
+      this.refund = cents < 0;
+    }
+
+    public boolean isRefund() {
+      return refund;
+    }
+  }
+
+  static class Getters {
+    private long cents;
+    public String id;
+
+    public long getCents() {
+      return cents;
+    }
+  }
+
   static class Unwrapping {
     public String note;
     @JsonUnwrapped public Fields fields;
@@ -133,7 +155,14 @@ class JsonFieldsTest {
 
   @ParameterizedTest
   @ValueSource(
-      classes = {Fields.class, Setters.class, Built.class, PartlyCreated.class, Unwrapping.class})
+      classes = {
+        Fields.class,
+        Getters.class,
+        Setters.class,
+        Built.class,
+        PartlyCreated.class,
+        Unwrapping.class
+      })
   void aMissingPrimitiveIsUndecodable(Class<?> type) throws Exception {
     for (String json : List.of("{\"id\":\"a\"}", "{\"id\":\"a\",\"other\":{\"cents\":1}}")) {
       assertThatThrownBy(() -> decode(type, json)).hasMessageContainingAll("'cents'", "missing");
@@ -167,6 +196,7 @@ class JsonFieldsTest {
   @Test
   void aClassMaySayWhatAMissingPrimitiveMeans() throws Exception {
     assertThat(decode(Renamed.class, "{\"total\":5}").quantity).isEqualTo(1);
+    assertThat(decode(Computing.class, "{\"cents\":5}").isRefund()).isFalse();
     assertThat(decode(OmitsZeros.class, "{\"id\":\"a\"}").cents).isZero();
   }
 
@@ -189,6 +219,8 @@ class JsonFieldsTest {
     String envelope = "{\"Type\":\"Notification\",\"TopicArn\":\"arn\",\"Message\":\"{}\"}";
 
     assertThatThrownBy(() -> decode(Order.class, envelope))
+        .hasMessageContaining("SnsDecoder.unwrap");
+    assertThatThrownBy(() -> decode(Computing.class, envelope))
         .hasMessageContaining("SnsDecoder.unwrap");
   }
 

@@ -1,9 +1,5 @@
 package dev.backstop.internal.json;
 
-import com.fasterxml.jackson.annotation.JsonAnySetter;
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.BeanDescription;
@@ -16,17 +12,11 @@ import com.fasterxml.jackson.databind.deser.BeanDeserializerBase;
 import com.fasterxml.jackson.databind.deser.CreatorProperty;
 import com.fasterxml.jackson.databind.deser.SettableBeanProperty;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
-import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
-import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.util.NameTransformer;
 import java.io.IOException;
-import java.lang.reflect.Member;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,22 +26,12 @@ import org.jspecify.annotations.Nullable;
 final class CheckedObjectDeserializer extends DelegatingDeserializer {
   private static final long serialVersionUID = 1;
 
-  /**
-   * What the class declares.
-   *
-   * @param names the JSON names of its properties
-   * @param required the Java names of the primitives that the JSON must have, by their setters
-   * @param ignoresUnknown whether it says in so many words that unknown fields are expected
-   */
-  private record Declared(
-      Set<String> names, Map<Member, String> required, boolean ignoresUnknown) {}
-
-  private final transient Declared declared;
+  private final transient DeclaredFields declared;
   private final transient List<PrimitiveProperty> primitives = new ArrayList<>();
   private final boolean needsMatch;
 
   private CheckedObjectDeserializer(
-      JsonDeserializer<?> delegate, Declared declared, boolean needsMatch) {
+      JsonDeserializer<?> delegate, DeclaredFields declared, boolean needsMatch) {
     super(delegate);
     this.declared = declared;
     this.needsMatch = needsMatch;
@@ -60,7 +40,7 @@ final class CheckedObjectDeserializer extends DelegatingDeserializer {
       SettableBeanProperty property = properties.next();
       // FAIL_ON_NULL_FOR_PRIMITIVES covers the parameters of constructors.
       if (property.getType().isPrimitive() && !(property instanceof CreatorProperty)) {
-        String javaName = declared.required().get(property.getMember().getMember());
+        String javaName = declared.expected().get(property.getMember().getMember());
         if (javaName != null) {
           primitives.add(new PrimitiveProperty(property.getName(), javaName, position));
         }
@@ -78,33 +58,9 @@ final class CheckedObjectDeserializer extends DelegatingDeserializer {
         || type.isNonStaticInnerClass()) { // Jackson must see its own deserializer to build these
       return deserializer;
     }
-    JsonInclude.Value inclusion = type.findPropertyInclusion(JsonInclude.Value.empty());
-    Set<String> names = new TreeSet<>();
-    Map<Member, String> required = new HashMap<>();
-    boolean takesAnyName = type.findAnySetterAccessor() != null;
-    for (BeanPropertyDefinition property : type.findProperties()) {
-      names.add(property.getName());
-      AnnotatedMember mutator = property.getMutator();
-      if (mutator != null) {
-        takesAnyName |=
-            mutator.hasAnnotation(JsonUnwrapped.class)
-                || mutator.hasAnnotation(JsonAnySetter.class);
-        if (!omitsZero(
-            inclusion.withOverrides(
-                config.getAnnotationIntrospector().findPropertyInclusion(mutator)))) {
-          required.put(mutator.getMember(), property.getInternalName());
-        }
-      }
-    }
-    JsonIgnoreProperties ignored = type.getClassAnnotations().get(JsonIgnoreProperties.class);
+    DeclaredFields declared = DeclaredFields.of(type, config.getAnnotationIntrospector());
     return new CheckedObjectDeserializer(
-        deserializer,
-        new Declared(names, required, ignored != null && ignored.ignoreUnknown()),
-        !takesAnyName && bean.getPropertyCount() > 0);
-  }
-
-  private static boolean omitsZero(JsonInclude.Value inclusion) {
-    return inclusion.getValueInclusion() == JsonInclude.Include.NON_DEFAULT;
+        deserializer, declared, !declared.takesAnyName() && bean.getPropertyCount() > 0);
   }
 
   @Override
@@ -135,18 +91,20 @@ final class CheckedObjectDeserializer extends DelegatingDeserializer {
       return super.deserialize(parser, context);
     }
     FieldRecorder recorder = new FieldRecorder(parser);
-    Object decoded = super.deserialize(recorder, context);
     List<String> sent = recorder.names();
-    // If the parser was past the object's start, the name of a subtype has matched already.
-    if (needsMatch && first == JsonToken.START_OBJECT && isForeign(sent)) {
-      context.reportInputMismatch(
-          this,
-          "The JSON object has none of the fields of %s, which are %s%s",
-          handledType().getName(),
-          declared.names(),
-          sent.contains("TopicArn")
-              ? ". It looks like an SNS envelope: use SnsDecoder.unwrap"
-              : "");
+    // If the parser is past the object's start, the name of a subtype has matched already.
+    boolean mayBeForeign = needsMatch && first == JsonToken.START_OBJECT;
+    Object decoded;
+    try {
+      decoded = super.deserialize(recorder, context);
+    } catch (MismatchedInputException e) {
+      if (mayBeForeign && parser.hasToken(JsonToken.END_OBJECT)) {
+        refuseIfForeign(sent, context); // says more than that the first primitive is missing
+      }
+      throw e;
+    }
+    if (mayBeForeign) {
+      refuseIfForeign(sent, context);
     }
     for (PrimitiveProperty primitive : primitives) {
       boolean present =
@@ -164,13 +122,23 @@ final class CheckedObjectDeserializer extends DelegatingDeserializer {
     return decoded;
   }
 
-  private boolean isForeign(List<String> sent) {
+  private void refuseIfForeign(List<String> sent, DeserializationContext context)
+      throws JsonMappingException {
     for (String name : sent) {
-      if (bean().findProperty(name) != null || declared.names().contains(name)) {
-        return false;
+      if (declared.names().contains(name) || bean().findProperty(name) != null) {
+        return;
       }
     }
-    return !sent.isEmpty();
+    if (!sent.isEmpty()) {
+      context.reportInputMismatch(
+          this,
+          "The JSON object has none of the fields of %s, which are %s%s",
+          handledType().getName(),
+          declared.names(),
+          sent.contains("TopicArn")
+              ? ". It looks like an SNS envelope: use SnsDecoder.unwrap"
+              : "");
+    }
   }
 
   /** Asks Jackson which property each name selects, since aliases and case may count. */

@@ -66,12 +66,16 @@ final class CheckedScalarDeserializer extends DelegatingDeserializer {
   @Override
   public Object deserialize(JsonParser parser, DeserializationContext context) throws IOException {
     JsonToken token = parser.currentToken();
+    Class<?> type = handledType();
+    if (token == JsonToken.VALUE_NUMBER_INT && (type == long.class || type == int.class)) {
+      return _delegatee.deserialize(parser, context); // the commonest case, and always exact
+    }
     String text = token.isScalarValue() ? parser.getText().strip() : "";
     Object value = _delegatee.deserialize(parser, context);
     String change = hasPattern && value != null ? null : ScalarRules.change(token, text, value);
     if (change != null && token != JsonToken.VALUE_NULL) {
       context.reportInputMismatch(
-          this, "Cannot read this value as %s: %s", handledType().getSimpleName(), change);
+          this, "Cannot read this value as %s: %s", type.getSimpleName(), change);
     }
     return value;
   }

@@ -140,7 +140,8 @@ public final class PayloadTypeCheck {
               ? type.getName() + " is a Kotlin class. Use a mapper with Jackson's Kotlin module"
               : type.getName()
                   + " has no constructor that Jackson can call. Make it a record or a static class"
-                  + " with a @JsonCreator; with Lombok, add @Builder and @Jacksonized");
+                  + " with a @JsonCreator; with Lombok, add @Builder and @Jacksonized, or compile a public"
+                  + " constructor with -parameters");
     }
     boolean nothingToFill =
         !hasOtherCreator(creators)

@@ -35,6 +35,7 @@ final class ScalarRules {
   private ScalarRules() {}
 
   /** How the value differs from the text, and what to do about it; null if it does not. */
+  @SuppressWarnings("JavaUtilDate") // users' classes have them, and java.sql.Date has no toInstant
   static @Nullable String change(JsonToken token, String text, @Nullable Object value) {
     if (isAbsent(value)) {
       return "it would become null; send null, or leave the field out";

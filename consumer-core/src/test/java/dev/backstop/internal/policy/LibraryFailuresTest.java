@@ -57,7 +57,6 @@ import org.springframework.dao.OptimisticLockingFailureException;
 import org.springframework.dao.RecoverableDataAccessException;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.web.client.RestClient;
-import org.springframework.web.client.RestTemplate;
 import org.springframework.web.reactive.function.client.WebClient;
 import retrofit2.HttpException;
 import retrofit2.Retrofit;
@@ -101,6 +100,7 @@ class LibraryFailuresTest {
       return catchThrowable(() -> call(status, url + "/" + status));
     }
 
+    @SuppressWarnings("removal") // applications still use RestTemplate
     private Object call(int status, String uri) throws IOException {
       return switch (this) {
         case REST_CLIENT ->
@@ -111,7 +111,9 @@ class LibraryFailuresTest {
                 .uri(uri)
                 .retrieve()
                 .body(String.class);
-        case REST_TEMPLATE -> new RestTemplate(NO_RETRIES).getForObject(uri, String.class);
+        case REST_TEMPLATE ->
+            new org.springframework.web.client.RestTemplate(NO_RETRIES)
+                .getForObject(uri, String.class);
         case WEB_CLIENT -> WebClient.create().get().uri(uri).retrieve().toBodilessEntity().block();
         case FEIGN ->
             Feign.builder().retryer(Retryer.NEVER_RETRY).target(FeignApi.class, url).get(status);
