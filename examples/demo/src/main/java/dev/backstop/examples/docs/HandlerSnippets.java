@@ -1,6 +1,8 @@
 package dev.backstop.examples.docs;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.backstop.ConsumerBuilder;
+import dev.backstop.Decoder;
 import dev.backstop.FailureKind;
 import dev.backstop.MessageHandler;
 import dev.backstop.PermanentException;
@@ -13,6 +15,11 @@ final class HandlerSnippets {
   record Payment(String id, String account, long cents) {}
 
   private HandlerSnippets() {}
+
+  static Decoder<Payment> ownMapper(ObjectMapper mapper) {
+    Decoder<Payment> decoder = bytes -> mapper.readValue(bytes, Payment.class);
+    return decoder;
+  }
 
   static void configure(ConsumerBuilder<Payment> builder) {
     MessageHandler<Payment> debit =

@@ -46,6 +46,11 @@ abstract class SideEffects {
     return psp;
   }
 
+  Dependency distrustful() {
+    Dependency bank = Dependency.builder("bank").notPerformedOnlyWhen(failure -> false).build();
+    return bank;
+  }
+
   String idempotencyKey(
       HandlerContext ctx, Dependency psp, HttpClient http, URI charges, Order order)
       throws Exception {
