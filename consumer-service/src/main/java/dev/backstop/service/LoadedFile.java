@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** A settings file, checked in full and joined with its handlers. Nothing is connected yet. */
 final class LoadedFile implements AutoCloseable {
   private static final Pattern STORE_URL =
-      Pattern.compile("(?s)\\s*(jdbc:postgresql|postgres|postgresql)://.+");
+      Pattern.compile("(?s)\\s*(jdbc:|postgres://|postgresql://).+");
   private static final Pattern HTTP_URL = Pattern.compile("https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?");
   private static final Pattern JAVA_NAME =
       Pattern.compile("(?<![\\w.$-])[a-z]+(?:[A-Z][a-z]+)+(?![\\w.(])");

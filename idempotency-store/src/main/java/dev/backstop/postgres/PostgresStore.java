@@ -35,7 +35,7 @@ public final class PostgresStore implements Store, AutoCloseable {
   /**
    * Opens a store with a pool of its own, and applies migrations.
    *
-   * @param url a {@code jdbc:postgresql://} or {@code postgres://} URL
+   * @param url a {@code postgres://} URL, or a JDBC URL whose driver is on the class path
    * @throws BackstopException if the database cannot be reached, or its schema is newer than this
    *     code
    */
@@ -93,7 +93,7 @@ public final class PostgresStore implements Store, AutoCloseable {
 
     private Builder() {}
 
-    /** A {@code jdbc:postgresql://} or {@code postgres://} URL, for a pool of the store's own. */
+    /** A JDBC URL or a {@code postgres://} URL, for a pool of the store's own. */
     public Builder url(String url) {
       this.url = url;
       return this;

@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.Driver;
 
 /** Opens the store's own pool, and asks HikariCP about the application's. */
 public final class Pools {
@@ -22,12 +21,9 @@ public final class Pools {
       @Nullable String password,
       int size,
       Duration timeout) {
-    if (Driver.parseURL(url.jdbcUrl, null) == null) {
-      throw DatabaseUrl.malformed();
-    }
     HikariConfig config = new HikariConfig();
     config.setPoolName("backstop");
-    config.setDriverClassName(Driver.class.getName());
+    config.setDriverClassName(url.driver());
     config.setJdbcUrl(url.jdbcUrl);
     config.setUsername(url.user != null ? url.user : user);
     config.setPassword(url.password != null ? url.password : password);
