@@ -20,7 +20,9 @@ public interface HandlerContext {
    * many messages share a transaction, and the handler holds no connection.
    *
    * @param sql one statement with a {@code ?} for each argument
-   * @param args anything JDBC's {@code setObject} takes, an {@link Instant} or an enum
+   * @param args anything JDBC's {@code setObject} takes, an enum, or a time such as an {@link
+   *     Instant} or a {@link java.time.Duration}. They are copied, so the handler may reuse them.
+   * @throws PermanentException if an argument has no PostgreSQL type
    * @throws IllegalArgumentException if {@code sql} is not one data statement that fits {@code
    *     args}
    */

@@ -1,6 +1,7 @@
 package dev.backstop.spi;
 
 import dev.backstop.FailureKind;
+import java.util.function.UnaryOperator;
 
 /**
  * A failed attempt, with text that is fit to store.
@@ -10,4 +11,9 @@ import dev.backstop.FailureKind;
  * @param reason what the exception said
  */
 public record Failure(
-    FailureKind kind, String cause, String summary, String reason, String stackTrace) {}
+    FailureKind kind, String cause, String summary, String reason, String stackTrace) {
+  Failure withText(UnaryOperator<String> rewrite) {
+    return new Failure(
+        kind, cause, rewrite.apply(summary), rewrite.apply(reason), rewrite.apply(stackTrace));
+  }
+}

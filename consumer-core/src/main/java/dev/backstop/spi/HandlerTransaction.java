@@ -4,13 +4,25 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 
-/** A handler's own transaction. Only {@link #abort()} may be called from another thread. */
+/**
+ * A handler's own transaction. While the handler runs, its threads may share it. Once it has
+ * returned, only {@link #abort()} may be called from another thread.
+ */
 public interface HandlerTransaction extends AutoCloseable {
-  /** The connection to lend to the handler, which cannot end the transaction through it. */
-  Connection connection();
+  /**
+   * Runs the queued writes, and gives the connection to lend to the handler, which cannot end the
+   * transaction through it.
+   */
+  Connection connection() throws SQLException;
 
-  /** Runs queued writes now. */
+  /** Runs writes now, after those that are queued. */
   void execute(List<Write> writes) throws SQLException;
+
+  /**
+   * Queues a write. It runs before the handler's next statement or savepoint, or else at the
+   * commit. If it fails, so does the commit.
+   */
+  void queue(Write write);
 
   /**
    * Runs the remaining writes, claims and commits; commits nothing unless the result is {@link

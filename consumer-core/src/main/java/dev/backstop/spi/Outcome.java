@@ -2,6 +2,7 @@ package dev.backstop.spi;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A change of state that the runtime asks the store to make durable. */
@@ -14,6 +15,30 @@ public sealed interface Outcome {
   /** What commits with it, if it is recorded. */
   default List<Write> writes() {
     return List.of();
+  }
+
+  /** The same, with whatever it says in words rewritten. */
+  default Outcome withText(UnaryOperator<String> rewrite) {
+    if (this instanceof Retry retry) {
+      return new Retry(
+          retry.subject(),
+          retry.claim(),
+          retry.failure().withText(rewrite),
+          retry.attempts(),
+          retry.after());
+    } else if (this instanceof Dead dead) {
+      String objection = dead.objection();
+      return new Dead(
+          dead.subject(),
+          dead.claim(),
+          dead.failure().withText(rewrite),
+          dead.attempts(),
+          objection == null ? null : rewrite.apply(objection),
+          dead.writes());
+    } else if (this instanceof Skipped skipped && skipped.objection() != null) {
+      return new Skipped(skipped.subject(), rewrite.apply(skipped.objection()));
+    }
+    return this;
   }
 
   /**

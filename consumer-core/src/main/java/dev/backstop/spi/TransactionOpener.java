@@ -15,12 +15,20 @@ public interface TransactionOpener {
     /** Its connection. */
     Connection connection();
 
+    /** Makes the framework's data access use this view of its connection until the commit. */
+    void use(Connection guarded);
+
+    /** Sends the changes that the framework holds back, if called on the transaction's thread. */
+    void flush();
+
     /**
      * Flushes, runs {@code claim} as the last work on the connection, and commits. Throws, having
      * committed nothing, if {@code claim} throws or the transaction can only roll back. Either way,
      * the connection may have been given back.
+     *
+     * @param committed runs after the commit, before the connection is given back
      */
-    void commit(Runnable claim) throws Exception;
+    void commit(Runnable claim, Runnable committed) throws Exception;
 
     /** Rolls back unless committed, and unbinds. Always called, and never throws. */
     void close();

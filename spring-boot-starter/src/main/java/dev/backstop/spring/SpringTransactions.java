@@ -16,6 +16,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.jdbc.datasource.ConnectionHolder;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionExecution;
@@ -90,7 +91,7 @@ final class SpringTransactions implements TransactionExecutionListener {
     try {
       if (TransactionSynchronizationManager.getResource(dataSource)
           instanceof ConnectionHolder holder) {
-        return new Joined(status, holder.getConnection());
+        return new Joined(status, holder);
       }
       throw refusal(
           "The transaction manager (%s) does not manage the store's DataSource. Give both the same @Primary DataSource"
@@ -120,20 +121,27 @@ final class SpringTransactions implements TransactionExecutionListener {
     Joined joined = committing.get(transaction);
     if (joined != null) {
       joined.committed = joined.claimed && failure == null;
+      if (joined.committed) {
+        requireNonNull(joined.afterCommit).run();
+      }
     }
   }
 
   private final class Joined implements TransactionOpener.Transaction {
     private final TransactionStatus status;
+    private final ConnectionHolder holder;
     private final Connection connection;
+    private final Thread owner = Thread.currentThread();
     private @Nullable Runnable claim;
+    private @Nullable Runnable afterCommit;
     private @Nullable RuntimeException refused;
     private boolean claimed;
     private boolean committed;
 
-    Joined(TransactionStatus status, Connection connection) {
+    Joined(TransactionStatus status, ConnectionHolder holder) {
       this.status = status;
-      this.connection = connection;
+      this.holder = holder;
+      this.connection = holder.getConnection();
     }
 
     @Override
@@ -142,9 +150,37 @@ final class SpringTransactions implements TransactionExecutionListener {
     }
 
     @Override
-    public void commit(Runnable claim) {
+    public void use(Connection guarded) {
+      bind(
+          new HandlerConnectionHolder(
+              holder, guarded, manager instanceof DataSourceTransactionManager));
+    }
+
+    @Override
+    public void flush() {
+      if (Thread.currentThread().equals(owner)) {
+        status.flush();
+      }
+    }
+
+    private void bind(ConnectionHolder bound) {
+      TransactionSynchronizationManager.unbindResourceIfPossible(dataSource);
+      TransactionSynchronizationManager.bindResource(dataSource, bound);
+    }
+
+    /** Spring's callbacks after the end of the transaction may use its connection still. */
+    private void stopUsingGuarded() {
+      if (TransactionSynchronizationManager.getResource(dataSource)
+          instanceof HandlerConnectionHolder) {
+        bind(holder);
+      }
+    }
+
+    @Override
+    public void commit(Runnable claim, Runnable afterCommit) {
       checkNotRollbackOnly();
       this.claim = claim;
+      this.afterCommit = afterCommit;
       committing.put(status, this);
       try {
         manager.commit(status);
@@ -173,6 +209,8 @@ final class SpringTransactions implements TransactionExecutionListener {
       } catch (RuntimeException e) {
         refused = e;
         throw e;
+      } finally {
+        stopUsingGuarded();
       }
     }
 
@@ -187,6 +225,7 @@ final class SpringTransactions implements TransactionExecutionListener {
     public void close() {
       try {
         if (!status.isCompleted()) {
+          stopUsingGuarded();
           manager.rollback(status);
         }
       } catch (RuntimeException e) {

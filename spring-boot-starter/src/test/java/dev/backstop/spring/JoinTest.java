@@ -3,16 +3,24 @@ package dev.backstop.spring;
 import static dev.backstop.testkit.Handled.Status.DEAD;
 import static dev.backstop.testkit.Handled.Status.DONE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.backstop.ConsumerBuilder;
 import dev.backstop.MessageHandler;
+import dev.backstop.PermanentException;
 import dev.backstop.TransientException;
 import dev.backstop.postgres.PostgresStore;
 import dev.backstop.testkit.BackstopExtension;
 import dev.backstop.testkit.Handled;
 import dev.backstop.testkit.TestConsumer;
+import dev.backstop.triage.Filter;
+import dev.backstop.triage.Operator;
+import dev.backstop.triage.RedriveOptions;
+import dev.backstop.triage.Triage;
 import io.micrometer.observation.ObservationRegistry;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -88,6 +96,85 @@ class JoinTest {
         ledger -> assertThat(ledger.deliver("a").attempts()).isEqualTo(2));
 
     assertThat(entries()).containsExactly("jdbc 2", "queued 2", "service 2");
+  }
+
+  @Test
+  void nestedTransactionUndoesTheWritesQueuedInsideItAndNoneBefore() {
+    String queued = "insert into ledger values (?)";
+    with(
+        (message, ctx) -> {
+          ctx.writeOnCommit(queued, "before");
+          assertThatThrownBy(
+                  () ->
+                      transaction(
+                          TransactionDefinition.PROPAGATION_NESTED,
+                          () -> {
+                            assertThatCode(ctx::connection).doesNotThrowAnyException();
+                            ctx.writeOnCommit(queued, "undone");
+                            throw new IllegalStateException("nested");
+                          }))
+              .hasMessage("nested");
+          transaction(
+              TransactionDefinition.PROPAGATION_NESTED, () -> ctx.writeOnCommit(queued, "kept"));
+          jdbc.execute("savepoint mine");
+          ctx.writeOnCommit(queued, "undone by SQL");
+          jdbc.execute("rollback to mine");
+        },
+        ledger -> assertThat(ledger.deliver("a").status()).isEqualTo(DONE));
+
+    assertThat(entries()).containsExactly("before", "kept");
+  }
+
+  @Test
+  void settingMadeThroughJdbcTemplateEndsWithItsMessage() {
+    with(
+        (message, ctx) -> {
+          insert(message.payload() + " " + jdbc.queryForObject("show work_mem", String.class));
+          jdbc.execute("set work_mem = '77MB'");
+        },
+        ledger -> List.of("a", "b", "c", "d").forEach(ledger::deliver));
+
+    assertThat(entries()).hasSize(4).noneMatch(entry -> entry.contains("77MB"));
+  }
+
+  @Test
+  void redrivenMessageCommitsAtThePoolsIsolationLevelThoughItsLeaseIsRenewed() {
+    AtomicBoolean first = new AtomicBoolean(true);
+    app =
+        app.withPropertyValues(
+            "spring.datasource.hikari.transaction-isolation=TRANSACTION_REPEATABLE_READ");
+    with(
+        (message, ctx) -> {
+          if (first.getAndSet(false)) {
+            throw new PermanentException("broken");
+          }
+          // What a renewal does, without the wait for one.
+          backstop.execute("update backstop.key set due_at = due_at + interval '1 second'");
+          ctx.writeOnCommit("insert into ledger values (current_setting('transaction_isolation'))");
+        },
+        ledger -> {
+          assertThat(ledger.deliver("a").status()).isEqualTo(DEAD);
+          Triage triage = context.getBean(PostgresStore.class).triage();
+          Operator operator = triage.as("test");
+          operator.markFixed(Filter.all(), "mended");
+          long id =
+              operator
+                  .confirm(
+                      operator.plan(Filter.all(), RedriveOptions.defaults()).id().orElseThrow(),
+                      "again")
+                  .id();
+          await()
+              .atMost(Duration.ofSeconds(90))
+              .until(() -> triage.redrive(id), run -> run.state().ended() && run.inFlight() == 0);
+        });
+
+    assertThat(entries()).containsExactly("repeatable read");
+  }
+
+  @Test
+  void statementOnWhichThePoolHangsUpSpendsAttempts() {
+    assertDead(
+        "FOR UPDATE", (message, ctx) -> jdbc.execute("select count(*) from ledger for update"));
   }
 
   @Test

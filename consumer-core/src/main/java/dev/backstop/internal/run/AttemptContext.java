@@ -183,7 +183,12 @@ final class AttemptContext implements HandlerContext, Caller {
     lock.lock();
     try {
       checkValid();
-      writes.add(write);
+      HandlerTransaction open = transaction;
+      if (open == null || !writes.isEmpty()) {
+        writes.add(write);
+      } else {
+        open.queue(write);
+      }
     } finally {
       lock.unlock();
     }

@@ -4,15 +4,14 @@ import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.database.Sql;
-import dev.backstop.postgres.internal.database.SqlErrors;
-import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.postgres.internal.journal.PostgresJournal;
+import dev.backstop.postgres.internal.messages.GroupCommit;
 import dev.backstop.postgres.internal.messages.Inbox;
 import dev.backstop.postgres.internal.messages.OwnTransaction;
 import dev.backstop.postgres.internal.messages.PostgresLeases;
-import dev.backstop.postgres.internal.messages.Settlement;
 import dev.backstop.postgres.internal.outbox.PostgresOutbox;
 import dev.backstop.postgres.internal.upkeep.PostgresUpkeep;
+import dev.backstop.postgres.internal.writes.CatalogCache;
 import dev.backstop.postgres.internal.writes.Writes;
 import dev.backstop.spi.ConsumerStore;
 import dev.backstop.spi.HandlerTransaction;
@@ -22,14 +21,10 @@ import dev.backstop.spi.Outbox;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.Registration;
 import dev.backstop.spi.Result;
-import dev.backstop.spi.StoreBusyException;
 import dev.backstop.spi.TransactionOpener;
 import dev.backstop.spi.Upkeep;
 import dev.backstop.spi.Write;
-import dev.backstop.spi.WriteFailedException;
-import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -39,13 +34,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One consumer instance's view of the database. */
 public final class PostgresConsumerStore implements ConsumerStore {
-  // A group gives way well before the server's deadlock check would pick a message as its victim.
-  private static final Limits GROUP = new Limits(Duration.ofMillis(250), Duration.ofSeconds(10));
-  private static final Write CHECK_CONSTRAINTS_NOW =
-      new Write("set constraints all immediate", List.of());
-
   private final Scope scope;
   private final Inbox inbox;
+  private final CatalogCache catalogs;
+  private final GroupCommit groups;
   private final Leases leases;
   private final PostgresJournal journal;
   private final Outbox outbox;
@@ -54,6 +46,8 @@ public final class PostgresConsumerStore implements ConsumerStore {
   private PostgresConsumerStore(Scope scope) {
     this.scope = scope;
     this.inbox = new Inbox(scope);
+    this.catalogs = new CatalogCache(scope.database());
+    this.groups = new GroupCommit(scope, inbox, catalogs);
     this.leases = new PostgresLeases(scope);
     this.journal = new PostgresJournal(scope);
     this.outbox = new PostgresOutbox(scope);
@@ -111,54 +105,13 @@ public final class PostgresConsumerStore implements ConsumerStore {
 
   @Override
   public List<Result> commit(List<Outcome> group, boolean alone) {
-    return scope
-        .database()
-        .transaction(
-            alone ? scope.messageLimits() : GROUP,
-            tx -> {
-              if (!alone) {
-                // No message may lean on a later one of its group to meet a deferred constraint.
-                tx.sendWithNext(CHECK_CONSTRAINTS_NOW.sql());
-              }
-              List<Result> results = Settlement.settle(scope, inbox, tx, group);
-              List<Write> writes = new ArrayList<>();
-              for (int i = 0; i < group.size(); i++) {
-                if (results.get(i) == Result.RECORDED) {
-                  writes.addAll(group.get(i).writes());
-                }
-              }
-              if (!writes.isEmpty()) {
-                run(tx.usualPlans(), writes, alone);
-              }
-              return results;
-            });
-  }
-
-  private void run(Transaction tx, List<Write> writes, boolean alone) throws SQLException {
-    if (alone) {
-      writes.add(CHECK_CONSTRAINTS_NOW);
-      Writes.runEach(tx.connection(), writes, scope.registration().handlerTimeout());
-      return;
-    }
-    long began = System.nanoTime();
-    try {
-      Writes.runAll(tx.connection(), writes);
-    } catch (SQLException | RuntimeException e) {
-      if (System.nanoTime() - began > GROUP.total().toNanos() / 2) {
-        // Cut for being slow. If the store is away too, the next call finds that out.
-        throw new StoreBusyException("a group's writes took too long", null);
-      }
-      if (SqlErrors.isOutage(e) || SqlErrors.isContention(e)) {
-        throw e;
-      }
-      throw new WriteFailedException("", e);
-    }
+    return groups.commit(group, alone);
   }
 
   @Override
   public HandlerTransaction begin(@Nullable TransactionOpener opener, Duration patience)
       throws InterruptedException {
-    return OwnTransaction.begin(scope, inbox, opener, patience);
+    return OwnTransaction.begin(scope, inbox, catalogs, opener, patience);
   }
 
   @Override

@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Lends out transactions that end in bounded time, whatever the network does. */
 public final class Database implements AutoCloseable {
-  private static final String READ_COMMITTED = "set transaction isolation level read committed";
+  /** The first statement of a transaction that changes stored messages. */
+  public static final String READ_COMMITTED = "set transaction isolation level read committed";
 
   private final DataSource dataSource;
   private final String schema;
@@ -40,6 +41,7 @@ public final class Database implements AutoCloseable {
   private final Set<Loan> loans = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService reaper;
   private final Jdbi jdbi;
+  private volatile boolean knowsCharacters = true;
 
   // How handleOn tells Jdbi which connection to wrap; a Jdbi for each connection is too slow.
   @SuppressWarnings("ThreadLocalUsage")
@@ -97,7 +99,39 @@ public final class Database implements AutoCloseable {
    * @throws StoreUnavailableException on any other failure of the database
    */
   public <R extends @Nullable Object> R transaction(Limits limits, Work<R> work) {
-    return run(limits, false, List.of(READ_COMMITTED, limits.statement()), work);
+    return run(
+        limits,
+        false,
+        List.of(READ_COMMITTED, limits.statement()),
+        tx -> {
+          R result = work.in(tx);
+          tx.commit();
+          return result;
+        });
+  }
+
+  /**
+   * Like {@link #transaction}, for work that runs handlers' statements and commits by itself.
+   *
+   * @param defaultIsolation whether to keep the connection's isolation level
+   */
+  public <R> R transactionEndedByWork(Limits limits, boolean defaultIsolation, Work<R> work) {
+    return run(
+        limits,
+        false,
+        defaultIsolation
+            ? List.of(limits.statement())
+            : List.of(READ_COMMITTED, limits.statement()),
+        work);
+  }
+
+  /** False for the encoding SQL_ASCII, in which PostgreSQL may cut a text inside a character. */
+  public boolean knowsCharacters() {
+    return knowsCharacters;
+  }
+
+  void noteEncoding(String encoding) {
+    knowsCharacters = !encoding.equals("SQL_ASCII");
   }
 
   /** Runs work that makes a single {@link Transaction#query}, in one round trip. */
@@ -110,11 +144,7 @@ public final class Database implements AutoCloseable {
     try (Loan loan = borrow(limits, autoCommit);
         Transaction transaction = new Transaction(this, loan.connection, preamble)) {
       try {
-        R result = work.in(transaction);
-        if (!autoCommit) {
-          loan.connection.commit();
-        }
-        return result;
+        return work.in(transaction);
       } catch (SQLException | RuntimeException e) {
         if (SqlErrors.isOutage(e)) {
           loan.abort(); // after a failover it may lead to a standby

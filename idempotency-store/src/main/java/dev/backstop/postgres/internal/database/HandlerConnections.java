@@ -46,7 +46,8 @@ public final class HandlerConnections {
    *
    * @param limits those of a begun transaction that the caller could use; null if it could use none
    */
-  public Optional<Begun> acquire(@Nullable Limits limits, Duration patience) throws InterruptedException {
+  public Optional<Begun> acquire(@Nullable Limits limits, Duration patience)
+      throws InterruptedException {
     Waiter waiter;
     lock.lockInterruptibly();
     try {

@@ -1,6 +1,9 @@
 package dev.backstop.postgres.internal.database;
 
+import static java.util.stream.Collectors.joining;
+
 import java.time.Duration;
+import java.util.List;
 
 /**
  * How long a transaction may wait for a lock, and last. Past {@code total} its own process cuts the
@@ -13,9 +16,28 @@ public record Limits(Duration lock, Duration total) {
   /** For reading a whole table. */
   public static final Limits LONG = new Limits(Duration.ofSeconds(10), Duration.ofMinutes(2));
 
+  private static final List<String> SETTINGS =
+      List.of("application_name", "lock_timeout", "statement_timeout", "synchronous_commit");
+  private static final String KEEP_VALUES =
+      SETTINGS.stream()
+          .map(name -> "current_setting('" + name + "')")
+          .collect(joining(", ", "set_config('backstop.before', cast(array[", "] as text), true)"));
+
+  /**
+   * SQL for what the session had before {@link #statement} hid it; null for other settings.
+   *
+   * @param name SQL for the setting's name
+   */
+  public static String valueBefore(String name) {
+    return "(cast(nullif(current_setting('backstop.before', true), '') as text[]))[array_position(array['%s'], %s)]"
+        .formatted(String.join("', '", SETTINGS), name);
+  }
+
   /** The statement that applies them to the current transaction alone, as PgBouncer requires. */
   public String statement() {
-    return "select set_config('application_name', 'backstop limit="
+    return "select "
+        + KEEP_VALUES
+        + ", set_config('application_name', 'backstop limit="
         + total.toMillis()
         + "ms', true),"
         + " set_config('backstop.began', 'on', true),"

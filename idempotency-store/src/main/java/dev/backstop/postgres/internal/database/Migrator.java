@@ -3,7 +3,10 @@ package dev.backstop.postgres.internal.database;
 import dev.backstop.BackstopException;
 import dev.backstop.postgres.Migrations;
 import dev.backstop.spi.StoreBusyException;
+import dev.backstop.spi.StoreRefusedException;
 import dev.backstop.spi.StoreUnavailableException;
+import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -17,6 +20,7 @@ import org.jdbi.v3.core.Handle;
 /** Brings the schema to the version of this code, or refuses one that does not fit. */
 public final class Migrator {
   private static final Limits LIMITS = new Limits(Duration.ofMinutes(10), Duration.ofHours(1));
+  private static final int OLDEST_SERVER = 13;
 
   private final Database database;
   private final String table;
@@ -33,6 +37,7 @@ public final class Migrator {
 
   /** Returns only if the schema is now at this code's version. */
   public void run(Migrations mode) {
+    explained("read", () -> database.transaction(Limits.LONG, this::checkServer));
     int found =
         explained("read", () -> database.transaction(Limits.LONG, tx -> version(tx.handle())));
     if (found == scripts.size()) {
@@ -47,6 +52,22 @@ public final class Migrator {
                   .formatted(database.schema(), found, scripts.size()));
     }
     explained("migrate", () -> database.transaction(LIMITS, this::apply));
+  }
+
+  private int checkServer(Transaction tx) throws SQLException {
+    Connection connection = tx.connection();
+    int major = connection.getMetaData().getDatabaseMajorVersion();
+    if (major < OLDEST_SERVER) {
+      throw new BackstopException(
+          "This server is PostgreSQL %d, but Backstop needs %d or later. Upgrade the server."
+              .formatted(major, OLDEST_SERVER));
+    }
+    try (Statement statement = connection.createStatement();
+        ResultSet row = statement.executeQuery("show server_encoding")) {
+      row.next();
+      database.noteEncoding(row.getString(1));
+    }
+    return major;
   }
 
   private int apply(Transaction tx) throws SQLException {
@@ -105,7 +126,9 @@ public final class Migrator {
       String remedy =
           SqlErrors.state(e).equals("42501")
               ? "Grant this role the right, or use a role that has it."
-              : "Check the connection settings, and that the server is running.";
+              : e instanceof StoreRefusedException
+                  ? "Check that the schema holds Backstop's tables only, unchanged."
+                  : "Check the connection settings, and that the server is running.";
       throw new StoreUnavailableException(
           "Cannot %s schema %s: %s. %s"
               .formatted(verb, database.schema(), SqlErrors.describe(e), remedy),

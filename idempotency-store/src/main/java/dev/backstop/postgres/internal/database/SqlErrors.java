@@ -2,6 +2,7 @@ package dev.backstop.postgres.internal.database;
 
 import dev.backstop.BackstopException;
 import dev.backstop.spi.StoreBusyException;
+import dev.backstop.spi.StoreRefusedException;
 import dev.backstop.spi.StoreUnavailableException;
 import java.sql.SQLException;
 import java.util.List;
@@ -17,6 +18,12 @@ public final class SqlErrors {
   private static final Set<String> OUTAGES =
       Set.of("57P01", "57P02", "57P03", "57P05", "25P03", "25P04", "25006", "40003");
   private static final Set<String> CONTENTION = Set.of("55P03", "40P01", "40001", "57014");
+
+  // Faults in a statement or its data, as opposed to the server's state or the way to it.
+  private static final Set<String> REFUSAL_CLASSES =
+      Set.of("07", "0A", "21", "22", "23", "26", "2F", "38", "39", "3F", "42", "44", "54", "P0");
+  // One statement can run out of these by itself: memory or locks, and temp_file_limit.
+  private static final Set<String> OWN_LIMITS = Set.of("53200", "53400");
 
   private SqlErrors() {}
 
@@ -41,7 +48,45 @@ public final class SqlErrors {
 
   public static boolean isOutage(Throwable failure) {
     String state = state(failure);
-    return state.startsWith("08") || state.startsWith("53") || OUTAGES.contains(state);
+    boolean soundsLikeOne =
+        state.startsWith("08")
+            || (state.startsWith("53") && !OWN_LIMITS.contains(state))
+            || OUTAGES.contains(state);
+    return soundsLikeOne && !isSecondHand(failure);
+  }
+
+  /** Whether the code is a function's choice, or tells of another server, as dblink's does. */
+  private static boolean isSecondHand(Throwable failure) {
+    ServerErrorMessage error = serverMessage(failure);
+    // PgBouncer's errors name no routine.
+    String routine = error == null ? null : error.getRoutine();
+    return error != null
+        && routine != null
+        && (routine.equals("exec_stmt_raise")
+            || (state(failure).startsWith("08") && !"FATAL".equals(error.getSeverity())));
+  }
+
+  /** Whether HikariCP closes a connection over this failure, though nothing is wrong with it. */
+  public static boolean makesPoolHangUp(Throwable failure) {
+    String state = state(failure);
+    return (state.equals("0A000") || state.startsWith("08") || state.startsWith("57P0"))
+        && !isOutage(failure);
+  }
+
+  /** Whether the transaction lost a race with another, at REPEATABLE READ or SERIALIZABLE. */
+  public static boolean isSerializationFailure(Throwable failure) {
+    return state(failure).equals("40001");
+  }
+
+  /** Whether the statement names something that is missing, forbidden or of another kind. */
+  public static boolean isAboutNames(Throwable failure) {
+    String state = state(failure);
+    return state.startsWith("42") || state.startsWith("3F");
+  }
+
+  /** Whether a text has a character that the database's encoding lacks. */
+  public static boolean isUntranslatable(Throwable failure) {
+    return state(failure).equals("22P05");
   }
 
   /** Whether an earlier statement had failed. The driver gives that one as the cause. */
@@ -61,9 +106,21 @@ public final class SqlErrors {
   public static BackstopException translate(Exception failure) {
     // A failed batch quotes its parameters, so only the server's own exception is kept.
     Throwable cause = Objects.<Throwable>requireNonNullElse(innermost(failure), failure);
-    return isContention(failure)
-        ? new StoreBusyException("PostgreSQL is busy: " + describe(failure), cause)
+    if (isContention(failure)) {
+      return new StoreBusyException("PostgreSQL is busy: " + describe(failure), cause);
+    }
+    return isRefusal(failure)
+        ? new StoreRefusedException(
+            "PostgreSQL refuses a statement of Backstop's own: %s (SQLSTATE %s)"
+                .formatted(describe(failure), state(failure)),
+            cause)
         : new StoreUnavailableException("PostgreSQL is unavailable: " + describe(failure), cause);
+  }
+
+  private static boolean isRefusal(Throwable failure) {
+    String state = state(failure);
+    return state.equals("53400")
+        || (state.length() == 5 && REFUSAL_CLASSES.contains(state.substring(0, 2)));
   }
 
   public static @Nullable SQLException innermost(Throwable failure) {

@@ -77,6 +77,10 @@ public final class Transaction implements AutoCloseable {
     return connection;
   }
 
+  void commit() throws SQLException {
+    connection.commit();
+  }
+
   /** A {@code uuid[]} argument. */
   public static Argument uuids(Collection<UUID> values) {
     return array("uuid", values.toArray(new UUID[0]));

@@ -9,8 +9,11 @@ import dev.backstop.postgres.internal.database.Loan;
 import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.database.SqlErrors;
 import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.postgres.internal.writes.Catalog;
+import dev.backstop.postgres.internal.writes.CatalogCache;
 import dev.backstop.postgres.internal.writes.ConnectionGuard;
-import dev.backstop.postgres.internal.writes.Writes;
+import dev.backstop.postgres.internal.writes.HandlerSettings;
+import dev.backstop.postgres.internal.writes.PendingWrites;
 import dev.backstop.spi.Claim;
 import dev.backstop.spi.HandlerTransaction;
 import dev.backstop.spi.Outcome;
@@ -20,6 +23,7 @@ import dev.backstop.spi.TransactionOpener;
 import dev.backstop.spi.Write;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -31,30 +35,54 @@ import org.jspecify.annotations.Nullable;
 
 /** A transaction that belongs to one message, opened by the store or by a framework. */
 public final class OwnTransaction implements HandlerTransaction {
+  private static final String STATE =
+      """
+      select current_setting('backstop.began', true) is not distinct from 'on',
+             current_setting('transaction_isolation') in ('read committed', 'read uncommitted')""";
+
   private final Scope scope;
   private final Inbox inbox;
   private final Loan loan;
   private final TransactionOpener.@Nullable Transaction framework;
+  private final PendingWrites pending;
+  private final HandlerSettings settings;
   private final ConnectionGuard guard;
   private final AtomicBoolean holdsPermit = new AtomicBoolean(true);
+  private final int passes;
   private volatile boolean lost;
-  private int passes;
+  private @Nullable Loan fence;
   private long begunForTicket;
   private boolean closed;
   // A framework closes the connection when it ends the transaction, and that is no loss.
   private boolean givenBack;
 
   private OwnTransaction(
-      Scope scope, Inbox inbox, Loan loan, TransactionOpener.@Nullable Transaction framework) {
+      Scope scope,
+      Inbox inbox,
+      Catalog catalog,
+      Loan loan,
+      TransactionOpener.@Nullable Transaction framework,
+      int passes)
+      throws SQLException {
     this.scope = scope;
     this.inbox = inbox;
     this.loan = loan;
     this.framework = framework;
-    this.guard = new ConnectionGuard(loan.connection);
+    this.passes = passes;
+    this.pending =
+        new PendingWrites(
+            scope.registration().handlerTimeout(), framework == null ? () -> {} : framework::flush);
+    this.settings = new HandlerSettings(loan.connection, catalog);
+    this.guard = new ConnectionGuard(loan.connection, pending, settings);
   }
 
+  /** See {@link dev.backstop.spi.ConsumerStore#begin}. */
   public static OwnTransaction begin(
-      Scope scope, Inbox inbox, @Nullable TransactionOpener opener, Duration patience)
+      Scope scope,
+      Inbox inbox,
+      CatalogCache catalogs,
+      @Nullable TransactionOpener opener,
+      Duration patience)
       throws InterruptedException {
     Database database = scope.database();
     Limits limits = scope.messageLimits();
@@ -63,90 +91,157 @@ public final class OwnTransaction implements HandlerTransaction {
             .handlerConnections()
             .acquire(opener == null ? limits : null, patience)
             .orElse(null);
-    if (passed != null) {
-      OwnTransaction own =
-          new OwnTransaction(scope, inbox, database.watch(passed.connection(), limits), null);
-      own.passes = passed.passes();
-      return own;
-    }
-    OwnTransaction own = null;
+    TransactionOpener.Transaction framework = null;
+    Loan loan = null;
     boolean begun = false;
     try {
-      TransactionOpener.Transaction framework = opener == null ? null : opener.open();
-      Loan loan =
-          framework == null
-              ? database.borrow(limits, false)
-              : database.watch(framework.connection(), limits);
-      own = new OwnTransaction(scope, inbox, loan, framework);
-      try (PreparedStatement statement = loan.connection.prepareStatement(limits.statement())) {
-        statement.execute();
+      if (passed != null) {
+        loan = database.watch(passed.connection(), limits);
+      } else {
+        framework = opener == null ? null : opener.open();
+        loan =
+            framework == null
+                ? database.borrow(limits, false)
+                : database.watch(framework.connection(), limits);
+        try (PreparedStatement statement = loan.connection.prepareStatement(limits.statement())) {
+          statement.execute();
+        }
+      }
+      Catalog catalog = catalogs.recent(loan.connection);
+      OwnTransaction own =
+          new OwnTransaction(
+              scope, inbox, catalog, loan, framework, passed == null ? 0 : passed.passes());
+      if (framework != null) {
+        framework.use(own.guard.connection());
       }
       begun = true;
       return own;
     } catch (Exception e) {
       throw SqlErrors.translate(e);
     } finally {
-      if (own == null) {
+      if (!begun) {
+        giveBack(loan, framework);
         database.handlerConnections().release();
-      } else if (!begun) {
-        own.close();
       }
     }
   }
 
   @Override
-  public Connection connection() {
+  public Connection connection() throws SQLException {
+    pending.run(guard.connection());
     return guard.connection();
   }
 
   @Override
   public void execute(List<Write> writes) throws SQLException {
-    Writes.runEach(guard.connection(), writes, scope.registration().handlerTimeout());
+    pending.add(writes);
+    pending.run(guard.connection());
+  }
+
+  @Override
+  public void queue(Write write) {
+    pending.add(List.of(write));
   }
 
   @Override
   public Result commit(Outcome.Done done) throws Exception {
-    SQLException violation = guard.violation();
-    if (violation != null) {
-      throw violation;
-    }
+    refuseViolation();
+    settings.restoreInDriver();
     try {
       if (framework == null) {
         claim(done, true);
+        discardIfSpoiled();
       } else {
         commitThrough(framework, done);
       }
       return Result.RECORDED;
     } catch (Exception e) {
+      releaseFence(); // before asking for another connection
       return explain(e, done.claim());
+    } finally {
+      releaseFence();
+    }
+  }
+
+  private void refuseViolation() throws SQLException {
+    SQLException violation = guard.violation();
+    if (violation != null) {
+      throw violation;
     }
   }
 
   private void claim(Outcome.Done done, boolean andCommit) throws SQLException {
-    guard.revoke();
-    Writes.runEach(loan.connection, done.writes(), scope.registration().handlerTimeout());
+    try {
+      execute(done.writes());
+    } finally {
+      guard.revoke();
+    }
+    refuseViolation();
+    settings.restoreInServer();
     if (done.fenced() == null) {
-      long ticket = andCommit ? scope.database().handlerConnections().lastTicket(passes) : 0;
+      boolean mayPassOn = andCommit && !settings.spoiled();
+      long ticket = mayPassOn ? scope.database().handlerConnections().lastTicket(passes) : 0;
       Inbox.Then commit = ticket == 0 ? Inbox.Then.COMMIT : Inbox.Then.COMMIT_AND_BEGIN;
       inbox.claimOrRaise(loan.connection, done.claim(), andCommit ? commit : Inbox.Then.NOTHING);
       begunForTicket = ticket;
       return;
     }
-    try (Transaction tx = new Transaction(scope.database(), loan.connection, List.of())) {
-      if (!tx.handle()
-          .select("select current_setting('backstop.began', true) is not distinct from 'on'")
-          .mapTo(Boolean.class)
-          .one()) {
-        throw ended();
-      }
-      Result result = Settlement.settle(scope, inbox, tx, List.of(done)).get(0);
-      if (result != Result.RECORDED) {
-        throw new NotRecorded(result);
-      }
-      tx.usualPlans().connection(); // deferred triggers are the user's SQL
+    Result result = settleUnderLease(done);
+    if (result != Result.RECORDED) {
+      throw new NotRecorded(result);
     }
     if (andCommit) {
       loan.connection.commit();
+    }
+  }
+
+  private Result settleUnderLease(Outcome.Done done) throws SQLException {
+    boolean readCommitted;
+    try (PreparedStatement statement = loan.connection.prepareStatement(STATE);
+        ResultSet row = statement.executeQuery()) {
+      if (!row.next() || !row.getBoolean(1)) {
+        throw ended();
+      }
+      readCommitted = row.getBoolean(2);
+    }
+    try (Transaction tx = new Transaction(scope.database(), loan.connection, List.of());
+        Transaction locks = readCommitted ? null : beginFence()) {
+      Result result =
+          Settlement.settle(scope, inbox, locks == null ? tx : locks, tx, List.of(done)).get(0);
+      tx.usualPlans().connection(); // deferred triggers are the user's SQL
+      return result;
+    } catch (SQLException | RuntimeException e) {
+      if (SqlErrors.isSerializationFailure(e)) {
+        throw SqlErrors.translate(e); // over Backstop's rows, so no attempt is spent
+      }
+      throw e;
+    }
+  }
+
+  /**
+   * A transaction with one snapshot cannot lock a key row whose lease was renewed after it. So a
+   * second one checks the lease and holds the lock until this one has ended, and changes nothing.
+   */
+  private Transaction beginFence() {
+    Limits limits = scope.messageLimits();
+    try {
+      fence = scope.database().borrow(limits, false);
+    } catch (SQLException e) {
+      throw SqlErrors.translate(e);
+    }
+    return new Transaction(
+        scope.database(), fence.connection, List.of(Database.READ_COMMITTED, limits.statement()));
+  }
+
+  private void releaseFence() {
+    if (fence != null) {
+      fence.close();
+    }
+  }
+
+  private void discardIfSpoiled() {
+    if (settings.spoiled()) {
+      loan.abort();
     }
   }
 
@@ -160,7 +255,8 @@ public final class OwnTransaction implements HandlerTransaction {
             } catch (SQLException e) {
               throw new ClaimFailed(e);
             }
-          });
+          },
+          this::discardIfSpoiled);
     } catch (ClaimFailed e) {
       throw e.failure;
     } finally {
@@ -170,6 +266,7 @@ public final class OwnTransaction implements HandlerTransaction {
   }
 
   private Result explain(Exception failure, Claim claim) throws Exception {
+    guard.remember(failure);
     lost = SqlErrors.isOutage(failure) || lost();
     if (failure instanceof NotRecorded notRecorded) {
       return notRecorded.result;
@@ -199,8 +296,9 @@ public final class OwnTransaction implements HandlerTransaction {
   @Override
   public boolean lost() {
     SQLException failure = guard.lastFailure();
+    boolean poolHungUp = failure != null && SqlErrors.makesPoolHangUp(failure);
     return lost
-        || (!closed && connectionClosed())
+        || (!closed && !poolHungUp && connectionClosed())
         || (failure != null && SqlErrors.isOutage(failure));
   }
 
@@ -232,19 +330,27 @@ public final class OwnTransaction implements HandlerTransaction {
     lost = lost();
     closed = true;
     guard.revoke();
+    settings.restoreInDriver();
     if (lost) {
       loan.abort();
     } else if (begunForTicket != 0) {
       passOn();
       return;
     }
-    if (framework == null) {
-      loan.close();
-    } else {
-      loan.forget();
-      framework.close();
-    }
+    giveBack(loan, framework);
     releasePermit();
+  }
+
+  private static void giveBack(
+      @Nullable Loan loan, TransactionOpener.@Nullable Transaction framework) {
+    if (framework != null) {
+      if (loan != null) {
+        loan.forget();
+      }
+      framework.close();
+    } else if (loan != null) {
+      loan.close();
+    }
   }
 
   /** Only after a commit, when no timeout can abort the attempt any more. */

@@ -25,12 +25,15 @@ import org.jspecify.annotations.Nullable;
 public final class Settlement {
   private final Scope scope;
   private final Inbox inbox;
+  private final Transaction locks;
   private final Transaction tx;
   private final List<Outcome> group;
   private final Result[] results;
   private final MessageChanges changes;
 
-  private Settlement(Scope scope, Inbox inbox, Transaction tx, List<Outcome> group) {
+  private Settlement(
+      Scope scope, Inbox inbox, Transaction locks, Transaction tx, List<Outcome> group) {
+    this.locks = locks;
     this.scope = scope;
     this.inbox = inbox;
     this.tx = tx;
@@ -42,7 +45,14 @@ public final class Settlement {
 
   public static List<Result> settle(Scope scope, Inbox inbox, Transaction tx, List<Outcome> group)
       throws SQLException {
-    return new Settlement(scope, inbox, tx, group).settle();
+    return settle(scope, inbox, tx, tx, group);
+  }
+
+  /** With the key rows locked by a transaction that is rolled back after {@code tx} has ended. */
+  static List<Result> settle(
+      Scope scope, Inbox inbox, Transaction locks, Transaction tx, List<Outcome> group)
+      throws SQLException {
+    return new Settlement(scope, inbox, locks, tx, group).settle();
   }
 
   private List<Result> settle() throws SQLException {
@@ -75,7 +85,7 @@ public final class Settlement {
         hashes.add(released.lease().keyHash());
       }
     }
-    return KeyRows.lock(scope, tx, hashes);
+    return KeyRows.lock(scope, locks, hashes);
   }
 
   private void checkLeases(KeyRows keys) {

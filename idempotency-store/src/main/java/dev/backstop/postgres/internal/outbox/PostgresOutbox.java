@@ -1,6 +1,7 @@
 package dev.backstop.postgres.internal.outbox;
 
 import dev.backstop.OutgoingMessage;
+import dev.backstop.postgres.internal.database.AsciiText;
 import dev.backstop.postgres.internal.database.HeaderCodec;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
@@ -99,7 +100,7 @@ public final class PostgresOutbox implements Outbox {
             for (Retry retry : retries) {
               batch
                   .bind("id", retry.id())
-                  .bind("reason", retry.reason())
+                  .bind("reason", AsciiText.of(retry.reason()))
                   .bind("after", retry.after().toMillis())
                   .add();
             }
@@ -115,7 +116,7 @@ public final class PostgresOutbox implements Outbox {
             handle
                 .createUpdate(sql.get("set_aside"))
                 .bind("id", id)
-                .bind("reason", reason)
+                .bind("reason", AsciiText.of(reason))
                 .execute());
   }
 

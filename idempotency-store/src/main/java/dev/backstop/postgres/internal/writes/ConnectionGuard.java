@@ -2,6 +2,7 @@ package dev.backstop.postgres.internal.writes;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.backstop.postgres.internal.database.SqlErrors;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -11,19 +12,28 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lends a connection to a handler while keeping the end of its transaction out of reach, and
- * remembers the failures that the handler may swallow.
+ * Lends a connection to a handler while keeping the end of its transaction out of reach. It runs
+ * the handler's queued writes in their turn, and remembers the failures that the handler may
+ * swallow.
  */
 public final class ConnectionGuard {
+  private static final Set<String> AFTER_QUEUED_WRITES =
+      Set.of("setSavepoint", "releaseSavepoint", "rollback", "setSchema", "getSchema", "unwrap");
+
   private final Connection lent;
+  private final PendingWrites pending;
+  private final HandlerSettings settings;
   private volatile boolean revoked;
   private volatile @Nullable SQLException violation;
   private volatile @Nullable SQLException lastFailure;
 
-  public ConnectionGuard(Connection connection) {
+  public ConnectionGuard(Connection connection, PendingWrites pending, HandlerSettings settings) {
+    this.pending = pending;
+    this.settings = settings;
     this.lent = (Connection) guard(connection, Connection.class);
   }
 
@@ -44,6 +54,18 @@ public final class ConnectionGuard {
   /** The failure that last put the transaction beyond use. */
   public @Nullable SQLException lastFailure() {
     return lastFailure;
+  }
+
+  /** Notes a failure on the connection, also one that did not pass through the guard. */
+  public void remember(Throwable failure) {
+    SQLException sql = SqlErrors.innermost(failure);
+    SQLException last = lastFailure;
+    // Once a pool has hung up, or a statement has failed, later failures only say so.
+    if (sql != null
+        && !SqlErrors.isInFailedTransaction(failure)
+        && (last == null || !SqlErrors.makesPoolHangUp(last))) {
+      lastFailure = sql;
+    }
   }
 
   private Object guard(Object target, Class<?> type) {
@@ -94,11 +116,32 @@ public final class ConnectionGuard {
       if (name.equals("unwrap") && first instanceof Class<?> type && type.isInstance(proxy)) {
         return proxy;
       }
-      refuseEnding(name, first);
-      return forward(method, args);
+      boolean takesSql =
+          name.startsWith("prepare") || name.startsWith("execute") || name.equals("addBatch");
+      SqlText text = takesSql && first instanceof String sql ? SqlText.of(sql) : null;
+      refuseEnding(name, first, text);
+      try {
+        prepareFor(name, text);
+        return forward(method, args);
+      } catch (SQLException e) {
+        remember(e);
+        throw e;
+      }
     }
 
-    private void refuseEnding(String name, @Nullable Object first) throws SQLException {
+    private void prepareFor(String name, @Nullable SqlText text) throws SQLException {
+      if (name.startsWith("execute") || AFTER_QUEUED_WRITES.contains(name)) {
+        pending.run(lent);
+      }
+      if (text != null) {
+        settings.beforeSql(text);
+      } else if (target instanceof Connection) {
+        settings.beforeCall(name);
+      }
+    }
+
+    private void refuseEnding(String name, @Nullable Object first, @Nullable SqlText text)
+        throws SQLException {
       if (target instanceof Connection) {
         boolean ends =
             switch (name) {
@@ -111,10 +154,11 @@ public final class ConnectionGuard {
           throw violate("call " + name);
         }
       }
-      boolean takesSql =
-          name.startsWith("prepare") || name.startsWith("execute") || name.equals("addBatch");
-      if (takesSql && first instanceof String sql && SqlText.of(sql).endsTransaction()) {
+      if (text != null && text.endsTransaction()) {
         throw violate("run COMMIT or ROLLBACK");
+      }
+      if (text != null && text.forbidsWriting()) {
+        throw violate("make its transaction read-only");
       }
     }
 
@@ -126,11 +170,6 @@ public final class ConnectionGuard {
             Statement.class.isAssignableFrom(type) || type == DatabaseMetaData.class;
         return result != null && leadsToConnection ? guard(result, type) : result;
       } catch (InvocationTargetException e) {
-        // 25P02 only says that an earlier statement failed.
-        if (e.getCause() instanceof SQLException failure
-            && !"25P02".equals(failure.getSQLState())) {
-          lastFailure = failure;
-        }
         throw requireNonNull(e.getCause());
       }
     }

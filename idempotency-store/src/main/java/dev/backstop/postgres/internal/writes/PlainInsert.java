@@ -47,8 +47,15 @@ record PlainInsert(String sql, String table, String row) {
         : Optional.empty();
   }
 
-  /** Whether many rows in one statement would be the same as one after another. Never cached. */
-  boolean mayShareStatement(Connection connection) throws SQLException {
+  /** It, if many rows in one statement would be the same as one after another. Never cached. */
+  static Optional<PlainInsert> shareable(String sql, Connection connection) throws SQLException {
+    Optional<PlainInsert> insert = of(sql);
+    return insert.isPresent() && insert.get().runsNoUserCode(connection)
+        ? insert
+        : Optional.empty();
+  }
+
+  private boolean runsNoUserCode(Connection connection) throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(RUNS_NO_USER_CODE)) {
       statement.setString(1, table);
       try (ResultSet rows = statement.executeQuery()) {

@@ -1,9 +1,14 @@
 package dev.backstop.postgres.internal.writes;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -16,8 +21,17 @@ import java.util.regex.Pattern;
  * @param statements the lower-case words of each statement
  * @param body the text without its trailing semicolons and comments
  * @param complete false if a quote, a comment or a parenthesis is left open
+ * @param typedByPlace the placeholders that stand alone as a column's value or in a comparison
+ * @param references see {@link UserCode#references}
  */
-record SqlText(List<List<String>> statements, int placeholders, String body, boolean complete) {
+record SqlText(
+    List<List<String>> statements,
+    int placeholders,
+    String body,
+    boolean complete,
+    BitSet typedByPlace,
+    SettingChanges settings,
+    Set<String> references) {
   private static final int CACHE_SIZE = 2_000;
   private static final int LONGEST_CACHED = 10_000;
   private static final Map<String, SqlText> CACHE = new ConcurrentHashMap<>();
@@ -50,20 +64,29 @@ record SqlText(List<List<String>> statements, int placeholders, String body, boo
     return false;
   }
 
+  /** Whether it makes its transaction read-only, which cannot be undone. */
+  boolean forbidsWriting() {
+    return statements.stream()
+        .anyMatch(
+            words ->
+                words.get(0).equals("set")
+                    && !words.contains("characteristics")
+                    && Collections.indexOfSubList(words, List.of("read", "only")) > 0);
+  }
+
   private static SqlText scan(String sql) {
     List<List<String>> statements = new ArrayList<>();
     List<String> words = new ArrayList<>();
-    int placeholders = 0;
+    List<String> tokens = new ArrayList<>();
     int depth = 0;
     int endOfBody = 0;
     int at = 0;
-    while (at < sql.length()) {
+    while (at >= 0 && at < sql.length()) {
       char c = sql.charAt(at);
       int next = endOfToken(sql, at);
       if (next < 0) {
-        return new SqlText(withLast(statements, words), placeholders, sql, false);
-      }
-      if (c == ';') {
+        endOfBody = sql.length();
+      } else if (c == ';') {
         statements = withLast(statements, words);
         words = new ArrayList<>();
       } else if (!Character.isWhitespace(c)
@@ -71,15 +94,50 @@ record SqlText(List<List<String>> statements, int placeholders, String body, boo
           && !sql.startsWith("/*", at)) {
         endOfBody = next;
         depth += c == '(' ? 1 : c == ')' ? -1 : 0;
-        placeholders += c == '?' && next == at + 1 ? 1 : 0;
+        String token = sql.substring(at, next).toLowerCase(Locale.ROOT);
+        tokens.add(token);
         if (isWordStart(c) && sql.charAt(next - 1) != '\'') {
-          words.add(sql.substring(at, next).toLowerCase(Locale.ROOT));
+          words.add(token);
         }
       }
       at = next;
     }
     return new SqlText(
-        withLast(statements, words), placeholders, sql.substring(0, endOfBody), depth == 0);
+        withLast(statements, words),
+        Collections.frequency(tokens, "?"),
+        sql.substring(0, endOfBody),
+        at >= 0 && depth == 0,
+        typedByPlace(tokens),
+        SettingChanges.in(sql),
+        UserCode.references(sql));
+  }
+
+  private static BitSet typedByPlace(List<String> tokens) {
+    BitSet typed = new BitSet();
+    Deque<Boolean> inList = new ArrayDeque<>();
+    boolean afterList = false;
+    int placeholder = 0;
+    for (int i = 0; i < tokens.size(); i++) {
+      String token = tokens.get(i);
+      String before = i > 0 ? tokens.get(i - 1) : "";
+      String after = i + 1 < tokens.size() ? tokens.get(i + 1) : ")";
+      if (token.equals("(")) {
+        inList.push(
+            before.equals("values") || before.equals("in") || (afterList && before.equals(",")));
+      } else if (token.equals("?")) {
+        boolean ends = after.equals(",") || after.equals(")");
+        boolean listed =
+            Objects.equals(inList.peek(), true) && (before.equals("(") || before.equals(","));
+        boolean compared =
+            before.equals("=") || (before.equals(">") && i > 1 && tokens.get(i - 2).equals("<"));
+        typed.set(
+            placeholder++,
+            (listed && ends) || (compared && (ends || isWordStart(after.charAt(0)))));
+      }
+      afterList =
+          token.equals(")") ? Objects.equals(inList.poll(), true) : afterList && token.equals(",");
+    }
+    return typed;
   }
 
   private static List<List<String>> withLast(List<List<String>> statements, List<String> words) {

@@ -7,14 +7,13 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.core.BaseConnection;
 
 /** Checks handlers' queued statements, and runs them in order in few round trips. */
 public final class Writes {
@@ -49,8 +48,8 @@ public final class Writes {
               .formatted(text.placeholders(), args.length));
     }
     List<@Nullable Object> values = new ArrayList<>(args.length);
-    for (Object arg : args) {
-      values.add(jdbcValue(arg));
+    for (int i = 0; i < args.length; i++) {
+      values.add(WriteArguments.copy(args[i], i, text));
     }
     return new Write(text.body(), values);
   }
@@ -71,8 +70,7 @@ public final class Writes {
           }
           statement.setQueryTimeout((int) TimeUnit.NANOSECONDS.toSeconds(left) + 1);
         }
-        bind(statement, List.of(write));
-        statement.execute();
+        execute(statement, List.of(write));
       } catch (SQLException | RuntimeException e) {
         if (SqlErrors.isOutage(e)) {
           throw e;
@@ -122,22 +120,41 @@ public final class Writes {
 
   private static void runSame(Connection connection, List<Write> writes) throws SQLException {
     String sql = writes.get(0).sql();
-    int shared = 0;
+    // The driver would merge any inserts, even those that read the rows before them.
+    boolean driverMerges = verb(sql).equals("insert") && mayRewriteBatches(connection);
     // Fewer would not repay the look at the catalog.
-    if (writes.size() >= 2 * ROWS_PER_INSERT) {
-      PlainInsert insert = PlainInsert.of(sql).orElse(null);
-      if (insert != null && insert.mayShareStatement(connection)) {
-        shared = writes.size() - writes.size() % ROWS_PER_INSERT;
-        runBatch(
-            connection,
-            insert.withRows(ROWS_PER_INSERT),
-            writes.subList(0, shared),
-            ROWS_PER_INSERT);
+    PlainInsert insert =
+        driverMerges || writes.size() >= 2 * ROWS_PER_INSERT
+            ? PlainInsert.shareable(sql, connection).orElse(null)
+            : null;
+    if (insert == null && driverMerges) {
+      for (int from = 0, to; from < writes.size(); from = to) {
+        to = endOfJoin(writes, from);
+        runJoined(connection, writes.subList(from, to));
       }
+      return;
+    }
+    int shared = 0;
+    if (insert != null && !driverMerges) {
+      shared = writes.size() - writes.size() % ROWS_PER_INSERT;
+      runBatch(
+          connection, insert.withRows(ROWS_PER_INSERT), writes.subList(0, shared), ROWS_PER_INSERT);
     }
     if (shared < writes.size()) {
       runBatch(connection, sql, writes.subList(shared, writes.size()), 1);
     }
+  }
+
+  private static String verb(String sql) {
+    return SqlText.of(sql).statements().get(0).get(0);
+  }
+
+  private static boolean mayRewriteBatches(Connection connection) throws SQLException {
+    return !connection.isWrapperFor(BaseConnection.class)
+        || connection
+            .unwrap(BaseConnection.class)
+            .getQueryExecutor()
+            .isReWriteBatchedInsertsEnabled();
   }
 
   private static void runBatch(Connection connection, String sql, List<Write> writes, int rows)
@@ -157,27 +174,22 @@ public final class Writes {
             ? writes.get(0).sql()
             : writes.stream().map(Write::sql).collect(Collectors.joining(";"));
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      bind(statement, writes);
-      statement.execute();
+      execute(statement, writes);
     }
+  }
+
+  private static void execute(PreparedStatement statement, List<Write> writes) throws SQLException {
+    statement.setFetchSize(0); // or a select would stop after the rows of its first fetch
+    bind(statement, writes);
+    statement.execute();
   }
 
   private static void bind(PreparedStatement statement, List<Write> writes) throws SQLException {
     int position = 1;
     for (Write write : writes) {
       for (Object arg : write.args()) {
-        statement.setObject(position++, arg);
+        WriteArguments.bind(statement, position++, arg);
       }
     }
-  }
-
-  private static @Nullable Object jdbcValue(@Nullable Object arg) {
-    if (arg instanceof Instant instant) {
-      return instant.atOffset(ZoneOffset.UTC);
-    } else if (arg instanceof Enum<?> constant) {
-      return constant.name();
-    }
-    // The handler may reuse its buffer before the group commits.
-    return arg instanceof byte[] bytes ? bytes.clone() : arg;
   }
 }

@@ -1,0 +1,116 @@
+package dev.backstop.postgres.internal.writes;
+
+import dev.backstop.spi.Write;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * Notes what a handler changes about its connection, and puts it back before anyone else gets it.
+ * Thread-safe.
+ */
+public final class HandlerSettings {
+  private final Connection connection;
+  private final UserCode code;
+  private final ReentrantLock lock = new ReentrantLock();
+  private final SavedSettings saved = new SavedSettings();
+  private final Deque<Undo> undoInDriver = new ArrayDeque<>();
+  private volatile boolean spoiled;
+
+  private interface Undo {
+    void run() throws SQLException;
+  }
+
+  /** For a transaction in which the handler has run nothing yet. */
+  public HandlerSettings(Connection connection, Catalog catalog) throws SQLException {
+    this.connection = connection;
+    this.code = catalog.code;
+    saved.save(connection, code.lastingSettings());
+  }
+
+  void beforeSql(SqlText text) throws SQLException {
+    if (code.spoilsSession(text)) {
+      spoiled = true;
+    }
+    save(text.settings().lasting());
+  }
+
+  /** Before a method of {@link Connection} with this name. */
+  void beforeCall(String method) throws SQLException {
+    switch (method) {
+      case "setSchema" -> save(Set.of("search_path"));
+      case "setClientInfo" -> save(Set.of("application_name"));
+      case "setNetworkTimeout" -> {
+        int millis = connection.getNetworkTimeout();
+        onRestore(() -> connection.setNetworkTimeout(Runnable::run, millis));
+      }
+      case "setHoldability" -> {
+        int holdability = connection.getHoldability();
+        onRestore(() -> connection.setHoldability(holdability));
+      }
+      case "setTypeMap" -> {
+        Map<String, Class<?>> types = connection.getTypeMap();
+        onRestore(() -> connection.setTypeMap(types));
+      }
+      default -> {
+        // The driver refuses the other setters inside a transaction, or ignores them.
+      }
+    }
+  }
+
+  /** Whether a setting may have changed that cannot be put back, since its name is unknown. */
+  public boolean spoiled() {
+    return spoiled;
+  }
+
+  /** Puts the server's settings back, just before a commit. A rollback does that by itself. */
+  public void restoreInServer() throws SQLException {
+    lock.lock();
+    try {
+      if (!saved.isEmpty()) {
+        // Deferred triggers may read the handler's settings, and may change some.
+        List<Write> statements = List.of(DeferredConstraints.CHECK_NOW, saved.restore());
+        Writes.runAll(connection, statements);
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Puts the driver's settings back, however the transaction ends. */
+  public void restoreInDriver() {
+    lock.lock();
+    try {
+      while (!undoInDriver.isEmpty()) {
+        undoInDriver.pop().run();
+      }
+    } catch (SQLException e) {
+      spoiled = true;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void save(Set<String> names) throws SQLException {
+    lock.lock();
+    try {
+      saved.save(connection, names);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void onRestore(Undo undo) {
+    lock.lock();
+    try {
+      undoInDriver.push(undo);
+    } finally {
+      lock.unlock();
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package dev.backstop.postgres.internal.writes;
+
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * What the database's functions and triggers could carry from one message to the next. A statement
+ * reaches them by name: through the functions that it calls and the tables that it changes.
+ */
+final class UserCode {
+  private static final Pattern REFERENCE =
+      Pattern.compile(
+          "\\b(?:into|update|delete\\s+from)\\s+(?:only\\s+)?(?:[\\w$\"]++\\.)?\"?([\\w$]+)"
+              + "|\\b([\\w$]++)\"?\\s*+\\(",
+          Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CHARACTER_CLASS);
+  private static final Pattern ON_COMMIT =
+      Pattern.compile("\\bon\\s+commit\\s+(?:drop|delete)\\b", Pattern.CASE_INSENSITIVE);
+
+  private final Set<String> settings = new HashSet<>();
+  private final Set<String> lastingSettings = new HashSet<>();
+  private final Set<String> needOwnTransaction;
+  private final Set<String> spoilSession;
+
+  record Function(String name, String body) {}
+
+  record Trigger(String table, String function, boolean deferrable) {}
+
+  UserCode(List<Function> functions, List<Trigger> triggers) {
+    Map<String, Set<String>> reachedFrom = new HashMap<>();
+    Set<String> needingOwn = new HashSet<>();
+    Set<String> spoiling = new HashSet<>();
+    for (Function function : functions) {
+      references(function.body()).forEach(name -> link(reachedFrom, name, function.name()));
+      SettingChanges changes = SettingChanges.in(function.body());
+      settings.addAll(changes.names());
+      lastingSettings.addAll(changes.lasting());
+      if (changes.computed() || ON_COMMIT.matcher(function.body()).find()) {
+        needingOwn.add(function.name());
+      }
+      if (changes.computedLasting()) {
+        spoiling.add(function.name());
+      }
+    }
+    triggers.forEach(trigger -> link(reachedFrom, trigger.function(), trigger.table()));
+
+    // Only a real commit goes on deferring while it runs what was deferred.
+    List<Trigger> deferrable = triggers.stream().filter(Trigger::deferrable).toList();
+    Set<String> deferring = reaching(deferrable.stream().map(Trigger::table).toList(), reachedFrom);
+    for (Trigger trigger : deferrable) {
+      boolean nested =
+          functions.stream()
+              .filter(function -> function.name().equals(trigger.function()))
+              .anyMatch(function -> !Collections.disjoint(references(function.body()), deferring));
+      if (nested) {
+        needingOwn.add(trigger.table());
+      }
+    }
+    this.needOwnTransaction = reaching(needingOwn, reachedFrom);
+    this.spoilSession = reaching(spoiling, reachedFrom);
+  }
+
+  /** The lower-case names of the functions that SQL may call and the tables that it may change. */
+  static Set<String> references(String sql) {
+    return REFERENCE
+        .matcher(sql)
+        .results()
+        .map(found -> found.group(found.group(1) != null ? 1 : 2).toLowerCase(Locale.ROOT))
+        .collect(Collectors.toUnmodifiableSet());
+  }
+
+  /** The settings that any function may change. */
+  Set<String> settings() {
+    return settings;
+  }
+
+  /** Those of them that are {@link SettingChanges#lasting}. */
+  Set<String> lastingSettings() {
+    return lastingSettings;
+  }
+
+  /** Whether only the end of a transaction keeps this statement's traces from the next message. */
+  boolean needsOwnTransaction(SqlText statement) {
+    return statement.settings().computed() || reaches(statement, needOwnTransaction);
+  }
+
+  /** Whether only the end of the connection does. */
+  boolean spoilsSession(SqlText statement) {
+    return statement.settings().computedLasting() || reaches(statement, spoilSession);
+  }
+
+  private static boolean reaches(SqlText statement, Set<String> names) {
+    return !names.isEmpty() && !Collections.disjoint(names, statement.references());
+  }
+
+  private static void link(Map<String, Set<String>> reachedFrom, String target, String source) {
+    reachedFrom.computeIfAbsent(target, name -> new HashSet<>()).add(source);
+  }
+
+  /** These names, and every name from which one of them can be reached. */
+  private static Set<String> reaching(
+      Collection<String> targets, Map<String, Set<String>> reachedFrom) {
+    Set<String> found = new HashSet<>();
+    for (Deque<String> next = new ArrayDeque<>(targets); !next.isEmpty(); ) {
+      String name = next.remove();
+      if (found.add(name)) {
+        next.addAll(reachedFrom.getOrDefault(name, Set.of()));
+      }
+    }
+    return found;
+  }
+}

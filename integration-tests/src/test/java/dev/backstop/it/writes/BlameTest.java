@@ -1,0 +1,110 @@
+package dev.backstop.it.writes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.backstop.PermanentException;
+import dev.backstop.TransientException;
+import dev.backstop.it.support.Rig;
+import dev.backstop.it.support.Servers;
+import dev.backstop.postgres.PostgresStore;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** An error of a server that answers is somebody's failure, and never an outage. */
+class BlameTest {
+  private static final String FAIL =
+      """
+      create function fail(state text) returns void language plpgsql as
+        $$ begin raise 'failed' using errcode = state; end $$""";
+
+  @ParameterizedTest
+  @CsvSource({"false, false", "true, false", "true, true"})
+  void aStatementThatTheServerRefusesSpendsItsMessagesAttempts(
+      boolean onConnection, boolean applicationPool) {
+    List<String> statements =
+        List.of(
+            "select count(*) from (select from generate_series(1, 1000000) n order by -n) sorted",
+            "select count(*) from pg_class for update", // 0A000, on which HikariCP hangs up
+            "select fail('08001')", // as from dblink or a foreign table
+            "select fail('53200')",
+            "select fail('57P01')");
+    try (WriteRig rig = new WriteRig(FAIL).defaultTo("temp_file_limit", "64kB")) {
+      if (applicationPool) {
+        HikariDataSource pool = rig.closing(new HikariDataSource());
+        pool.setJdbcUrl(rig.storeUrl());
+        rig.store(PostgresStore.builder().dataSource(pool));
+      }
+      rig.start(
+          (message, ctx) -> {
+            if (onConnection) {
+              WriteRig.query(ctx.connection(), message.payload());
+            } else {
+              ctx.writeOnCommit(message.payload());
+            }
+          });
+      rig.deliver(statements);
+
+      assertThat(rig.deadLetters("attempts")).hasSameSizeAs(statements).containsOnly("1");
+    }
+  }
+
+  @Test
+  void aHandlerThatMakesItsTransactionReadOnlyIsNotTakenForAFailover() {
+    try (WriteRig rig = new WriteRig(FAIL)) {
+      rig.start((message, ctx) -> WriteRig.query(ctx.connection(), "set transaction read only"));
+      rig.deliver("a");
+
+      assertThat(rig.deadLetters("reason")).singleElement().asString().contains("read-only");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"LATIN1", "SQL_ASCII"})
+  void aReasonIsStoredWhateverTheDatabasesEncoding(String encoding) throws SQLException {
+    String url = Servers.createDatabase();
+    String name = url.replaceFirst(".*/(\\w+)\\?.*", "$1");
+    Servers.dropDatabase(url);
+    try (Connection server = DriverManager.getConnection(url.replace(name, "postgres"))) {
+      WriteRig.query(
+          server,
+          "create database %s template template0 encoding '%s' locale 'C'"
+              .formatted(name, encoding));
+    }
+    try (WriteRig rig = new WriteRig(url, FAIL)) {
+      rig.start(
+          (message, ctx) -> {
+            throw switch (message.payload()) {
+              case "euro" -> new PermanentException("5 € short");
+              case "long" -> new PermanentException("x".repeat(3000));
+              default -> new TransientException("x" + "€".repeat(300));
+            };
+          },
+          consumer -> consumer.retry(WriteRig.attempts(2)));
+      rig.deliver("euro", "long", "retried");
+
+      assertThat(rig.deadLetters("attempts")).containsExactly("1", "1", "2");
+      assertThat(rig.deadLetters("reason, history").get(0)).startsWith("5 \\u20ac short");
+    }
+  }
+
+  @Test
+  void anErrorInBackstopsOwnStatementIsNamedAsSuch() {
+    try (WriteRig rig = new WriteRig(FAIL)) {
+      rig.start((message, ctx) -> {});
+      rig.execute("alter table backstop.instance rename to hidden");
+
+      Rig.await(
+          () ->
+              assertThat(rig.consumer().health().toString())
+                  .contains("refuses a statement of Backstop's own", "42P01")
+                  .doesNotContain("unavailable"));
+    }
+  }
+}
