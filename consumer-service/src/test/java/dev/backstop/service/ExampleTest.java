@@ -24,7 +24,15 @@ class ExampleTest {
       throws Exception {
     Example example = new Example();
     List<String> grants = documentedSql();
-    sql(example.url, grants.get(0));
+    // Like the administrator of a managed database, who is no superuser.
+    sql(
+        example.url,
+        """
+        create role administrator login createdb createrole;
+        do $$ begin
+          execute format('alter database %I owner to administrator', current_database());
+        end $$""");
+    sql(as("administrator", example.url), grants.get(0));
     PostgresStore.open(as("backstop_owner", example.url)).close();
     sql(example.url, grants.get(1));
 

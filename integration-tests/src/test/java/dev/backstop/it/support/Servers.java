@@ -11,6 +11,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import software.amazon.awssdk.services.sqs.SqsClient;
@@ -20,6 +21,9 @@ import software.amazon.awssdk.services.sqs.SqsClient;
  *
  * <p>They come from the testkit, or with {@code -Pcontainers} from Testcontainers. A test that
  * stops a server starts its own, or puts a {@code FaultProxy} in front of the shared one.
+ *
+ * <p>{@code -Dbackstop.postgres.options=a=1&b=2} adds JDBC options to every database's URL, and
+ * {@code -Dbackstop.postgres.settings=a=1&b=2} gives every database those default settings.
  */
 public final class Servers {
   private static final boolean CONTAINERS = Boolean.getBoolean("backstop.containers");
@@ -30,15 +34,32 @@ public final class Servers {
 
   /** Creates an empty database and returns its JDBC URL, which has a query string. */
   public static String createDatabase() {
-    return Postgres.URL.replace("/postgres?", "/" + Databases.create(Postgres.URL) + "?");
+    String name = Databases.create(Postgres.URL);
+    for (String setting : pairs("backstop.postgres.settings")) {
+      administer("alter database %s set %s'".formatted(name, setting.replaceFirst("=", " = '")));
+    }
+    return pairs("backstop.postgres.options").stream()
+        .reduce(
+            Postgres.URL.replace("/postgres?", "/" + name + "?"),
+            (url, option) -> url + "&" + option);
   }
 
   /** Drops it now, while its files are cheap to delete. */
   public static void dropDatabase(String url) throws SQLException {
+    administer("drop database " + url.replaceFirst(".*/(\\w+)\\?.*", "$1") + " with (force)");
+  }
+
+  private static List<String> pairs(String property) {
+    String value = System.getProperty(property, "");
+    return value.isEmpty() ? List.of() : List.of(value.split("&"));
+  }
+
+  private static void administer(String sql) {
     try (Connection connection = DriverManager.getConnection(Postgres.URL);
         Statement statement = connection.createStatement()) {
-      statement.execute(
-          "drop database " + url.replaceFirst(".*/(\\w+)\\?.*", "$1") + " with (force)");
+      statement.execute(sql);
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
     }
   }
 
