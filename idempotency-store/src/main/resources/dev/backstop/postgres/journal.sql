@@ -1,4 +1,4 @@
--- name: intend
+-- name: journal.intend
 -- The update changes nothing. It makes one statement wait for a twin and give the row that stands.
 insert into {schema}.step as s (inbox_hash, name, consumer_id, state, nonce, origin_hash, instance, deadline)
 values (:inboxHash, :name, :consumer, 'intent', :nonce, :originHash, :instance,
@@ -7,7 +7,7 @@ on conflict (inbox_hash, name) do update set nonce = s.nonce
 returning name, nonce, state = 'happened' as happened, result, instance,
           1000 * extract(epoch from deadline - clock_timestamp()) as until_deadline
 
--- name: record
+-- name: journal.record
 -- Inserts if a person has resolved the step as not happened: they were wrong, and it must not run
 -- again. A result that a person gave stands.
 insert into {schema}.step as s (inbox_hash, name, consumer_id, state, nonce, instance, deadline, result)
@@ -16,22 +16,22 @@ on conflict (inbox_hash, name) do update
 set state = 'happened', result = coalesce(s.result, excluded.result)
 where s.nonce = excluded.nonce
 
--- name: clear
+-- name: journal.clear
 delete from {schema}.step
 where inbox_hash = :inboxHash and name = :name and nonce = :nonce and state = 'intent'
 
--- name: abandon
+-- name: journal.abandon
 update {schema}.step set deadline = least(deadline, now())
 where inbox_hash = :inboxHash and name = :name and nonce = :nonce and state = 'intent'
 
--- name: steps
+-- name: journal.steps
 select name, nonce, state = 'happened' as happened, result, instance,
        1000 * extract(epoch from deadline - clock_timestamp()) as until_deadline
 from {schema}.step
 where inbox_hash = :inboxHash
 order by started_at
 
--- name: prune
+-- name: journal.prune
 -- A row that a message refers to starts a new retention, or every batch would meet it again.
 with expired as (
   select ctid,

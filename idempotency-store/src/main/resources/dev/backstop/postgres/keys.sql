@@ -1,56 +1,66 @@
--- "state > 'dead'" means parked and "state < 'parked'" means dead, here and in messages.sql. With
--- an equality the planner may scan a whole partial index that was empty when last analyzed.
+-- Two habits, here and in the other files, keep a lookup on the index that was made for it whatever
+-- the statistics say:
+--
+--   state = (select 'parked')
+--     The subquery hides the value from the planner. If it saw the value, it could read the whole
+--     of an index of all parked messages, or all dead letters, that was empty when last analyzed.
+--   key_hash = any (array[...]) ... order by key_hash, id
+--     Only the index by key has this order. After a plain "=" the order is just that of the ids,
+--     and the planner could walk through every id in the hope of meeting the key soon.
 
--- name: lock
+-- name: keys.lock
 -- The update never happens, but it locks the row, and it copes with a concurrent delete.
 insert into {schema}.key (hash, consumer_id)
-select hash, :consumer from unnest(:hashes) as hash order by hash
+select hash, :consumer from unnest(:hashes::uuid[]) as hash order by hash
 on conflict (hash) do update set lease = null where false
 
--- name: leases
-select hash, lease from {schema}.key where hash = any (:hashes) and lease is not null
+-- name: keys.leases
+select hash, lease from {schema}.key where hash = any (:hashes::uuid[]) and lease is not null
 
--- name: delete_empty
+-- name: keys.delete_empty
 delete from {schema}.key k
-where hash = any (:hashes)
+where hash = any (:hashes::uuid[])
   and (select true from {schema}.message m where m.key_hash = k.hash order by m.state, m.id limit 1) is null
 
--- name: free
+-- name: keys.free
 update {schema}.key k
 set lease = null, read_through = null, due_at = (
   select head.due_at
   from (select id, due_at from {schema}.message
-        where key_hash = k.hash and state > 'dead' order by state, id limit 1) head
+        where key_hash = any (array[k.hash]) and state = (select 'parked')
+        order by key_hash, id limit 1) head
   where (select ordering <> 'key-blocking' from {schema}.consumer where id = k.consumer_id)
      or head.id < all (select id from {schema}.message
-                       where key_hash = k.hash and state < 'parked' order by state, id limit 1))
-where hash = any (:hashes)
+                       where key_hash = any (array[k.hash]) and state = (select 'dead')
+                       order by key_hash, id limit 1))
+where hash = any (:hashes::uuid[])
 
--- name: lock_due
+-- name: keys.lock_due
 select hash, lease, read_through from {schema}.key
 where consumer_id = :consumer and due_at <= now()
 order by due_at
 limit :keys
 for update skip locked
 
--- name: lease
+-- name: keys.lease
 update {schema}.key
 set lease = :token,
     due_at = now() + :lease * interval '1 millisecond',
-    read_through = (cast(:readThrough as bigint[]))[array_position(:hashes, hash)]
-where hash = any (:hashes)
+    read_through = (:readThrough::bigint[])[array_position(:hashes::uuid[], hash)]
+where hash = any (:hashes::uuid[])
 
--- name: renew
+-- name: keys.renew
 -- Skips a locked row instead of letting it hold up the others; its turn comes again in time.
 update {schema}.key set due_at = now() + :lease * interval '1 millisecond'
 where hash = any (array(
   select hash from {schema}.key
-  where hash = any (:hashes) and lease = any (:tokens)
+  where hash = any (:hashes::uuid[]) and lease = any (:tokens::uuid[])
   for update skip locked))
 
--- name: next_due
+-- name: keys.next_due
 select ceil(1000 * extract(epoch from min(due_at) - clock_timestamp()))
 from {schema}.key where consumer_id = :consumer and due_at is not null
 
--- name: reconsider
+-- name: keys.reconsider
+-- plan: scan
 update {schema}.key set due_at = now() where consumer_id = :consumer and due_at is null

@@ -1,14 +1,17 @@
 -- Every statement here runs under the lock of the message's key row.
+-- The top of keys.sql explains "state = (select 'parked')" and "key_hash = any (array[...])".
 
--- name: park
+-- name: messages.park
 -- An array for each column. Ids are drawn in the arrays' order.
 insert into {schema}.message
   (consumer_id, state, origin_hash, key_hash, origin, key, payload, headers, timestamp, sequence_number)
-select ?, 'parked', unnest(?), unnest(?), unnest(?), unnest(?), unnest(?), unnest(?), unnest(?), unnest(?)
+select :consumer, 'parked', unnest(:originHashes::uuid[]), unnest(:keyHashes::uuid[]),
+       unnest(:origins::text[]), unnest(:keys::bytea[]), unnest(:payloads::bytea[]),
+       unnest(:headers::bytea[]), unnest(:timestamps::bigint[]), unnest(:sequenceNumbers::numeric[])
 on conflict (origin_hash) do nothing
 returning origin_hash
 
--- name: retry
+-- name: messages.retry
 -- Sets absolute values, so repeating it after an ambiguous commit spends nothing more.
 update {schema}.message
 set due_at = now() + :after * interval '1 millisecond',
@@ -16,60 +19,60 @@ set due_at = now() + :after * interval '1 millisecond',
     waiting_since = case when :attempts <= attempts then coalesce(waiting_since, now()) end,
     history = case when :attempts <= attempts then history else
       (case when jsonb_array_length(history) < 20 then history else history - 1 end)
-      || jsonb_build_object('attempt', :attempts, 'failedAt', now(), 'kind', :kind,
-                            'reason', left(:reason, 300), 'instance', :instance) end,
+      || jsonb_build_object('attempt', :attempts, 'failedAt', now(), 'kind', :kind::text,
+                            'reason', :shortReason::text, 'instance', :instance::text) end,
     attempts = greatest(attempts, :attempts),
     strikes = case when strikes > 1 then strikes else 0 end, alone_lease = null,
     kind = :kind, cause = :cause, summary = :summary, reason = :reason
-where origin_hash = :originHash and state > 'dead'
+where origin_hash = :originHash and state = (select 'parked')
 
--- name: dead_letter
+-- name: messages.dead_letter
 update {schema}.message
 set state = 'dead', failed_at = now(), inbox_hash = :inboxHash,
     attempts = :attempts, attempts_before = :attempts,
     history = (case when jsonb_array_length(history) < 20 then history else history - 1 end)
-      || jsonb_build_object('attempt', :attempts, 'failedAt', now(), 'kind', :kind,
-                            'reason', left(:reason, 300), 'instance', :instance),
+      || jsonb_build_object('attempt', :attempts, 'failedAt', now(), 'kind', :kind::text,
+                            'reason', :shortReason::text, 'instance', :instance::text),
     kind = :kind, cause = :cause, summary = :summary, reason = :reason, stack_trace = :stackTrace,
-    needs_fix = :kind in ('unexpected', 'permanent', 'undecodable', 'crash'),
-    risks = array(select distinct unnest(risks || :risks)),
+    needs_fix = :kind::text in ('unexpected', 'permanent', 'undecodable', 'crash'),
+    risks = array(select distinct unnest(risks || :risks::text[])),
     objection = coalesce(:objection, objection),
     waiting_since = null, alone_lease = null, struck_lease = null, redrive_id = null
 where origin_hash = :originHash
 
--- name: dead_letters_among
+-- name: messages.dead_letters_among
 select origin_hash, redrive_id from {schema}.message
-where origin_hash = any (:hashes) and (state < 'parked' or redrive_id is not null)
+where origin_hash = any (:hashes::uuid[]) and (state = (select 'dead') or redrive_id is not null)
 
--- name: skip
+-- name: messages.skip
 update {schema}.message
 set state = 'dead', redrive_id = null, redrives = redrives - 1, attempts_before = attempts,
-    risks = array(select distinct unnest(risks || :risks)),
+    risks = array(select distinct unnest(risks || :risks::text[])),
     objection = coalesce(:objection, objection), waiting_since = null, alone_lease = null
 where id = :id and redrive_id = :redrive
 
--- name: delete_settled
+-- name: messages.delete_settled
 -- A zombie may have dead-lettered the message meanwhile; such a row stays.
 delete from {schema}.message
-where id = any (:ids) and state > 'dead' and redrive_id is not distinct from :redrive
+where id = any (:ids::bigint[]) and state = (select 'parked') and redrive_id is not distinct from :redrive::bigint
 
--- name: overtake
+-- name: messages.overtake
 -- Compares rows, so that only the index on both columns can serve.
 update {schema}.message set overtaken = true
 where id = any (array(
   select passed.id
-  from unnest(:keyHashes, :ids, :sentAt) as applied (key_hash, id, timestamp)
+  from unnest(:keyHashes::uuid[], :ids::bigint[], :sentAt::bigint[]) as applied (key_hash, id, timestamp)
   cross join lateral (
     select id from {schema}.message
     where key_hash = applied.key_hash and (key_hash, id) < (applied.key_hash, applied.id)
       and failed_at is not null and not overtaken and timestamp <= applied.timestamp
     offset 0) passed))
 
--- name: finish_items
+-- name: messages.finish_items
 update {schema}.redrive_item set state = :state
-where redrive_id = :redrive and message_id = any (:ids)
+where redrive_id = :redrive and message_id = any (:ids::bigint[])
 
--- name: read
+-- name: messages.read
 -- Spends the bytes on every key's first message before any key's second.
 select * from (
   select k.hash, k.has_dead_letters, m.*,
@@ -80,8 +83,9 @@ select * from (
             where key_hash = hash and failed_at is not null and not overtaken limit 1) as has_dead_letters,
            case when :blocking then
              (select id from {schema}.message
-              where key_hash = hash and state < 'parked' order by state, id limit 1) end as blocked_from
-    from unnest(:hashes) as hash offset 0
+              where key_hash = any (array[hash]) and state = (select 'dead')
+              order by key_hash, id limit 1) end as blocked_from
+    from unnest(:hashes::uuid[]) as hash offset 0
   ) k
   cross join lateral (
     select row_number() over () as place, first.* from (
@@ -98,8 +102,8 @@ select * from (
              -- and fails, which the redrive must count.
              case when redrive_id is not null then not needs_fix and open_risks <@ '{in-doubt}' end as safe
       from {schema}.judged_message j
-      where key_hash = k.hash and state > 'dead'
-      order by state, id
+      where key_hash = any (array[k.hash]) and state = (select 'parked')
+      order by key_hash, id
       limit :perKey
     ) first
   ) m
@@ -108,15 +112,15 @@ select * from (
 where bytes_before < :bytes
 order by id
 
--- name: strike
+-- name: messages.strike
 update {schema}.message
 set strikes = strikes + 1, struck_lease = :token, alone_lease = null
-where key_hash = :keyHash and state > 'dead' and id + 0 <= :readThrough
+where key_hash = :keyHash and state = (select 'parked') and id + 0 <= :readThrough
   and (strikes = 0 or alone_lease = :token)
 
--- name: retract
+-- name: messages.retract
 update {schema}.message set strikes = strikes - 1, struck_lease = null
-where key_hash = :keyHash and state > 'dead' and struck_lease = :token and strikes > 0
+where key_hash = :keyHash and state = (select 'parked') and struck_lease = :token and strikes > 0
 
--- name: mark_alone
+-- name: messages.mark_alone
 update {schema}.message set alone_lease = :token where id = :id

@@ -1,10 +1,11 @@
--- name: add
+-- name: outbox.add
+-- Runs among the handler's own writes, which take their arguments by position.
 insert into {schema}.outbox (consumer_id, destination, inbox_hash, is_copy, message_id, key_digest, key, payload, headers)
 values (?, ?, ?, ?, ?, ?, ?, ?, ?)
 
--- name: lease
+-- name: outbox.lease
 insert into {schema}.relay as r (consumer_id, destination, lease, expires_at)
-select :consumer, :destination, :token, now() + :lease * interval '1 millisecond'
+select :consumer, :destination::text, :token, now() + :lease * interval '1 millisecond'
 -- A relay that is only standing by takes no lock and writes nothing.
 where not exists (
   select from {schema}.relay
@@ -13,11 +14,11 @@ on conflict (consumer_id, destination) do update
 set lease = excluded.lease, expires_at = excluded.expires_at
 where r.lease = excluded.lease or r.expires_at <= now()
 
--- name: release
+-- name: outbox.release
 delete from {schema}.relay
 where consumer_id = :consumer and destination = :destination and lease = :token
 
--- name: next
+-- name: outbox.next
 -- Always reads from the lowest id: ids are not committed in order, so a cursor would skip rows.
 select id, message_id, key_digest, key, payload, headers, is_copy, failures, now() as read_at,
        case when is_copy then
@@ -40,20 +41,21 @@ from (
 where bytes_before < :bytes
 order by id
 
--- name: sent
-delete from {schema}.outbox where id = any (:ids)
+-- name: outbox.sent
+delete from {schema}.outbox where id = any (:ids::bigint[])
 
--- name: retry_later
+-- name: outbox.retry_later
 update {schema}.outbox
 set failures = failures + 1, reason = :reason, retry_at = now() + :after * interval '1 millisecond'
 where id = :id and set_aside_at is null
 
--- name: set_aside
+-- name: outbox.set_aside
 update {schema}.outbox
 set failures = failures + 1, reason = :reason, retry_at = null, set_aside_at = now()
 where id = :id
 
--- name: backlog
+-- name: outbox.backlog
+-- plan: scan
 select destination,
        count(*) filter (where set_aside_at is null) as pending,
        count(set_aside_at) as set_aside,

@@ -1,7 +1,9 @@
--- name: ordering
+-- name: upkeep.ordering
+-- plan: any
 select ordering from {schema}.consumer where name = :name
 
--- name: register
+-- name: upkeep.register
+-- plan: any
 insert into {schema}.consumer (name, ordering, when_overtaken, retention, replay_window, max_redrives)
 values (:name, :ordering, :whenOvertaken, :retention * interval '1 millisecond',
         :replayWindow * interval '1 millisecond', :maxRedrives)
@@ -10,7 +12,8 @@ set ordering = excluded.ordering, when_overtaken = excluded.when_overtaken, rete
     replay_window = excluded.replay_window, max_redrives = excluded.max_redrives
 returning id
 
--- name: heartbeat
+-- name: upkeep.heartbeat
+-- plan: any
 with beat as (
   insert into {schema}.instance (id, consumer_id, name, paused_because)
   values (:id, :consumer, :name, :pausedBecause)
@@ -18,26 +21,31 @@ with beat as (
 )
 select paused_because from {schema}.consumer where id = :consumer
 
--- name: leave
+-- name: upkeep.leave
+-- plan: any
 delete from {schema}.instance where id = :id
 
--- name: forget_instances
+-- name: upkeep.forget_instances
+-- plan: any
 delete from {schema}.instance where id = any (array(
   select id from {schema}.instance where seen_at < now() - interval '1 hour' for update skip locked))
 
--- name: parked
+-- name: upkeep.parked
+-- plan: scan
 select count(*) as parked,
        1000 * extract(epoch from now() - min(stored_at)) as oldest,
        (select count(*) from {schema}.key where consumer_id = :consumer and due_at is not null)
        + (select count(*) from {schema}.key where :blocking and consumer_id = :consumer and due_at is null) as held_keys
 from {schema}.message where consumer_id = :consumer and state = 'parked'
 
--- name: dead_letters
+-- name: upkeep.dead_letters
+-- plan: scan
 select verdict, count(*) as dead_letters, 1000 * extract(epoch from now() - min(failed_at)) as oldest
 from {schema}.judged_message where consumer_id = :consumer and state = 'dead'
 group by verdict
 
--- name: terminate_stopped
+-- name: upkeep.terminate_stopped
+-- plan: any
 -- Each transaction states its own limit in its name. One that waits for a synchronous standby is
 -- spared: ending it would show its commit before the standby has it.
 select case when age > cast(substring(application_name from '\d+') as bigint) + :margin

@@ -3,7 +3,6 @@ package dev.backstop.postgres.internal;
 import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
-import dev.backstop.postgres.internal.database.Sql;
 import dev.backstop.postgres.internal.journal.PostgresJournal;
 import dev.backstop.postgres.internal.messages.GroupCommit;
 import dev.backstop.postgres.internal.messages.Inbox;
@@ -29,7 +28,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** One consumer instance's view of the database. */
@@ -56,37 +54,29 @@ public final class PostgresConsumerStore implements ConsumerStore {
 
   /** Stores the consumer's settings. */
   public static ConsumerStore register(Database database, Registration registration) {
-    Sql sql = database.sql("upkeep.sql");
+
     String ordering = label(registration.ordering());
     int id =
         database.transaction(
             Limits.LONG,
             tx -> {
-              Handle handle = tx.handle();
               String before =
-                  handle
-                      .createQuery(sql.get("ordering"))
+                  tx.sql("upkeep.ordering")
                       .bind("name", registration.consumer())
-                      .mapTo(String.class)
-                      .findOne()
+                      .first(row -> row.getString(1))
                       .orElse(ordering);
               int consumerId =
-                  handle
-                      .createQuery(sql.get("register"))
+                  tx.sql("upkeep.register")
                       .bind("name", registration.consumer())
                       .bind("ordering", ordering)
                       .bind("whenOvertaken", label(registration.whenOvertaken()))
                       .bind("retention", registration.retention().toMillis())
                       .bind("replayWindow", registration.replayWindow().toMillis())
                       .bind("maxRedrives", registration.maxRedrives())
-                      .mapTo(Integer.class)
-                      .one();
+                      .one(row -> row.getInt(1));
               if (!before.equals(ordering)) {
                 // Keys that their dead letters blocked may be free to run now.
-                handle
-                    .createUpdate(database.sql("keys.sql").get("reconsider"))
-                    .bind("consumer", consumerId)
-                    .execute();
+                tx.sql("keys.reconsider").bind("consumer", consumerId).update();
               }
               return consumerId;
             });

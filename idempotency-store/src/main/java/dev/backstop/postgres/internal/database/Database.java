@@ -1,9 +1,8 @@
 package dev.backstop.postgres.internal.database;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import dev.backstop.spi.StoreBusyException;
-import dev.backstop.spi.StoreUnavailableException;
 import dev.backstop.spi.Upkeep;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,6 +37,8 @@ public final class Database implements AutoCloseable {
   private final int poolSize;
   private final HandlerConnections handlerConnections;
   private final Map<String, Sql> resources = new ConcurrentHashMap<>();
+  private final Map<String, NamedSql> statements = new ConcurrentHashMap<>();
+  private final ColumnCodec codec = new ColumnCodec();
   private final Set<Loan> loans = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService reaper;
   private final Jdbi jdbi;
@@ -134,7 +135,7 @@ public final class Database implements AutoCloseable {
     knowsCharacters = !encoding.equals("SQL_ASCII");
   }
 
-  /** Runs work that makes a single {@link Transaction#query}, in one round trip. */
+  /** Runs work that makes a single {@link SqlCall}, in one round trip. */
   public <R> R lookUp(Limits limits, Work<R> work) {
     return run(limits, true, List.of(limits.statement()), work);
   }
@@ -159,6 +160,23 @@ public final class Database implements AutoCloseable {
   /** The named statements in a resource under {@code dev/backstop/postgres}. */
   public Sql sql(String resource) {
     return resources.computeIfAbsent(resource, name -> new Sql(name, read(name).orElseThrow()));
+  }
+
+  /**
+   * The statement with this name, whose first part names its resource under the store's package.
+   */
+  public NamedSql statement(String name) {
+    if (!statements.containsKey(name)) {
+      read(name.substring(0, name.indexOf('.')) + ".sql")
+          .map(NamedSql::parseAll)
+          .ifPresent(statements::putAll);
+    }
+    return requireNonNull(statements.get(name), name);
+  }
+
+  /** What every stored payload, header, result and reason passes through. */
+  public ColumnCodec codec() {
+    return codec;
   }
 
   /** The name of the schema. */

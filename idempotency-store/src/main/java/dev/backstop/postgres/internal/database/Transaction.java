@@ -1,17 +1,13 @@
 package dev.backstop.postgres.internal.database;
 
-import java.sql.Array;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.UUID;
-import java.util.stream.Collectors;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
 import org.jdbi.v3.core.argument.Argument;
@@ -19,16 +15,13 @@ import org.jspecify.annotations.Nullable;
 
 /** An open transaction. Its settings travel with the next statement, which saves a round trip. */
 public final class Transaction implements AutoCloseable {
-  private static final List<String> POINT_LOOKUPS =
-      List.of("enable_seqscan", "enable_bitmapscan", "enable_hashjoin", "enable_mergejoin", "jit");
-  private static final String PLAN_POINT_LOOKUPS = planner("'off'", "'force_generic_plan'");
-  private static final String PLAN_AS_USUAL = planner("null", "null");
+  private static final Map<List<Planning>, String> PLANNER_CHANGES = new ConcurrentHashMap<>();
 
   private final Database database;
   private final Connection connection;
   private final List<String> unsent;
   private @Nullable Handle handle;
-  private boolean pointLookups;
+  private Planning planning = Planning.ANY;
 
   public Transaction(Database database, Connection connection, List<String> preamble) {
     this.database = database;
@@ -36,24 +29,24 @@ public final class Transaction implements AutoCloseable {
     this.unsent = new ArrayList<>(preamble);
   }
 
-  /**
-   * Makes the planner use indexes from here on. Queue tables swing between empty and huge, and a
-   * plan cached while one was empty would scan it for as long as the connection lives.
-   */
+  /** Starts a call of the statement with this name, such as {@code inbox.admit}. */
+  public SqlCall sql(String name) {
+    return new SqlCall(this, database.statement(name));
+  }
+
+  /** What every stored payload, header, result and reason passes through. */
+  public ColumnCodec codec() {
+    return database.codec();
+  }
+
   public Transaction pointLookups() {
-    if (!pointLookups) {
-      pointLookups = true;
-      unsent.add(PLAN_POINT_LOOKUPS);
-    }
+    changePlanner(Planning.LOOKUP);
     return this;
   }
 
-  /** Undoes {@link #pointLookups()}. */
+  /** Undoes the planner settings of Backstop's statements, for a handler's SQL that follows. */
   public Transaction usualPlans() {
-    if (pointLookups) {
-      pointLookups = false;
-      unsent.add(PLAN_AS_USUAL);
-    }
+    changePlanner(Planning.ANY);
     return this;
   }
 
@@ -81,30 +74,9 @@ public final class Transaction implements AutoCloseable {
     connection.commit();
   }
 
-  /** A {@code uuid[]} argument. */
-  public static Argument uuids(Collection<UUID> values) {
-    return array("uuid", values.toArray(new UUID[0]));
-  }
-
   /** A {@code bigint[]} argument. */
   public static Argument longs(Collection<Long> values) {
     return array("int8", values.toArray(new Long[0]));
-  }
-
-  /** A {@code text[]} argument. */
-  public static Argument texts(Collection<String> values) {
-    return array("text", values.toArray(new String[0]));
-  }
-
-  /** A {@code uuid} argument that keeps its type when it is null. */
-  public static Argument uuid(@Nullable UUID value) {
-    return (position, statement, context) -> {
-      if (value == null) {
-        statement.setNull(position, Types.OTHER, "uuid");
-      } else {
-        statement.setObject(position, value);
-      }
-    };
   }
 
   private static Argument array(String type, Object[] values) {
@@ -116,45 +88,25 @@ public final class Transaction implements AutoCloseable {
     unsent.add(setting);
   }
 
-  public Array uuidArray(Collection<UUID> values) throws SQLException {
-    return arrayOf("uuid", values.toArray(new UUID[0]));
-  }
-
-  public Array arrayOf(String type, @Nullable Object[] values) throws SQLException {
-    return connection.createArrayOf(type, values);
-  }
-
-  public interface RowReader {
-    void read(ResultSet row) throws SQLException;
-  }
-
-  /** Plain JDBC, for the statements that every message pays for. */
-  public void query(String sql, List<Object> args, RowReader reader) throws SQLException {
-    int settings = unsent.size();
-    String text = settings == 0 ? sql : String.join(";", unsent) + ";" + sql;
-    unsent.clear();
-    try (PreparedStatement statement = connection.prepareStatement(text)) {
-      for (int i = 0; i < args.size(); i++) {
-        statement.setObject(i + 1, args.get(i));
-      }
-      statement.execute();
-      for (int i = 0; i < settings; i++) {
-        statement.getMoreResults(Statement.CLOSE_CURRENT_RESULT);
-      }
-      try (ResultSet rows = statement.getResultSet()) {
-        while (rows.next()) {
-          reader.read(rows);
-        }
-      }
+  void plan(Planning wanted) {
+    if (wanted != Planning.ANY) {
+      changePlanner(wanted);
     }
   }
 
-  private static String planner(String switches, String planCache) {
-    return POINT_LOOKUPS.stream()
-        .map(name -> "set_config('" + name + "', " + switches + ", true)")
-        .collect(
-            Collectors.joining(
-                ", ", "select ", ", set_config('plan_cache_mode', " + planCache + ", true)"));
+  List<String> takeUnsent() {
+    List<String> settings = List.copyOf(unsent);
+    unsent.clear();
+    return settings;
+  }
+
+  private void changePlanner(Planning wanted) {
+    if (wanted != planning) {
+      unsent.add(
+          PLANNER_CHANGES.computeIfAbsent(
+              List.of(planning, wanted), change -> change.get(1).replacing(change.get(0))));
+      planning = wanted;
+    }
   }
 
   @Override

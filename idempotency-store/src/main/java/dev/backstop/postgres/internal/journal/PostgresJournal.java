@@ -1,8 +1,9 @@
 package dev.backstop.postgres.internal.journal;
 
+import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
-import dev.backstop.postgres.internal.database.Sql;
+import dev.backstop.postgres.internal.database.SqlCall;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.spi.Journal;
 import java.sql.ResultSet;
@@ -10,10 +11,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
-import java.util.function.Function;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.SqlStatement;
-import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,89 +18,76 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PostgresJournal implements Journal {
   private final Scope scope;
-  private final Sql sql;
 
   public PostgresJournal(Scope scope) {
     this.scope = scope;
-    this.sql = scope.database().sql("journal.sql");
   }
 
   @Override
   public Step intend(Intent intent, UUID originHash, Duration deadline) {
     return run(
-        handle ->
-            bind(handle.createQuery(sql.get("intend")), intent)
+        tx ->
+            bind(tx.sql("journal.intend"), intent)
                 .bind("consumer", scope.consumerId())
                 .bind("instance", scope.registration().instance())
                 .bind("originHash", originHash)
                 .bind("deadline", deadline.toMillis())
-                .map(PostgresJournal::step)
-                .one());
+                .one(this::step));
   }
 
   @Override
   public boolean record(Intent intent, byte @Nullable [] result) {
     int changed =
         run(
-            handle ->
-                bind(handle.createUpdate(sql.get("record")), intent)
+            tx ->
+                bind(tx.sql("journal.record"), intent)
                     .bind("consumer", scope.consumerId())
                     .bind("instance", scope.registration().instance())
-                    .bind("result", result)
-                    .execute());
+                    .bind("result", tx.codec().encode(result))
+                    .update());
     return changed == 1;
   }
 
   @Override
   public void clear(Intent intent) {
-    run(handle -> bind(handle.createUpdate(sql.get("clear")), intent).execute());
+    run(tx -> bind(tx.sql("journal.clear"), intent).update());
   }
 
   @Override
   public void abandon(Intent intent) {
-    run(handle -> bind(handle.createUpdate(sql.get("abandon")), intent).execute());
+    run(tx -> bind(tx.sql("journal.abandon"), intent).update());
   }
 
   @Override
   public List<Step> steps(UUID inboxHash) {
-    return run(
-        handle ->
-            handle
-                .createQuery(sql.get("steps"))
-                .bind("inboxHash", inboxHash)
-                .map(PostgresJournal::step)
-                .list());
+    return run(tx -> tx.sql("journal.steps").bind("inboxHash", inboxHash).list(this::step));
   }
 
   /** Returns how many expired rows it looked at. */
   public int prune(Transaction tx, int batch) throws SQLException {
-    return tx.pointLookups()
-        .handle()
-        .createQuery(sql.get("prune"))
+    return tx.sql("journal.prune")
         .bind("consumer", scope.consumerId())
         .bind("retention", scope.registration().retention().toMillis())
         .bind("batch", batch)
-        .mapTo(Integer.class)
-        .one();
+        .one(row -> row.getInt(1));
   }
 
-  private <R> R run(Function<Handle, R> work) {
-    return scope.database().transaction(Limits.SHORT, tx -> work.apply(tx.pointLookups().handle()));
+  private <R> R run(Database.Work<R> work) {
+    return scope.database().transaction(Limits.SHORT, work);
   }
 
-  private static <S extends SqlStatement<S>> S bind(S statement, Intent intent) {
-    return statement
-        .bind("inboxHash", intent.inboxHash())
+  private static SqlCall bind(SqlCall call, Intent intent) {
+    return call.bind("inboxHash", intent.inboxHash())
         .bind("name", intent.step())
         .bind("nonce", intent.nonce());
   }
 
-  private static Step step(ResultSet row, StatementContext context) throws SQLException {
+  private Step step(ResultSet row) throws SQLException {
     return new Step(
         row.getString("name"),
         row.getObject("nonce", UUID.class),
         row.getBoolean("happened"),
-        row.getBytes("result"),
+        scope.database().codec().decode(row.getBytes("result")),
         row.getString("instance"),
         Duration.ofMillis(row.getLong("until_deadline")));
   }

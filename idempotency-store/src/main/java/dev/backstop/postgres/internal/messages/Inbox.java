@@ -1,10 +1,8 @@
 package dev.backstop.postgres.internal.messages;
 
-import static dev.backstop.postgres.internal.database.Transaction.uuids;
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.postgres.internal.database.Scope;
-import dev.backstop.postgres.internal.database.Sql;
 import dev.backstop.postgres.internal.database.SqlErrors;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.spi.Claim;
@@ -13,7 +11,6 @@ import dev.backstop.spi.Outcome;
 import dev.backstop.spi.Settled;
 import dev.backstop.spi.StoreBusyException;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -29,8 +26,7 @@ import org.postgresql.util.ServerErrorMessage;
 /** The statements on the inbox. */
 public final class Inbox {
   private final Scope scope;
-  private final Sql sql;
-  private final Map<Then, String> claims;
+  private final Map<Then, String> following;
 
   /** What follows a claim in the same round trip. */
   enum Then {
@@ -41,13 +37,14 @@ public final class Inbox {
 
   public Inbox(Scope scope) {
     this.scope = scope;
-    this.sql = scope.database().sql("inbox.sql");
-    String claim = sql.get("claim_or_raise");
-    this.claims =
+    this.following =
         Map.of(
-            Then.NOTHING, claim,
-            Then.COMMIT, claim + ";commit",
-            Then.COMMIT_AND_BEGIN, claim + ";commit;begin;" + scope.messageLimits().statement());
+            Then.NOTHING,
+            "",
+            Then.COMMIT,
+            "commit",
+            Then.COMMIT_AND_BEGIN,
+            "commit;begin;" + scope.messageLimits().statement());
   }
 
   public ConsumerStore.Admission admit(
@@ -55,10 +52,10 @@ public final class Inbox {
       throws SQLException {
     Map<UUID, Settled> settled = new HashMap<>();
     Set<UUID> heldKeys = new HashSet<>();
-    tx.pointLookups()
-        .query(
-            sql.get("admit"),
-            List.of(tx.uuidArray(inboxHashes), tx.uuidArray(keyHashes)),
+    tx.sql("inbox.admit")
+        .bindUuids("inboxHashes", inboxHashes)
+        .bindUuids("keyHashes", keyHashes)
+        .forEach(
             row -> {
               UUID hash = row.getObject(1, UUID.class);
               long digest = row.getLong(2);
@@ -87,10 +84,12 @@ public final class Inbox {
       dead[i] = sorted.get(i) instanceof Outcome.Dead;
     }
     Set<UUID> lost = new HashSet<>();
-    tx.query(
-        sql.get("claim"),
-        List.of(tx.uuidArray(hashes), digests, dead, scope.consumerId()),
-        row -> lost.add(row.getObject(1, UUID.class)));
+    tx.sql("inbox.claim")
+        .bindUuids("hashes", hashes)
+        .bindArray("digests", "int8", digests)
+        .bindArray("dead", "bool", dead)
+        .bind("consumer", scope.consumerId())
+        .forEach(row -> lost.add(row.getObject(1, UUID.class)));
     return lost.isEmpty() ? Map.of() : winners(tx, lost);
   }
 
@@ -105,12 +104,13 @@ public final class Inbox {
 
   /** Claims for one message, throwing what {@link #lostToTwin} recognises if it loses. */
   void claimOrRaise(Connection connection, Claim claim, Then then) throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(claims.get(then))) {
-      statement.setObject(1, claim.hash());
-      statement.setLong(2, claim.digest());
-      statement.setInt(3, scope.consumerId());
-      statement.execute();
-    }
+    new Transaction(scope.database(), connection, List.of())
+        .sql("inbox.claim_or_raise")
+        .bind("hash", claim.hash())
+        .bind("digest", claim.digest())
+        .bind("consumer", scope.consumerId())
+        .followedBy(requireNonNull(following.get(then)))
+        .update();
   }
 
   boolean lostToTwin(Throwable failure) {
@@ -125,23 +125,18 @@ public final class Inbox {
   Set<UUID> revive(Transaction tx, List<UUID> hashes) throws SQLException {
     return hashes.isEmpty()
         ? Set.of()
-        : tx.pointLookups()
-            .handle()
-            .createQuery(sql.get("revive"))
-            .bind("hashes", uuids(hashes))
-            .mapTo(UUID.class)
-            .set();
+        : Set.copyOf(
+            tx.sql("inbox.revive")
+                .bindUuids("hashes", hashes)
+                .list(row -> row.getObject(1, UUID.class)));
   }
 
   public int prune(Transaction tx, int batch) throws SQLException {
-    return tx.pointLookups()
-        .handle()
-        .createQuery(sql.get("prune"))
+    return tx.sql("inbox.prune")
         .bind("consumer", scope.consumerId())
         .bind("retention", scope.registration().retention().toMillis())
         .bind("batch", batch)
-        .mapTo(Integer.class)
-        .one();
+        .one(row -> row.getInt(1));
   }
 
   private boolean raisedByInbox(Throwable failure, String state) {

@@ -1,14 +1,8 @@
 package dev.backstop.postgres.internal.messages;
 
-import static dev.backstop.postgres.internal.database.Transaction.longs;
-import static dev.backstop.postgres.internal.database.Transaction.texts;
-import static dev.backstop.postgres.internal.database.Transaction.uuid;
-import static dev.backstop.postgres.internal.database.Transaction.uuids;
-
 import dev.backstop.FailureKind;
-import dev.backstop.postgres.internal.database.HeaderCodec;
 import dev.backstop.postgres.internal.database.Scope;
-import dev.backstop.postgres.internal.database.Sql;
+import dev.backstop.postgres.internal.database.SqlCall;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.spi.Failure;
 import dev.backstop.spi.Outcome;
@@ -16,28 +10,24 @@ import dev.backstop.spi.RawMessage;
 import dev.backstop.spi.Subject;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Collects one group's changes to the message table, and applies each sort in one round trip. */
 final class MessageChanges {
   private static final long NO_REDRIVE = -1;
+  private static final int HISTORY_REASON_LENGTH = 300;
   // The driver copies the payloads of one statement into one array.
   private static final long BYTES_PER_INSERT = 1 << 20;
 
   private final Scope scope;
   private final Transaction tx;
-  private final Sql sql;
   private final List<Subject.Live> parks = new ArrayList<>();
   private final List<Outcome.Retry> retries = new ArrayList<>();
   private final List<Outcome.Dead> deadLetters = new ArrayList<>();
@@ -51,7 +41,6 @@ final class MessageChanges {
   MessageChanges(Scope scope, Transaction tx) {
     this.scope = scope;
     this.tx = tx;
-    this.sql = scope.database().sql("messages.sql");
   }
 
   /** The origins among these that are dead letters already, other than by the subject's redrive. */
@@ -61,15 +50,17 @@ final class MessageChanges {
     }
     Map<UUID, Long> redrives = new HashMap<>();
     subjects.forEach(subject -> redrives.put(subject.originHash(), redriveId(subject)));
-    return handle()
-        .createQuery(sql.get("dead_letters_among"))
-        .bind("hashes", uuids(redrives.keySet()))
-        .map((row, context) -> Map.entry(row.getObject(1, UUID.class), row.getLong(2)))
-        .list()
-        .stream()
-        .filter(stored -> !stored.getValue().equals(redrives.get(stored.getKey())))
-        .map(Map.Entry::getKey)
-        .collect(Collectors.toSet());
+    Set<UUID> dead = new HashSet<>();
+    tx.sql("messages.dead_letters_among")
+        .bindUuids("hashes", redrives.keySet())
+        .forEach(
+            row -> {
+              UUID origin = row.getObject(1, UUID.class);
+              if (!Objects.equals(redrives.get(origin), row.getLong(2))) {
+                dead.add(origin);
+              }
+            });
+    return dead;
   }
 
   void park(Subject subject) {
@@ -116,56 +107,50 @@ final class MessageChanges {
         retry ->
             retry.subject() instanceof Subject.Live
                 && storedBefore.contains(retry.subject().originHash()));
-    batch(
-        "retry",
-        retries,
-        (batch, retry) ->
-            bindFailure(batch, retry.subject(), retry.failure(), retry.attempts())
-                .bind("inboxHash", uuid(retry.claim() == null ? null : retry.claim().hash()))
-                .bind("after", retry.after().toMillis()));
-    batch(
-        "dead_letter",
-        deadLetters,
-        (batch, dead) ->
-            bindObjection(
-                    bindFailure(batch, dead.subject(), dead.failure(), dead.attempts()),
-                    dead.objection(),
-                    dead.failure().kind() == FailureKind.CONFLICT)
-                .bind("inboxHash", dead.claim().hash())
-                .bind("stackTrace", dead.failure().stackTrace()));
-    batch(
-        "skip",
-        skips,
-        (batch, skip) ->
-            bindObjection(batch, skip.objection(), false)
-                .bind("id", skip.subject().id())
-                .bind("redrive", redriveId(skip.subject())));
-    batch(
-        "delete_settled",
-        settledByRedrive.entrySet(),
-        (batch, settled) ->
-            batch
-                .bind("ids", longs(settled.getValue()))
-                .bindByType(
-                    "redrive",
-                    settled.getKey() == NO_REDRIVE ? null : settled.getKey(),
-                    Long.class));
+    tx.sql("messages.retry")
+        .updateEach(
+            retries,
+            (call, retry) ->
+                bindFailure(call, retry.subject(), retry.failure(), retry.attempts())
+                    .bind("inboxHash", retry.claim() == null ? null : retry.claim().hash())
+                    .bind("after", retry.after().toMillis()));
+    tx.sql("messages.dead_letter")
+        .updateEach(
+            deadLetters,
+            (call, dead) ->
+                bindObjection(
+                        bindFailure(call, dead.subject(), dead.failure(), dead.attempts()),
+                        dead.objection(),
+                        dead.failure().kind() == FailureKind.CONFLICT)
+                    .bind("inboxHash", dead.claim().hash())
+                    .bind("stackTrace", tx.codec().encodeText(dead.failure().stackTrace())));
+    tx.sql("messages.skip")
+        .updateEach(
+            skips,
+            (call, skip) ->
+                bindObjection(call, skip.objection(), false)
+                    .bind("id", skip.subject().id())
+                    .bind("redrive", redriveId(skip.subject())));
+    tx.sql("messages.delete_settled")
+        .updateEach(
+            settledByRedrive.entrySet(),
+            (call, settled) ->
+                call.bindLongs("ids", settled.getValue())
+                    .bind("redrive", settled.getKey() == NO_REDRIVE ? null : settled.getKey()));
     if (!overtakers.isEmpty()) {
-      handle()
-          .createUpdate(sql.get("overtake"))
-          .bind("keyHashes", uuids(overtakers.stream().map(Subject::keyHash).toList()))
-          .bind("ids", longs(overtakers.stream().map(Subject.Parked::id).toList()))
-          .bind("sentAt", longs(overtakers.stream().map(MessageChanges::overtakesUpTo).toList()))
-          .execute();
+      tx.sql("messages.overtake")
+          .bindUuids("keyHashes", overtakers.stream().map(Subject::keyHash).toList())
+          .bindLongs("ids", overtakers.stream().map(Subject.Parked::id).toList())
+          .bindLongs("sentAt", overtakers.stream().map(MessageChanges::overtakesUpTo).toList())
+          .update();
     }
-    batch(
-        "finish_items",
-        items.entrySet(),
-        (batch, item) ->
-            batch
-                .bind("state", item.getKey().state())
-                .bind("redrive", item.getKey().redriveId())
-                .bind("ids", longs(item.getValue())));
+    tx.sql("messages.finish_items")
+        .updateEach(
+            items.entrySet(),
+            (call, item) ->
+                call.bind("state", item.getKey().state())
+                    .bind("redrive", item.getKey().redriveId())
+                    .bindLongs("ids", item.getValue()));
   }
 
   /** Gives the origins that were stored already. */
@@ -192,43 +177,43 @@ final class MessageChanges {
 
   private void insert(List<Subject.Live> live, Set<UUID> inserted) throws SQLException {
     List<RawMessage> messages = live.stream().map(Subject.Live::message).toList();
-    tx.pointLookups()
-        .query(
-            sql.get("park"),
-            List.of(
-                scope.consumerId(),
-                tx.uuidArray(live.stream().map(Subject::originHash).toList()),
-                tx.uuidArray(live.stream().map(Subject::keyHash).toList()),
-                tx.arrayOf(
-                    "text",
-                    messages.stream().map(m -> m.origin().toString()).toArray(String[]::new)),
-                tx.arrayOf("bytea", messages.stream().map(RawMessage::key).toArray(byte[][]::new)),
-                tx.arrayOf(
-                    "bytea", messages.stream().map(RawMessage::payload).toArray(byte[][]::new)),
-                tx.arrayOf(
-                    "bytea",
-                    messages.stream()
-                        .map(m -> HeaderCodec.encode(m.headers()))
-                        .toArray(byte[][]::new)),
-                messages.stream().mapToLong(RawMessage::timestamp).toArray(),
-                tx.arrayOf("numeric", messages.stream().map(RawMessage::sequenceNumber).toArray())),
-            row -> inserted.add(row.getObject(1, UUID.class)));
+    tx.sql("messages.park")
+        .bind("consumer", scope.consumerId())
+        .bindUuids("originHashes", live.stream().map(Subject::originHash).toList())
+        .bindUuids("keyHashes", live.stream().map(Subject::keyHash).toList())
+        .bindTexts("origins", messages.stream().map(m -> m.origin().toString()).toList())
+        .bindArray("keys", "bytea", messages.stream().map(RawMessage::key).toArray(byte[][]::new))
+        .bindArray(
+            "payloads",
+            "bytea",
+            messages.stream().map(m -> tx.codec().encode(m.payload())).toArray(byte[][]::new))
+        .bindArray(
+            "headers",
+            "bytea",
+            messages.stream()
+                .map(m -> tx.codec().encodeHeaders(m.headers()))
+                .toArray(byte[][]::new))
+        .bindArray(
+            "timestamps", "int8", messages.stream().mapToLong(RawMessage::timestamp).toArray())
+        .bindArray(
+            "sequenceNumbers",
+            "numeric",
+            messages.stream().map(RawMessage::sequenceNumber).toArray())
+        .forEach(row -> inserted.add(row.getObject(1, UUID.class)));
   }
 
-  private PreparedBatch bindFailure(
-      PreparedBatch batch, Subject subject, Failure failure, int attempts) {
-    return batch
-        .bind("originHash", subject.originHash())
+  private SqlCall bindFailure(SqlCall call, Subject subject, Failure failure, int attempts) {
+    return call.bind("originHash", subject.originHash())
         .bind("attempts", attempts)
         .bind("kind", failure.kind().label())
         .bind("cause", failure.cause())
         .bind("summary", failure.summary())
-        .bind("reason", failure.reason())
+        .bind("reason", tx.codec().encodeText(failure.reason()))
+        .bind("shortReason", tx.codec().encodeText(shortened(failure.reason())))
         .bind("instance", scope.registration().instance());
   }
 
-  private static PreparedBatch bindObjection(
-      PreparedBatch batch, @Nullable String objection, boolean conflict) {
+  private SqlCall bindObjection(SqlCall call, @Nullable String objection, boolean conflict) {
     List<String> risks = new ArrayList<>();
     if (conflict) {
       risks.add("conflict");
@@ -236,7 +221,7 @@ final class MessageChanges {
     if (objection != null) {
       risks.add("rule");
     }
-    return batch.bind("risks", texts(risks)).bind("objection", objection);
+    return call.bindTexts("risks", risks).bind("objection", tx.codec().encodeText(objection));
   }
 
   private void finishItem(Subject subject, String state) {
@@ -247,22 +232,11 @@ final class MessageChanges {
     }
   }
 
-  private <T> void batch(String name, Collection<T> changes, BiConsumer<PreparedBatch, T> binder)
-      throws SQLException {
-    if (changes.isEmpty()) {
-      return;
-    }
-    try (PreparedBatch batch = handle().prepareBatch(sql.get(name))) {
-      for (T change : changes) {
-        binder.accept(batch, change);
-        batch.add();
-      }
-      batch.execute();
-    }
-  }
-
-  private Handle handle() throws SQLException {
-    return tx.pointLookups().handle();
+  /** As much of a reason as a message's history keeps for each attempt. */
+  private static String shortened(String reason) {
+    return reason.codePointCount(0, reason.length()) <= HISTORY_REASON_LENGTH
+        ? reason
+        : reason.substring(0, reason.offsetByCodePoints(0, HISTORY_REASON_LENGTH));
   }
 
   /** An import's id says when it was imported, so only its timestamp tells what it came after. */

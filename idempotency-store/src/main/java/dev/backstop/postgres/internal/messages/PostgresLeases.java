@@ -1,13 +1,10 @@
 package dev.backstop.postgres.internal.messages;
 
-import static dev.backstop.postgres.internal.database.Transaction.longs;
-import static dev.backstop.postgres.internal.database.Transaction.uuids;
-
 import dev.backstop.Origin;
-import dev.backstop.postgres.internal.database.HeaderCodec;
+import dev.backstop.postgres.internal.database.ColumnCodec;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
-import dev.backstop.postgres.internal.database.Sql;
+import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.spi.Lease;
 import dev.backstop.spi.Leases;
 import dev.backstop.spi.RawMessage;
@@ -25,8 +22,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Leases keys and reads their parked messages. */
@@ -34,8 +29,6 @@ public final class PostgresLeases implements Leases {
   private static final int MAX_PER_KEY = 500;
 
   private final Scope scope;
-  private final Sql keys;
-  private final Sql messages;
 
   private record DueKey(UUID hash, @Nullable UUID expiredLease, long readThrough) {}
 
@@ -43,8 +36,6 @@ public final class PostgresLeases implements Leases {
 
   public PostgresLeases(Scope scope) {
     this.scope = scope;
-    this.keys = scope.database().sql("keys.sql");
-    this.messages = scope.database().sql("messages.sql");
   }
 
   @Override
@@ -54,67 +45,57 @@ public final class PostgresLeases implements Leases {
         .transaction(
             Limits.SHORT,
             tx -> {
-              Handle handle = tx.pointLookups().handle();
               List<DueKey> due =
-                  handle
-                      .createQuery(keys.get("lock_due"))
+                  tx.sql("keys.lock_due")
                       .bind("consumer", scope.consumerId())
                       .bind("keys", maxKeys)
-                      .map(
-                          (row, context) ->
+                      .list(
+                          row ->
                               new DueKey(
                                   row.getObject(1, UUID.class),
                                   row.getObject(2, UUID.class),
-                                  row.getLong(3)))
-                      .list();
+                                  row.getLong(3)));
               List<LeasedKey> leased = List.of();
               if (!due.isEmpty()) {
-                strike(handle, due);
+                strike(tx, due);
                 int perKey = Math.min(MAX_PER_KEY, Math.max(1, maxMessages / due.size()));
-                leased = lease(handle, due.stream().map(DueKey::hash).toList(), perKey, maxBytes);
+                leased = lease(tx, due.stream().map(DueKey::hash).toList(), perKey, maxBytes);
               }
               Optional<Long> nextDue =
-                  handle
-                      .createQuery(keys.get("next_due"))
+                  tx.sql("keys.next_due")
                       .bind("consumer", scope.consumerId())
-                      .mapTo(Long.class)
-                      .findOne();
+                      .first(row -> row.getObject(1) == null ? null : row.getLong(1));
               return new Batch(leased, nextDue.map(Duration::ofMillis).orElse(null));
             });
   }
 
-  private void strike(Handle handle, List<DueKey> due) {
-    List<DueKey> expired = due.stream().filter(key -> key.expiredLease() != null).toList();
-    if (expired.isEmpty()) {
-      return;
-    }
-    try (PreparedBatch batch = handle.prepareBatch(messages.get("strike"))) {
-      for (DueKey key : expired) {
-        batch
-            .bind("keyHash", key.hash())
-            .bind("token", key.expiredLease())
-            .bind("readThrough", key.readThrough())
-            .add();
-      }
-      batch.execute();
-    }
+  private void strike(Transaction tx, List<DueKey> due) throws SQLException {
+    tx.sql("messages.strike")
+        .updateEach(
+            due.stream().filter(key -> key.expiredLease() != null).toList(),
+            (call, key) ->
+                call.bind("keyHash", key.hash())
+                    .bind("token", key.expiredLease())
+                    .bind("readThrough", key.readThrough()));
   }
 
-  private List<LeasedKey> lease(Handle handle, List<UUID> hashes, int perKey, long maxBytes) {
+  private List<LeasedKey> lease(Transaction tx, List<UUID> hashes, int perKey, long maxBytes)
+      throws SQLException {
     UUID token = UUID.randomUUID();
     Map<UUID, List<Row>> rows =
-        handle
-            .createQuery(messages.get("read"))
-            .bind("hashes", uuids(hashes))
+        tx
+            .sql("messages.read")
+            .bindUuids("hashes", hashes)
             .bind("blocking", scope.blocking())
             .bind("perKey", perKey)
             .bind("bytes", maxBytes)
-            .map(
-                (row, context) ->
+            .list(
+                row ->
                     new Row(
                         parked(row, token),
                         row.getBoolean("due"),
                         row.getBoolean("has_dead_letters")))
+            .stream()
             .collect(Collectors.groupingBy(row -> row.message().keyHash()));
     List<LeasedKey> leased = new ArrayList<>();
     List<Long> readThrough = new ArrayList<>();
@@ -126,13 +107,12 @@ public final class PostgresLeases implements Leases {
               new Lease(hash, token), runnable, !ofKey.isEmpty() && ofKey.get(0).hasDeadLetters()));
       readThrough.add(runnable.isEmpty() ? 0 : runnable.get(runnable.size() - 1).id());
     }
-    handle
-        .createUpdate(keys.get("lease"))
+    tx.sql("keys.lease")
         .bind("token", token)
         .bind("lease", scope.registration().lease().toMillis())
-        .bind("hashes", uuids(hashes))
-        .bind("readThrough", longs(readThrough))
-        .execute();
+        .bindUuids("hashes", hashes)
+        .bindLongs("readThrough", readThrough)
+        .update();
     return leased;
   }
 
@@ -143,15 +123,12 @@ public final class PostgresLeases implements Leases {
         .transaction(
             Limits.SHORT,
             tx ->
-                tx.pointLookups()
-                    .handle()
-                    .createUpdate(keys.get("renew"))
+                tx.sql("keys.renew")
                     .bind("lease", scope.registration().lease().toMillis())
-                    .bind("hashes", uuids(leases.stream().map(Lease::keyHash).toList()))
-                    .bind(
-                        "tokens",
-                        uuids(leases.stream().map(Lease::token).collect(Collectors.toSet())))
-                    .execute());
+                    .bindUuids("hashes", leases.stream().map(Lease::keyHash).toList())
+                    .bindUuids(
+                        "tokens", leases.stream().map(Lease::token).collect(Collectors.toSet()))
+                    .update());
   }
 
   @Override
@@ -166,11 +143,10 @@ public final class PostgresLeases implements Leases {
                 key.refresh();
                 return false;
               }
-              tx.handle()
-                  .createUpdate(messages.get("mark_alone"))
+              tx.sql("messages.mark_alone")
                   .bind("token", message.lease().token())
                   .bind("id", message.id())
-                  .execute();
+                  .update();
               return true;
             });
   }
@@ -184,24 +160,24 @@ public final class PostgresLeases implements Leases {
             tx -> {
               KeyRows key = KeyRows.lock(scope, tx, List.of(lease.keyHash()));
               int retracted =
-                  tx.handle()
-                      .createUpdate(messages.get("retract"))
+                  tx.sql("messages.retract")
                       .bind("keyHash", lease.keyHash())
                       .bind("token", lease.token())
-                      .execute();
+                      .update();
               key.refresh();
               return retracted;
             });
   }
 
-  private static Subject.Parked parked(ResultSet row, UUID token) throws SQLException {
+  private Subject.Parked parked(ResultSet row, UUID token) throws SQLException {
+    ColumnCodec codec = scope.database().codec();
     BigDecimal sequenceNumber = row.getBigDecimal("sequence_number");
     RawMessage message =
         new RawMessage(
             Origin.parse(row.getString("origin")),
             row.getBytes("key"),
-            row.getBytes("payload"),
-            HeaderCodec.decode(row.getBytes("headers")),
+            codec.decode(row.getBytes("payload")),
+            codec.decodeHeaders(row.getBytes("headers")),
             row.getLong("timestamp"),
             sequenceNumber == null ? null : sequenceNumber.toBigInteger());
     return new Subject.Parked(

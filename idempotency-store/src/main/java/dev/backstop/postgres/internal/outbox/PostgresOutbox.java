@@ -2,11 +2,11 @@ package dev.backstop.postgres.internal.outbox;
 
 import dev.backstop.OutgoingMessage;
 import dev.backstop.postgres.internal.database.AsciiText;
-import dev.backstop.postgres.internal.database.HeaderCodec;
+import dev.backstop.postgres.internal.database.ColumnCodec;
+import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
-import dev.backstop.postgres.internal.database.Sql;
-import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.postgres.internal.database.SqlCall;
 import dev.backstop.spi.Hashes;
 import dev.backstop.spi.Outbox;
 import dev.backstop.spi.Write;
@@ -17,22 +17,17 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
-import org.jdbi.v3.core.statement.SqlStatement;
-import org.jdbi.v3.core.statement.StatementContext;
 
 /** The tables {@code outbox} and {@code relay}, as one instance uses them. */
 public final class PostgresOutbox implements Outbox {
   private final Scope scope;
-  private final Sql sql;
+  private final ColumnCodec codec;
   private final UUID token = UUID.randomUUID();
 
   public PostgresOutbox(Scope scope) {
     this.scope = scope;
-    this.sql = scope.database().sql("outbox.sql");
+    this.codec = scope.database().codec();
   }
 
   @Override
@@ -40,7 +35,7 @@ public final class PostgresOutbox implements Outbox {
       String destination, UUID inboxHash, boolean isCopy, UUID id, OutgoingMessage message) {
     byte[] key = message.key();
     return new Write(
-        sql.get("add"),
+        scope.database().statement("outbox.add").text(),
         Arrays.asList(
             scope.consumerId(),
             destination,
@@ -49,75 +44,65 @@ public final class PostgresOutbox implements Outbox {
             id,
             key == null ? id.getLeastSignificantBits() : Hashes.digest(key),
             key,
-            message.payload(),
-            HeaderCodec.encode(message.headers())));
+            codec.encode(message.payload()),
+            codec.encodeHeaders(message.headers())));
   }
 
   @Override
   public boolean lease(String destination) {
     int taken =
         run(
-            handle ->
-                bind(handle.createUpdate(sql.get("lease")), destination)
+            tx ->
+                bind(tx.sql("outbox.lease"), destination)
                     .bind("token", token)
                     .bind("lease", scope.registration().lease().toMillis())
-                    .execute());
+                    .update());
     return taken == 1;
   }
 
   @Override
   public void release(String destination) {
-    run(
-        handle ->
-            bind(handle.createUpdate(sql.get("release")), destination)
-                .bind("token", token)
-                .execute());
+    run(tx -> bind(tx.sql("outbox.release"), destination).bind("token", token).update());
   }
 
   @Override
   public List<Entry> next(String destination, int maxMessages, long maxBytes) {
     return run(
-        handle ->
-            bind(handle.createQuery(sql.get("next")), destination)
+        tx ->
+            bind(tx.sql("outbox.next"), destination)
                 .bind("messages", maxMessages)
                 .bind("bytes", maxBytes)
-                .map(PostgresOutbox::entry)
-                .list());
+                .list(this::entry));
   }
 
   @Override
   public void sent(List<Long> ids) {
-    run(
-        handle ->
-            handle.createUpdate(sql.get("sent")).bind("ids", Transaction.longs(ids)).execute());
+    run(tx -> tx.sql("outbox.sent").bindLongs("ids", ids).update());
   }
 
   @Override
   public void retryLater(List<Retry> retries) {
     run(
-        handle -> {
-          try (PreparedBatch batch = handle.prepareBatch(sql.get("retry_later"))) {
-            for (Retry retry : retries) {
-              batch
-                  .bind("id", retry.id())
-                  .bind("reason", AsciiText.of(retry.reason()))
-                  .bind("after", retry.after().toMillis())
-                  .add();
-            }
-            return batch.execute();
-          }
+        tx -> {
+          tx.sql("outbox.retry_later")
+              .updateEach(
+                  retries,
+                  (call, retry) ->
+                      call.bind("id", retry.id())
+                          .bind("reason", codec.encodeText(AsciiText.of(retry.reason())))
+                          .bind("after", retry.after().toMillis()));
+          return retries.size();
         });
   }
 
   @Override
   public void setAside(long id, String reason) {
     run(
-        handle ->
-            handle
-                .createUpdate(sql.get("set_aside"))
+        tx ->
+            tx.sql("outbox.set_aside")
                 .bind("id", id)
-                .bind("reason", AsciiText.of(reason))
-                .execute());
+                .bind("reason", codec.encodeText(AsciiText.of(reason)))
+                .update());
   }
 
   @Override
@@ -127,10 +112,11 @@ public final class PostgresOutbox implements Outbox {
         .transaction(
             Limits.LONG,
             tx ->
-                tx.handle()
-                    .createQuery(sql.get("backlog"))
+                tx
+                    .sql("outbox.backlog")
                     .bind("consumer", scope.consumerId())
-                    .map((row, context) -> Map.entry(row.getString("destination"), backlog(row)))
+                    .list(row -> Map.entry(row.getString("destination"), backlog(row)))
+                    .stream()
                     .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
   }
 
@@ -139,20 +125,20 @@ public final class PostgresOutbox implements Outbox {
         row.getLong("pending"), row.getLong("set_aside"), Duration.ofMillis(row.getLong("lag")));
   }
 
-  private <R> R run(Function<Handle, R> work) {
-    return scope.database().transaction(Limits.SHORT, tx -> work.apply(tx.pointLookups().handle()));
+  private <R> R run(Database.Work<R> work) {
+    return scope.database().transaction(Limits.SHORT, work);
   }
 
-  private <S extends SqlStatement<S>> S bind(S statement, String destination) {
-    return statement.bind("consumer", scope.consumerId()).bind("destination", destination);
+  private SqlCall bind(SqlCall call, String destination) {
+    return call.bind("consumer", scope.consumerId()).bind("destination", destination);
   }
 
-  private static Entry entry(ResultSet row, StatementContext context) throws SQLException {
-    byte[] payload = row.getBytes("payload");
+  private Entry entry(ResultSet row) throws SQLException {
+    byte[] payload = codec.decode(row.getBytes("payload"));
     byte[] key = row.getBytes("key");
     OutgoingMessage message =
         (payload == null ? OutgoingMessage.tombstone() : OutgoingMessage.of(payload))
-            .withHeaders(HeaderCodec.decode(row.getBytes("headers")));
+            .withHeaders(codec.decodeHeaders(row.getBytes("headers")));
     return new Entry(
         row.getLong("id"),
         row.getObject("message_id", UUID.class),

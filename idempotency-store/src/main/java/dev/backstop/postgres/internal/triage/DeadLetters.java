@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.backstop.FailureKind;
 import dev.backstop.Origin;
-import dev.backstop.postgres.internal.database.HeaderCodec;
+import dev.backstop.postgres.internal.database.ColumnCodec;
 import dev.backstop.triage.DeadLetter;
 import dev.backstop.triage.Details;
 import dev.backstop.triage.Details.Obstacle;
@@ -113,7 +113,7 @@ final class DeadLetters {
         letter,
         List.copyOf(obstacles),
         Rows.risks(row, "accepted_risks"),
-        HeaderCodec.decode(row.getBytes("headers")),
+        new ColumnCodec().decodeHeaders(row.getBytes("headers")),
         Instant.ofEpochMilli(row.getLong("timestamp")),
         Rows.instant(row, "stored_at"),
         size == null ? OptionalInt.empty() : OptionalInt.of(size),

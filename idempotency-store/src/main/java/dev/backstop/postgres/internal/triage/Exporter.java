@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.core.io.SerializedString;
-import dev.backstop.postgres.internal.database.HeaderCodec;
+import dev.backstop.postgres.internal.database.ColumnCodec;
 import dev.backstop.triage.Filter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -69,7 +69,8 @@ final class Exporter {
         payloadText == null ? payload : null,
         editedText,
         editedText == null ? edited : null,
-        HeaderCodec.decode(row.getBytes("headers")).stream().map(Line.Field::of).toList(),
+        new ColumnCodec()
+            .decodeHeaders(row.getBytes("headers")).stream().map(Line.Field::of).toList(),
         row.getLong("timestamp"),
         row.getString("sequence_number"),
         row.getString("kind"),

@@ -1,6 +1,6 @@
 package dev.backstop.postgres.internal.triage;
 
-import dev.backstop.postgres.internal.database.HeaderCodec;
+import dev.backstop.postgres.internal.database.ColumnCodec;
 import dev.backstop.spi.DeadLetterSource;
 import dev.backstop.spi.RawMessage;
 import dev.backstop.spi.StoredText;
@@ -175,7 +175,7 @@ final class Importer {
           .bind("origin", StoredText.of(message.origin().toString(), 2000))
           .bind("key", message.key())
           .bind("payload", message.payload())
-          .bind("headers", HeaderCodec.encode(message.headers()))
+          .bind("headers", new ColumnCodec().encodeHeaders(message.headers()))
           .bind("timestamp", message.timestamp())
           .bind("sequenceNumber", sequenceNumber == null ? null : new BigDecimal(sequenceNumber))
           .bind("attempts", letter.attempts())

@@ -107,7 +107,7 @@ final class Tx {
   LockedKeys lock(int consumerId, Set<UUID> keys) {
     handle(Access.POINT);
     try {
-      return new LockedKeys(KeyRows.lock(database, transaction, consumerId, keys));
+      return new LockedKeys(KeyRows.lock(transaction, consumerId, keys));
     } catch (SQLException e) {
       throw new UnableToExecuteStatementException(e, null);
     }

@@ -3,7 +3,6 @@ package dev.backstop.postgres.internal.upkeep;
 import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
-import dev.backstop.postgres.internal.database.Sql;
 import dev.backstop.postgres.internal.journal.PostgresJournal;
 import dev.backstop.postgres.internal.messages.Inbox;
 import dev.backstop.postgres.internal.triage.RedriveEngine;
@@ -29,7 +28,6 @@ public final class PostgresUpkeep implements Upkeep {
   private final Database database;
   private final Inbox inbox;
   private final PostgresJournal journal;
-  private final Sql sql;
   private final RedriveEngine redrives;
   private final UUID instanceId = UUID.randomUUID();
 
@@ -39,7 +37,6 @@ public final class PostgresUpkeep implements Upkeep {
     this.inbox = inbox;
     this.redrives = new RedriveEngine(database, scope.consumerId());
     this.journal = journal;
-    this.sql = database.sql("upkeep.sql");
   }
 
   @Override
@@ -47,21 +44,18 @@ public final class PostgresUpkeep implements Upkeep {
     return database.transaction(
         Limits.SHORT,
         tx ->
-            tx.handle()
-                .createQuery(sql.get("heartbeat"))
+            tx.sql("upkeep.heartbeat")
                 .bind("id", instanceId)
                 .bind("consumer", scope.consumerId())
                 .bind("name", scope.registration().instance())
                 .bind("pausedBecause", pausedBecause)
-                .mapTo(String.class)
-                .findOne());
+                .first(row -> row.getString(1)));
   }
 
   @Override
   public void leave() {
     database.transaction(
-        Limits.SHORT,
-        tx -> tx.handle().createUpdate(sql.get("leave")).bind("id", instanceId).execute());
+        Limits.SHORT, tx -> tx.sql("upkeep.leave").bind("id", instanceId).update());
   }
 
   @Override
@@ -71,22 +65,19 @@ public final class PostgresUpkeep implements Upkeep {
         Limits.LONG,
         tx -> {
           List<Count> counts =
-              tx.handle()
-                  .createQuery(sql.get("dead_letters"))
+              tx.sql("upkeep.dead_letters")
                   .bind("consumer", scope.consumerId())
-                  .map(
-                      (row, context) ->
+                  .list(
+                      row ->
                           new Count(
                               row.getString("verdict"),
                               row.getLong("dead_letters"),
-                              row.getLong("oldest")))
-                  .list();
-          return tx.handle()
-              .createQuery(sql.get("parked"))
+                              row.getLong("oldest")));
+          return tx.sql("upkeep.parked")
               .bind("consumer", scope.consumerId())
               .bind("blocking", scope.blocking())
-              .map(
-                  (row, context) ->
+              .one(
+                  row ->
                       new Depth(
                           row.getLong("parked"),
                           row.getLong("held_keys"),
@@ -94,8 +85,7 @@ public final class PostgresUpkeep implements Upkeep {
                               .collect(Collectors.toMap(Count::verdict, Count::deadLetters)),
                           Duration.ofMillis(row.getLong("oldest")),
                           Duration.ofMillis(
-                              counts.stream().mapToLong(Count::oldestMillis).max().orElse(0))))
-              .one();
+                              counts.stream().mapToLong(Count::oldestMillis).max().orElse(0))));
         });
   }
 
@@ -104,7 +94,7 @@ public final class PostgresUpkeep implements Upkeep {
     return database.transaction(
         Limits.SHORT,
         tx -> {
-          tx.handle().execute(sql.get("forget_instances"));
+          tx.sql("upkeep.forget_instances").update();
           return Math.max(inbox.prune(tx, PRUNE_BATCH), journal.prune(tx, PRUNE_BATCH))
               == PRUNE_BATCH;
         });
@@ -116,12 +106,10 @@ public final class PostgresUpkeep implements Upkeep {
         database.transaction(
             Limits.SHORT,
             tx ->
-                tx.handle()
-                    .createQuery(sql.get("terminate_stopped"))
+                tx.sql("upkeep.terminate_stopped")
                     .bind("margin", TERMINATION_MARGIN.toMillis())
                     .bind("olderThan", scope.messageLimits().lock().toMillis())
-                    .mapTo(Boolean.class)
-                    .list());
+                    .list(row -> row.getBoolean(1)));
     int terminated = Collections.frequency(old, true);
     if (terminated > 0) {
       log.warn(
