@@ -4,6 +4,7 @@ import static dev.backstop.it.sqs.TestQueue.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.backstop.Origin;
 import dev.backstop.it.support.ManualIntake;
@@ -32,6 +33,7 @@ class SqsDeadLettersTest {
 
   @Test
   void aMovedMessageHasTheOriginItHadInItsSourceQueue() {
+    assumeFalse(Servers.sqsIsMoto(), "moto does not set DeadLetterQueueSourceArn");
     String policy =
         "{\"deadLetterTargetArn\":\"%s\",\"maxReceiveCount\":1}"
             .formatted(letters.attribute(QueueAttributeName.QUEUE_ARN));

@@ -5,6 +5,7 @@ import static dev.backstop.it.support.ManualIntake.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
@@ -112,6 +113,7 @@ class SqsFaultsTest {
 
   @Test
   void asksForALostFifoAnswerAgain() {
+    assumeFalse(Servers.sqsIsMoto(), "moto ignores ReceiveRequestAttemptId");
     TestQueue queue = TestQueue.fifo();
     queue.sendNumbers(0, 3);
     TappedSqs lossy =

@@ -5,10 +5,12 @@ import static dev.backstop.it.sqs.TestQueue.numbers;
 import static dev.backstop.it.support.ManualIntake.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.backstop.Header;
 import dev.backstop.Origin;
 import dev.backstop.it.support.ManualIntake;
+import dev.backstop.it.support.Servers;
 import dev.backstop.spi.Delivery;
 import dev.backstop.spi.RawMessage;
 import dev.backstop.spi.Source;
@@ -41,6 +43,7 @@ class SqsSourceTest {
 
   @Test
   void aBacklogCostsAtMostAQuarterOfACallAMessageEachWithATimeout() {
+    assumeFalse(Servers.sqsIsMoto(), "moto can give one message to two concurrent receives");
     TestQueue queue = TestQueue.standard();
     queue.sendNumbers(0, 1_000);
     TappedSqs sqs = new TappedSqs();
@@ -218,6 +221,7 @@ class SqsSourceTest {
     assertThat(first)
         .map(Delivery::message)
         .allMatch(m -> Arrays.equals(m.key(), "group".getBytes(UTF_8)));
+    assumeFalse(Servers.sqsIsMoto(), "moto's sequence numbers are random");
     assertThat(first).map(d -> d.message().sequenceNumber()).isSorted().doesNotHaveDuplicates();
   }
 
