@@ -134,8 +134,11 @@ final class PropertiesGenerator {
 
   private static String description(Setting<?> setting) {
     String byDefault = setting.describeDefault();
-    return (setting.meaning() + (byDefault.isEmpty() ? "" : " Default: " + byDefault + "."))
-        .replace("`", "");
+    String sentence =
+        byDefault.startsWith("required")
+            ? " It is " + byDefault + "."
+            : byDefault.isEmpty() ? "" : " Default: " + byDefault + ".";
+    return (setting.meaning() + sentence).replace("`", "");
   }
 
   /** Leaves an unchanged file alone, so that it causes no recompilation. */

@@ -95,7 +95,7 @@ final class EffectiveSettings {
                           ? HIDDEN
                           : printable("", byName.each(), entry)));
       return entries;
-    } else if (value instanceof String text && text.contains("://")) {
+    } else if (value instanceof String text && (key.equals("url") || text.contains("://"))) {
       return PARAMETER
           .matcher(USER_INFO.matcher(text).replaceAll("$1" + HIDDEN + "@"))
           .replaceAll("$1" + HIDDEN);

@@ -134,6 +134,19 @@ class SettingsFileTest {
         .contains("give-up-after: " + printed + "\n");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "jdbc:aws-wrapper:postgresql://127.0.0.1:1/shop?password=hunter2",
+        "jdbc:postgresql:shop?password=hunter2",
+        "jdbc:postgresql:///shop?cloudSqlInstance=a:b:c&password=hunter2"
+      })
+  void anyJdbcUrlIsTakenAndPrintedWithoutItsPassword(String url) throws IOException {
+    Checked checked = check(VALID.replace("postgres://127.0.0.1:1/shop", url));
+    assertThat(checked.status()).as(checked.err()).isZero();
+    assertThat(checked.out()).doesNotContain("hunter2");
+  }
+
   @Test
   void variableIsAValueAndNeverYaml() throws IOException {
     Checked checked =

@@ -33,7 +33,7 @@ final class RefusedSettings {
   <V> void apply(SettingValues values, Setting<V> setting, Consumer<V> setter) {
     V value = values.given(setting);
     if (value != null) {
-      attempt(setting.key(), () -> setter.accept(value));
+      attempt(setting.key(), () -> setter.accept(setting.checked(value)));
     }
   }
 

@@ -19,7 +19,7 @@ public final class StoreSection {
                   String.class,
                   "A `jdbc:postgresql://` or `postgres://` URL. The store then opens its own"
                       + " pool, which Spring's transactions cannot join.")
-              .otherwise("required; in Spring, the application's `DataSource`"));
+              .otherwise("required, except that Spring uses the application's `DataSource`"));
 
   public static final Setting<String> USER =
       SECTION.add(
@@ -34,8 +34,8 @@ public final class StoreSection {
           Setting.of(
                   "pool-size",
                   Integer.class,
-                  "The most connections, at least 3. Handlers cannot use a quarter of them,"
-                      + " and at least 2, which Backstop keeps for its own work.")
+                  "The most connections, at least 3. Backstop keeps a quarter of them, and at"
+                      + " least 2, for its own work. Handlers share the rest.")
               .byDefault(16)
               .otherwise("or the size of the application's HikariCP pool"));
 
