@@ -90,16 +90,19 @@ final class Engine {
   ConsumerHealth health() {
     ConsumerHealth broker = receiver.health();
     Optional<String> complaint = watchdog.complaint();
+    Optional<String> denied = env.publisher().accessDenied();
     String detail =
         Stream.of(
                 complaint.orElse(""),
                 Objects.toString(env.brakes().pausedBecause(), ""),
                 broker.detail(),
+                denied.orElse(""),
                 breaker.isOpen() ? "the consumer's breaker is open" : "")
             .filter(part -> !part.isEmpty())
             .collect(Collectors.joining("; "));
     boolean live = broker.live() && complaint.isEmpty();
-    return new ConsumerHealth(live, live && broker.ready() && env.storeHealth().isUp(), detail);
+    return new ConsumerHealth(
+        live, live && broker.ready() && denied.isEmpty() && env.storeHealth().isUp(), detail);
   }
 
   /** Stops receiving, drains, flushes and closes, in that order. */

@@ -24,6 +24,15 @@ public interface Sender extends AutoCloseable {
     return send(messages);
   }
 
+  /**
+   * Why the broker turns this sender away, while it refuses the credentials or a permission. Unlike
+   * an outage, that does not pass by itself, so the consumer is not ready. Thread-safe; makes no
+   * call.
+   */
+  default Optional<String> accessDenied() {
+    return Optional.empty();
+  }
+
   @Override
   void close();
 

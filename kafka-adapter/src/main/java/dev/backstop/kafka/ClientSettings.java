@@ -3,6 +3,7 @@ package dev.backstop.kafka;
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.BackstopException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
@@ -22,10 +24,20 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
-/** The properties of Kafka's clients: our defaults, then the user's, then those we rely on. */
+/**
+ * The properties of Kafka's clients: our defaults, then the user's, then those we rely on. Where
+ * Kafka checks one property against another, our default for either follows the user's other.
+ */
 final class ClientSettings {
   /** A property that we set. A user may repeat its value, if it has a fixed one. */
   private record Reserved(String name, @Nullable String value, String why) {}
+
+  private static final String REQUEST_TIMEOUT = CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG;
+  private static final String API_TIMEOUT = CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG;
+  private static final String HEARTBEAT = ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG;
+  private static final String SESSION_TIMEOUT = ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG;
+  private static final String LINGER = ProducerConfig.LINGER_MS_CONFIG;
+  private static final String DELIVERY_TIMEOUT = ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG;
 
   private static final String BYTES_IN = ByteArrayDeserializer.class.getName();
   private static final String BYTES_OUT = ByteArraySerializer.class.getName();
@@ -101,50 +113,91 @@ final class ClientSettings {
         .collect(Collectors.joining(","));
   }
 
-  Map<String, Object> forConsumer(String group) {
+  /** Whether groups rebalance under the classic protocol, rather than that of KIP-848. */
+  boolean classicProtocol() {
+    Object protocol = user.getOrDefault(ConsumerConfig.GROUP_PROTOCOL_CONFIG, "classic");
+    return protocol.toString().trim().equalsIgnoreCase("classic");
+  }
+
+  Map<String, Object> forConsumer(@Nullable String group) {
     Map<String, Object> defaults = new HashMap<>();
-    defaults.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 16 << 20);
+    defaults.put(
+        ConsumerConfig.FETCH_MAX_BYTES_CONFIG,
+        toInt(Math.max(16 << 20, number(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 0))));
     defaults.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
-    String protocol = user.getOrDefault(ConsumerConfig.GROUP_PROTOCOL_CONFIG, "classic").toString();
-    if (protocol.trim().equalsIgnoreCase("classic")) {
+    // A consumer learns of a new partition only when it refreshes its metadata.
+    defaults.put(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 15_000);
+    if (classicProtocol()) {
       defaults.put(ConsumerConfig.GROUP_PROTOCOL_CONFIG, "classic");
       // Range is what a group of Spring Kafka or plain consumers has in common with us.
       defaults.put(
           ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG,
           List.of(CooperativeStickyAssignor.class.getName(), RangeAssignor.class.getName()));
-      defaults.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
+      defaults.put(HEARTBEAT, toInt(Math.min(1_000, number(SESSION_TIMEOUT, 15_000) / 3)));
       // A static member's session is meant to outlast its restart.
       if (!user.containsKey(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG)) {
-        defaults.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 15_000);
+        defaults.put(SESSION_TIMEOUT, toInt(Math.max(15_000, 3 * number(HEARTBEAT, 0))));
       }
     }
     Map<String, Object> properties = over(defaults, CONSUMER);
-    properties.put(ConsumerConfig.GROUP_ID_CONFIG, group);
+    if (group != null) {
+      properties.put(ConsumerConfig.GROUP_ID_CONFIG, group);
+    }
     return properties;
   }
 
   Map<String, Object> forProducer() {
+    long linger = number(LINGER, 0);
+    long request = producerRequestMillis();
     return over(
         Map.of(
-            ProducerConfig.LINGER_MS_CONFIG,
+            LINGER,
             0,
-            ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG,
-            15_000,
+            REQUEST_TIMEOUT,
+            toInt(request),
+            DELIVERY_TIMEOUT,
+            toInt(Math.max(15_000, linger + request + 5_000)),
             ProducerConfig.MAX_BLOCK_MS_CONFIG,
-            5_000,
-            ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG,
-            10_000),
+            5_000),
         PRODUCER);
+  }
+
+  /** How long a sender waits for its receipts: long enough for one request to time out. */
+  Duration sendTimeout() {
+    return Duration.ofMillis(
+        Math.max(20_000, number(LINGER, 0) + producerRequestMillis() + 10_000));
+  }
+
+  private long producerRequestMillis() {
+    long room = number(DELIVERY_TIMEOUT, Integer.MAX_VALUE) - number(LINGER, 0);
+    return number(REQUEST_TIMEOUT, Math.max(1, Math.min(10_000, room)));
   }
 
   /** Keeps unknown names, which login modules and other plug-ins may read. */
   Map<String, Object> forAdmin() {
     Map<String, Object> properties = over(Map.of(), List.of());
+    // Only the admin client refuses a request timeout that is longer than that of the whole call.
+    long call = number(API_TIMEOUT, Math.max(10_000, number(REQUEST_TIMEOUT, 0)));
+    properties.put(API_TIMEOUT, toInt(call));
+    properties.put(REQUEST_TIMEOUT, toInt(Math.min(call, number(REQUEST_TIMEOUT, 30_000))));
     Set<String> foreign = new HashSet<>(ConsumerConfig.configNames());
     foreign.addAll(ProducerConfig.configNames());
     foreign.removeAll(AdminClientConfig.configNames());
     properties.keySet().removeAll(foreign);
     return properties;
+  }
+
+  /** The user's value. One that is no number is left for the client to refuse by name. */
+  long number(String name, long otherwise) {
+    try {
+      return Long.parseLong(String.valueOf(user.get(name)).trim());
+    } catch (NumberFormatException e) {
+      return otherwise;
+    }
+  }
+
+  private static int toInt(long value) {
+    return (int) Math.min(Integer.MAX_VALUE, value);
   }
 
   /** Makes a client, and digs out the reason if its properties are wrong. */

@@ -11,13 +11,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
-import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.clients.admin.DescribeConfigsOptions;
-import org.apache.kafka.clients.admin.DescribeTopicsOptions;
-import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
-import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -29,32 +24,48 @@ import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Questions to the cluster, each in bounded time and failing with words an operator can use. */
+/**
+ * Questions to the cluster, each in bounded time and failing with words an operator can use.
+ * Connects on first use. Thread-safe.
+ */
 final class ClusterAdmin implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(ClusterAdmin.class);
-  private static final int DEFAULT_TIMEOUT_MILLIS = 10_000;
 
-  private final String address;
-  private final int timeoutMillis;
-  private final Admin admin;
+  private final ClientSettings settings;
+  private @Nullable Admin client;
+  private boolean closed;
 
   ClusterAdmin(ClientSettings settings) {
-    Map<String, Object> properties = settings.forAdmin();
-    address = settings.bootstrapServers();
-    admin = settings.create(() -> Admin.create(properties));
-    Object timeout = properties.get(CommonClientConfigs.DEFAULT_API_TIMEOUT_MS_CONFIG);
-    timeoutMillis =
-        timeout == null ? DEFAULT_TIMEOUT_MILLIS : Integer.parseInt(timeout.toString().trim());
+    this.settings = settings;
+  }
+
+  private synchronized Admin admin() {
+    if (closed) {
+      throw new IllegalStateException("The connection to Kafka is closed");
+    }
+    if (client == null) {
+      client = settings.create(() -> Admin.create(settings.forAdmin()));
+    }
+    return client;
+  }
+
+  /**
+   * Makes the next question use a new client. Kafka's repeats a refusal of its credentials for
+   * minutes without asking again, and before 4.0 it never returns to the bootstrap servers.
+   */
+  synchronized void disconnect() {
+    if (client != null) {
+      client.close(Duration.ZERO);
+      client = null;
+    }
   }
 
   List<TopicDescription> describe(List<String> topics) {
-    var answers =
-        admin
-            .describeTopics(topics, new DescribeTopicsOptions().timeoutMs(timeoutMillis))
-            .topicNameValues();
+    var answers = admin().describeTopics(topics).topicNameValues();
     return topics.stream()
         .map(topic -> await(requireNonNull(answers.get(topic)), "topic '" + topic + "'"))
         .toList();
@@ -73,10 +84,9 @@ final class ClusterAdmin implements AutoCloseable {
   /** The topic's settings; none if we may not see them, since writing does not need that right. */
   Map<String, String> configIfAllowed(String topic) {
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-    var options = new DescribeConfigsOptions().timeoutMs(timeoutMillis);
     try {
       return requireNonNull(
-              await(admin.describeConfigs(List.of(resource), options).all(), topic).get(resource))
+              await(admin().describeConfigs(List.of(resource)).all(), topic).get(resource))
           .entries()
           .stream()
           .filter(entry -> entry.value() != null)
@@ -87,10 +97,9 @@ final class ClusterAdmin implements AutoCloseable {
   }
 
   Map<TopicPartition, Long> committed(String group) {
-    var options = new ListConsumerGroupOffsetsOptions().timeoutMs(timeoutMillis);
     Map<TopicPartition, OffsetAndMetadata> answer =
         await(
-            admin.listConsumerGroupOffsets(group, options).partitionsToOffsetAndMetadata(),
+            admin().listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata(),
             "group '" + group + "'");
     Map<TopicPartition, Long> offsets = new HashMap<>();
     answer.forEach(
@@ -105,9 +114,10 @@ final class ClusterAdmin implements AutoCloseable {
   /** Leaves out partitions that did not answer, so that one without a leader hides no other. */
   Map<TopicPartition, Long> offsets(Set<TopicPartition> partitions, OffsetSpec spec) {
     var answers =
-        admin.listOffsets(
-            partitions.stream().collect(Collectors.toMap(partition -> partition, unused -> spec)),
-            new ListOffsetsOptions().timeoutMs(timeoutMillis));
+        admin()
+            .listOffsets(
+                partitions.stream()
+                    .collect(Collectors.toMap(partition -> partition, unused -> spec)));
     Map<TopicPartition, Long> offsets = new HashMap<>();
     for (TopicPartition partition : partitions) {
       try {
@@ -137,10 +147,8 @@ final class ClusterAdmin implements AutoCloseable {
           "did not answer in time about %s. Check the address, that the broker is up, and"
                   .formatted(subject)
               + " security.protocol.";
-    } else if (cause instanceof AuthenticationException) {
-      problem =
-          "refused the credentials (%s). Check the sasl.* and ssl.* properties."
-              .formatted(cause.getMessage());
+    } else if (cause instanceof AuthenticationException refused) {
+      problem = AccessDenials.refusedCredentials(refused);
     } else if (cause instanceof AuthorizationException) {
       problem = "denies access to %s. Grant it in the cluster's ACLs.".formatted(subject);
     } else if (cause instanceof UnknownTopicOrPartitionException
@@ -149,11 +157,12 @@ final class ClusterAdmin implements AutoCloseable {
     } else {
       problem = "failed on %s: %s".formatted(subject, cause);
     }
-    return new BackstopException("Kafka at " + address + " " + problem, cause);
+    return new BackstopException("Kafka at " + settings.bootstrapServers() + " " + problem, cause);
   }
 
   @Override
-  public void close() {
-    admin.close(Duration.ZERO);
+  public synchronized void close() {
+    closed = true;
+    disconnect();
   }
 }

@@ -16,12 +16,15 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Looks at the cluster from a thread of its own, for what a consumer cannot see: whether a silent
- * broker is there, the backlog of the whole group, and topics that were created anew.
+ * broker is there, the backlog of the whole group, and topics that were created anew or grew.
  */
 final class ClusterMonitor implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(ClusterMonitor.class);
   private static final String DESCRIBE = "see its topics";
   private static final long INTERVAL_SECONDS = 5;
 
@@ -31,6 +34,7 @@ final class ClusterMonitor implements AutoCloseable {
   private final KafkaMeters meters;
   private final OngoingFailures failures;
   private final Map<String, Uuid> topicIds = new HashMap<>();
+  private final Map<String, Integer> partitionCounts = new HashMap<>();
   private final Queue<String> recreated = new ConcurrentLinkedQueue<>();
   private final ScheduledExecutorService thread;
 
@@ -38,6 +42,7 @@ final class ClusterMonitor implements AutoCloseable {
       ClusterAdmin cluster,
       String group,
       List<TopicDescription> topics,
+      Set<TopicPartition> committed,
       KafkaMeters meters,
       OngoingFailures failures,
       ThreadFactory threads) {
@@ -47,6 +52,10 @@ final class ClusterMonitor implements AutoCloseable {
     this.meters = meters;
     this.failures = failures;
     topics.forEach(topic -> topicIds.put(topic.name(), topic.topicId()));
+    // A group commits to every partition that it is given, so this shows growth while it was down.
+    committed.forEach(
+        known -> partitionCounts.merge(known.topic(), known.partition() + 1, Math::max));
+    topics.forEach(topic -> partitionCounts.putIfAbsent(topic.name(), topic.partitions().size()));
     thread = Executors.newSingleThreadScheduledExecutor(threads);
   }
 
@@ -66,15 +75,36 @@ final class ClusterMonitor implements AutoCloseable {
         Uuid before = topicIds.put(topic.name(), topic.topicId());
         if (!topic.topicId().equals(before) && !Uuid.ZERO_UUID.equals(before)) {
           recreated.add(topic.name());
+          partitionCounts.remove(topic.name());
         }
+        warnIfGrown(topic);
       }
       meters.backlog((double) backlog(ClusterAdmin.partitions(described)));
       failures.clear(DESCRIBE);
     } catch (RuntimeException e) {
       if (!thread.isShutdown()) {
+        cluster.disconnect();
         meters.backlog(Double.NaN);
         failures.report(DESCRIBE, String.valueOf(e.getMessage()));
       }
+    }
+  }
+
+  private void warnIfGrown(TopicDescription topic) {
+    int count = topic.partitions().size();
+    int before = partitionCounts.getOrDefault(topic.name(), count);
+    // The larger, because a broker that lags may still give the old count.
+    partitionCounts.put(topic.name(), Math.max(before, count));
+    if (count > before) {
+      log.warn(
+          "Topic {} has {} partitions, where group {} knew of {}. Keys may have moved to another"
+              + " partition, and order is not kept between a key's messages from before and after"
+              + " the move. Before you redrive an older dead letter, check whether its key has newer"
+              + " messages: its verdict may be safe even so.",
+          topic.name(),
+          count,
+          group,
+          before);
     }
   }
 

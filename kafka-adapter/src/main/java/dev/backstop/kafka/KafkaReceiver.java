@@ -2,13 +2,13 @@ package dev.backstop.kafka;
 
 import dev.backstop.ConsumerHealth;
 import dev.backstop.spi.Intake;
-import dev.backstop.spi.Receiver;
 import dev.backstop.spi.OngoingFailures;
+import dev.backstop.spi.Receiver;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,14 +37,15 @@ final class KafkaReceiver implements Receiver {
     ClusterAdmin cluster = new ClusterAdmin(settings);
     try {
       List<TopicDescription> described = cluster.describe(topics);
-      cluster.committed(group); // fails now if the group is denied to us
-      KafkaConsumer<byte[], byte[]> client =
-          settings.create(() -> new KafkaConsumer<>(settings.forConsumer(group)));
+      // This also fails the start if the group is denied to us.
+      Set<TopicPartition> committed = cluster.committed(group).keySet();
+      GroupClients clients = new GroupClients(settings, group, topics);
+      Consumer<byte[], byte[]> client = clients.create();
       // A partition that is added later has no history to skip.
       Set<TopicPartition> startAtEnd =
           startFrom == KafkaSource.StartFrom.LATEST ? ClusterAdmin.partitions(described) : Set.of();
       KafkaReceiver receiver =
-          new KafkaReceiver(cluster, client, described, group, startAtEnd, intake);
+          new KafkaReceiver(cluster, clients, client, described, committed, startAtEnd, intake);
       intake.onRoom(receiver.loop::wake);
       receiver.monitor.start();
       receiver.thread.start();
@@ -57,9 +58,10 @@ final class KafkaReceiver implements Receiver {
 
   private KafkaReceiver(
       ClusterAdmin cluster,
-      KafkaConsumer<byte[], byte[]> client,
+      GroupClients clients,
+      Consumer<byte[], byte[]> client,
       List<TopicDescription> topics,
-      String group,
+      Set<TopicPartition> committed,
       Set<TopicPartition> startAtEnd,
       Intake intake) {
     String name = "backstop-" + intake.consumer() + "-kafka";
@@ -67,9 +69,14 @@ final class KafkaReceiver implements Receiver {
     failures = new OngoingFailures(KafkaReceiver.class, intake.consumer());
     monitor =
         new ClusterMonitor(
-            cluster, group, topics, meters, failures, task -> daemon(task, name + "-monitor"));
-    List<String> names = topics.stream().map(TopicDescription::name).toList();
-    loop = new PollLoop(client, intake, monitor, meters, failures, names, startAtEnd);
+            cluster,
+            clients.group(),
+            topics,
+            committed,
+            meters,
+            failures,
+            task -> daemon(task, name + "-monitor"));
+    loop = new PollLoop(clients, client, intake, monitor, meters, failures, startAtEnd);
     thread = daemon(loop, name);
   }
 

@@ -40,7 +40,11 @@ import org.jspecify.annotations.Nullable;
  * that it had given up on.
  */
 final class KafkaSender implements Sender {
-  private static final Duration TIMEOUT = Duration.ofSeconds(20);
+  /**
+   * Several retries of the relay. After that, another instance must have taken the sending over.
+   */
+  private static final long DENIAL_LIFETIME = Duration.ofMinutes(1).toNanos();
+
   private static final int DEFAULT_MAX_BYTES = 1 << 20;
 
   /** Upper bounds of what Kafka's format adds. */
@@ -53,11 +57,14 @@ final class KafkaSender implements Sender {
       new Receipt(Status.FAILED, "not sent, because an earlier message failed or took too long");
 
   private final String topic;
+  private final Duration timeout;
   private final long maxBytes;
   private final boolean compacted;
   private final Supplier<Producer<byte[], byte[]>> producers;
   private volatile Producer<byte[], byte[]> producer;
   private volatile boolean closed;
+  private volatile @Nullable String denial;
+  private volatile long deniedAt;
   private boolean broken;
 
   static KafkaSender open(ClientSettings settings, String topic) {
@@ -69,34 +76,44 @@ final class KafkaSender implements Sender {
     Map<String, Object> properties = settings.forProducer();
     String topicLimit = config.get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG);
     long topicBytes = topicLimit == null ? DEFAULT_MAX_BYTES : Long.parseLong(topicLimit);
-    properties.putIfAbsent(
-        ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
-        (int) Math.min(32 << 20, Math.max(DEFAULT_MAX_BYTES, topicBytes)));
-    long maxBytes =
-        Long.parseLong(
-            String.valueOf(properties.get(ProducerConfig.MAX_REQUEST_SIZE_CONFIG)).trim());
+    int requestBytes = (int) Math.min(32 << 20, Math.max(DEFAULT_MAX_BYTES, topicBytes));
+    properties.putIfAbsent(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, requestBytes);
+    long maxBytes = settings.number(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, requestBytes);
     // The producer's limit counts bytes before compression, and the topic's after it.
     if (topicLimit != null
         && properties.getOrDefault(ProducerConfig.COMPRESSION_TYPE_CONFIG, "none").equals("none")) {
       maxBytes = Math.min(maxBytes, topicBytes);
     }
+    Supplier<Producer<byte[], byte[]>> producers =
+        () -> settings.create(() -> new KafkaProducer<>(properties));
     return new KafkaSender(
         topic,
+        settings.sendTimeout(),
         maxBytes,
         config.getOrDefault(TopicConfig.CLEANUP_POLICY_CONFIG, "").contains("compact"),
-        () -> settings.create(() -> new KafkaProducer<>(properties)));
+        producers,
+        producers.get());
   }
 
   private KafkaSender(
       String topic,
+      Duration timeout,
       long maxBytes,
       boolean compacted,
-      Supplier<Producer<byte[], byte[]>> producers) {
+      Supplier<Producer<byte[], byte[]>> producers,
+      Producer<byte[], byte[]> producer) {
     this.topic = topic;
+    this.timeout = timeout;
     this.maxBytes = maxBytes;
     this.compacted = compacted;
     this.producers = producers;
-    this.producer = producers.get();
+    this.producer = producer;
+  }
+
+  @Override
+  public Optional<String> accessDenied() {
+    return Optional.ofNullable(denial)
+        .filter(unused -> System.nanoTime() - deniedAt < DENIAL_LIFETIME + timeout.toNanos());
   }
 
   @Override
@@ -128,7 +145,7 @@ final class KafkaSender implements Sender {
       producer = producers.get();
       broken = false;
     }
-    long deadline = System.nanoTime() + TIMEOUT.toNanos();
+    long deadline = System.nanoTime() + timeout.toNanos();
     Receipt[] receipts = new Receipt[messages.size()];
     Arrays.fill(receipts, NOT_TRIED);
     List<Deque<Integer>> lanes = lanes(messages);
@@ -178,6 +195,7 @@ final class KafkaSender implements Sender {
   private Receipt await(Future<?> sending, long deadline) {
     try {
       sending.get(Math.max(0, deadline - System.nanoTime()), TimeUnit.NANOSECONDS);
+      denial = null;
       return SENT;
     } catch (ExecutionException e) {
       Throwable cause = requireNonNull(e.getCause());
@@ -188,9 +206,14 @@ final class KafkaSender implements Sender {
       }
       // After some errors, such as a denied write, an idempotent producer fails for good.
       broken |= !(cause instanceof RetriableException);
-      return new Receipt(Status.FAILED, cause.toString());
+      Optional<String> denied = AccessDenials.ofWriting(cause, topic);
+      if (denied.isPresent()) {
+        deniedAt = System.nanoTime();
+        denial = denied.get();
+      }
+      return new Receipt(Status.FAILED, denied.orElseGet(cause::toString));
     } catch (TimeoutException e) {
-      return new Receipt(Status.FAILED, "Kafka did not answer in " + TIMEOUT.toSeconds() + " s");
+      return new Receipt(Status.FAILED, "Kafka did not answer in " + timeout.toSeconds() + " s");
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return new Receipt(Status.FAILED, "interrupted");

@@ -87,12 +87,15 @@ public final class KafkaSource implements Source {
       return this;
     }
 
-    /** The topics to read. They must exist when the consumer starts. */
+    /**
+     * The topics to read. They must exist when the consumer starts. They share one set of
+     * idempotency keys, so put the topic in the key if the same id can occur on two of them.
+     */
     public Builder topics(String... topics) {
       return topics(List.of(topics));
     }
 
-    /** The topics to read. They must exist when the consumer starts. */
+    /** Like {@link #topics(String...)}. */
     public Builder topics(Collection<String> topics) {
       this.topics = List.copyOf(new LinkedHashSet<>(topics));
       return this;

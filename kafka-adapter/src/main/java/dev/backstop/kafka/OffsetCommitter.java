@@ -25,12 +25,14 @@ final class OffsetCommitter {
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
   private final Consumer<byte[], byte[]> client;
+  private final GroupClients clients;
   private final OngoingFailures failures;
   private boolean inFlight;
   private long lastStart = System.nanoTime() - INTERVAL;
   private long lastFailure = System.nanoTime() - PAUSE_AFTER_FAILURE;
 
-  OffsetCommitter(Consumer<byte[], byte[]> client, OngoingFailures failures) {
+  OffsetCommitter(Consumer<byte[], byte[]> client, GroupClients clients, OngoingFailures failures) {
+    this.clients = clients;
     this.client = client;
     this.failures = failures;
   }
@@ -104,7 +106,7 @@ final class OffsetCommitter {
       failures.clear(COMMIT);
     } else {
       lastFailure = System.nanoTime();
-      failures.reportIfLasting(COMMIT, failure.toString());
+      failures.reportIfLasting(COMMIT, clients.explain(failure));
     }
   }
 

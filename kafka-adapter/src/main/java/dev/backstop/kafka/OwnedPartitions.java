@@ -45,7 +45,10 @@ final class OwnedPartitions implements ConsumerRebalanceListener {
 
   private long nextStart = System.nanoTime();
 
-  /** Partitions in {@code startAtEnd} skip their history if the group has no offset for them. */
+  /**
+   * Partitions in {@code startAtEnd} skip their history if the group has no offset for them. Each
+   * is removed from that set once it has started.
+   */
   OwnedPartitions(
       Consumer<byte[], byte[]> client,
       Intake intake,
@@ -58,7 +61,7 @@ final class OwnedPartitions implements ConsumerRebalanceListener {
     this.committer = committer;
     this.meters = meters;
     this.failures = failures;
-    this.startAtEnd = new HashSet<>(startAtEnd);
+    this.startAtEnd = startAtEnd;
   }
 
   /** The action under which one partition's failures are reported. */

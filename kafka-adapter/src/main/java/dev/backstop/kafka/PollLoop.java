@@ -31,16 +31,26 @@ import org.apache.kafka.common.errors.UnreleasedInstanceIdException;
 import org.apache.kafka.common.errors.UnsupportedAssignorException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The one thread that touches the Kafka consumer. It holds at most one poll's records that the
  * intake has not taken, and while it does, polls with every partition paused to stay in the group.
  */
 final class PollLoop implements Runnable {
+  private static final Logger log = LoggerFactory.getLogger(PollLoop.class);
   private static final String POLL = "poll Kafka";
   private static final Duration TURN = Duration.ofMillis(100);
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(3);
   private static final long UNREADABLE_PAUSE = Duration.ofSeconds(5).toNanos();
+  private static final long REPLACEMENT_PAUSE = Duration.ofSeconds(2).toNanos();
+
+  /**
+   * A client that is turned away fails only some of its polls, and returns nothing from the rest.
+   */
+  private static final long QUIET_AFTER_FAILURE = Duration.ofSeconds(5).toNanos();
+
   private static final List<Class<? extends KafkaException>> FATAL =
       List.of(
           FencedInstanceIdException.class,
@@ -52,17 +62,24 @@ final class PollLoop implements Runnable {
           UnsupportedVersionException.class,
           InterruptException.class);
 
-  private final Consumer<byte[], byte[]> client;
+  private final GroupClients clients;
   private final Intake intake;
   private final ClusterMonitor monitor;
   private final KafkaMeters meters;
   private final OngoingFailures failures;
-  private final OffsetCommitter committer;
-  private final OwnedPartitions owned;
+  private final Set<TopicPartition> startAtEnd;
 
   /** Partitions whose next batch is corrupt, with when to try each again. */
   private final Map<TopicPartition, Long> unreadable = new HashMap<>();
 
+  // These three are replaced together.
+  private Consumer<byte[], byte[]> client;
+  private OffsetCommitter committer;
+  private OwnedPartitions owned;
+
+  private boolean clientSpent;
+  private boolean rejoining;
+  private long lastFailure = System.nanoTime() - QUIET_AFTER_FAILURE;
   private boolean paused;
   private long lastPoll = System.nanoTime();
   private long lastSweep = System.nanoTime();
@@ -72,21 +89,26 @@ final class PollLoop implements Runnable {
   private volatile boolean closing;
 
   PollLoop(
+      GroupClients clients,
       Consumer<byte[], byte[]> client,
       Intake intake,
       ClusterMonitor monitor,
       KafkaMeters meters,
       OngoingFailures failures,
-      List<String> topics,
       Set<TopicPartition> startAtEnd) {
-    this.client = client;
+    this.clients = clients;
     this.intake = intake;
     this.monitor = monitor;
     this.meters = meters;
     this.failures = failures;
-    committer = new OffsetCommitter(client, failures);
-    owned = new OwnedPartitions(client, intake, committer, meters, failures, startAtEnd);
-    client.subscribe(topics, owned);
+    this.startAtEnd = new HashSet<>(startAtEnd);
+    use(client);
+  }
+
+  private void use(Consumer<byte[], byte[]> fresh) {
+    client = fresh;
+    committer = new OffsetCommitter(fresh, clients, failures);
+    owned = new OwnedPartitions(fresh, intake, committer, meters, failures, startAtEnd);
   }
 
   void stop() {
@@ -113,10 +135,15 @@ final class PollLoop implements Runnable {
   @Override
   public void run() {
     try {
+      client.subscribe(clients.topics(), owned);
       while (!closing) {
         lastTurn = System.nanoTime();
         try {
-          turn();
+          if (clientSpent) {
+            replaceClientIfDue();
+          } else {
+            turn();
+          }
         } catch (KafkaException e) {
           survive(e);
         }
@@ -127,12 +154,40 @@ final class PollLoop implements Runnable {
               "Consumer %s cannot go on reading from Kafka: %s".formatted(intake.consumer(), e),
               e));
     } finally {
+      leave();
+    }
+  }
+
+  private void leave() {
+    try {
+      owned.handBackAll();
+    } finally {
       try {
-        owned.handBackAll();
-      } finally {
         ClientVersions.close(client, CLOSE_TIMEOUT);
+      } catch (KafkaException e) {
+        log.warn(
+            "Consumer {} could not leave its group: {}", intake.consumer(), clients.explain(e));
       }
     }
+  }
+
+  private void replaceClientIfDue() {
+    if (stopped || System.nanoTime() - lastFailure < REPLACEMENT_PAUSE) {
+      LockSupport.parkNanos(TURN.toNanos());
+      return;
+    }
+    try {
+      Consumer<byte[], byte[]> fresh = clients.create();
+      leave();
+      use(fresh);
+      client.subscribe(clients.topics(), owned);
+      unreadable.clear();
+      clientSpent = false;
+      rejoining = true;
+    } catch (BackstopException e) {
+      failures.report(POLL, String.valueOf(e.getMessage()));
+    }
+    lastFailure = System.nanoTime(); // the new client has yet to show that it is let in
   }
 
   private void turn() {
@@ -239,7 +294,10 @@ final class PollLoop implements Runnable {
       ConsumerRecords<byte[], byte[]> records = client.poll(timeout);
       records.partitions().forEach(partition -> track(partition, records.records(partition)));
       ClientVersions.nextOffsets(records).orElseGet(this::positions).forEach(this::advance);
-      failures.clear(POLL);
+      if (System.nanoTime() - lastFailure > QUIET_AFTER_FAILURE) {
+        failures.clear(POLL);
+        rejoining = false;
+      }
     } catch (NoOffsetForPartitionException e) {
       // A partition that is new to the group; the next turn finds where it starts.
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
@@ -282,14 +340,13 @@ final class PollLoop implements Runnable {
   }
 
   private void survive(KafkaException failure) {
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      for (Class<?> fatal : FATAL) {
-        if (fatal.isInstance(cause)) {
-          throw failure;
-        }
-      }
+    // A client that we replaced may hold our instance id until its session ends.
+    boolean ownId =
+        rejoining && KafkaCauses.find(failure, UnreleasedInstanceIdException.class) != null;
+    if (!ownId && FATAL.stream().anyMatch(fatal -> KafkaCauses.find(failure, fatal) != null)) {
+      throw failure;
     }
-    String reason = failure + (failure.getCause() == null ? "" : " (" + failure.getCause() + ")");
+    String reason = clients.explain(failure);
     // Only its text says which partition holds a corrupt batch, and it would block all the others.
     for (TopicPartition partition : owned.started().keySet()) {
       if (Pattern.compile(" " + Pattern.quote(partition.toString()) + "(\\.? |$)")
@@ -302,6 +359,8 @@ final class PollLoop implements Runnable {
       }
     }
     failures.report(POLL, reason);
+    lastFailure = System.nanoTime();
+    clientSpent = clients.mustBeReplacedAfter(failure);
     LockSupport.parkNanos(TURN.toNanos());
   }
 }

@@ -81,6 +81,12 @@ class KafkaSettingsTest {
   }
 
   @Test
+  void theHeartbeatGivesWayToAShortSession() {
+    ClientSettings settings = ClientSettings.reading("a:1", Map.of("session.timeout.ms", "900"));
+    assertThat(settings.forConsumer("ledger")).containsEntry("heartbeat.interval.ms", 300);
+  }
+
+  @Test
   void namesAMissingSetting() {
     assertThatThrownBy(KafkaSource.builder().topics("payments")::build)
         .hasMessageContaining("bootstrapServers");

@@ -103,6 +103,11 @@ public final class Publisher implements AutoCloseable {
     return List.of(outbox.add(copyTo, inboxHash, true, UUID.randomUUID(), copy));
   }
 
+  /** Why a broker turns one of the relays away, if any does. The consumer is then not ready. */
+  public Optional<String> accessDenied() {
+    return relays.values().stream().flatMap(relay -> relay.accessDenied().stream()).findFirst();
+  }
+
   /** Says that outbox writes have just committed. Does not block. */
   public void wake() {
     relays.values().forEach(Relay::wake);

@@ -79,6 +79,10 @@ final class Relay {
     return sender.objection(message);
   }
 
+  Optional<String> accessDenied() {
+    return sender.accessDenied().map(why -> "cannot send to " + destination + ": " + why);
+  }
+
   void wake() {
     if (work.availablePermits() == 0) {
       work.release();

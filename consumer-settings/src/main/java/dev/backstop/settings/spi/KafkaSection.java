@@ -23,7 +23,8 @@ public final class KafkaSection {
       SECTION.add(
           Setting.textList(
                   "topics",
-                  "The topics to read, which must exist: a list, or names separated by commas.")
+                  "The topics to read, which must exist: a list, or names separated by commas."
+                      + " They share one set of idempotency keys, so equal ids on two topics collide.")
               .otherwise("required"));
 
   public static final Setting<String> GROUP_ID =

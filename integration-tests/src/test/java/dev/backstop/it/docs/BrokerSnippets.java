@@ -1,5 +1,6 @@
 package dev.backstop.it.docs;
 
+import dev.backstop.ConsumerBuilder;
 import dev.backstop.Decoder;
 import dev.backstop.kafka.KafkaDecoder;
 import dev.backstop.kafka.KafkaDestination;
@@ -32,7 +33,17 @@ final class BrokerSnippets {
     Decoder<Long> decoder = KafkaDecoder.of(new LongDeserializer());
     KafkaDestination receipts =
         KafkaDestination.builder().bootstrapServers("kafka-1:9092").topic("receipts").build();
-    return List.of(source, decoder, receipts);
+    KafkaDestination usReceipts =
+        KafkaDestination.builder()
+            .bootstrapServers("kafka-us:9092")
+            .topic("receipts")
+            .name("us-receipts")
+            .build();
+    return List.of(source, decoder, receipts, usReceipts);
+  }
+
+  static void keyPerTopic(ConsumerBuilder<Payment> builder) {
+    builder.idempotencyKey(message -> message.origin().source() + ":" + message.payload().id());
   }
 
   static List<Object> sqs(SqsClient sqs, String queueUrl) {

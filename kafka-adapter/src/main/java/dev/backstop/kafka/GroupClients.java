@@ -1,0 +1,31 @@
+package dev.backstop.kafka;
+
+import java.util.List;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+
+/** Makes the Kafka consumers with which a source joins its group, and knows when one is spent. */
+record GroupClients(ClientSettings settings, String group, List<String> topics) {
+  Consumer<byte[], byte[]> create() {
+    return settings.create(() -> new KafkaConsumer<>(settings.forConsumer(group)));
+  }
+
+  /**
+   * Under KIP-848, a client whose heartbeat is refused throws once and never joins again, though
+   * its polls go on to succeed. Under the classic protocol it keeps trying.
+   */
+  boolean mustBeReplacedAfter(KafkaException failure) {
+    return !settings.classicProtocol()
+        && KafkaCauses.find(failure, RetriableException.class) == null
+        && KafkaCauses.find(failure, TopicAuthorizationException.class) == null;
+  }
+
+  /** The failure in words, with the credentials or the ACL that it asks for. */
+  String explain(Exception failure) {
+    return AccessDenials.ofReading(failure, group)
+        .orElse(failure + (failure.getCause() == null ? "" : " (" + failure.getCause() + ")"));
+  }
+}
