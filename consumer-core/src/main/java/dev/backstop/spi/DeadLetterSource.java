@@ -26,11 +26,23 @@ public interface DeadLetterSource {
    *     same on every read
    * @param exception the class of the exception that says most
    * @param attempts zero if unknown
+   * @param group the consumer group that it failed in; empty if unknown
    */
   record Entry(
       RawMessage message,
       @Nullable String exception,
       String reason,
       @Nullable String stackTrace,
-      int attempts) {}
+      int attempts,
+      String group) {
+    /** An entry whose tool names no group. */
+    public Entry(
+        RawMessage message,
+        @Nullable String exception,
+        String reason,
+        @Nullable String stackTrace,
+        int attempts) {
+      this(message, exception, reason, stackTrace, attempts, "");
+    }
+  }
 }

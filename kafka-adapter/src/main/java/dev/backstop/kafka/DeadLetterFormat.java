@@ -17,6 +17,26 @@ enum DeadLetterFormat {
       "kafka_original-",
       "kafka_(original|exception|key-exception)-.*|retry_topic-.*",
       FailureHeaders.spring("kafka_")),
+  // Applications use prefixes like the next three for headers of their own, so each name is listed.
+  SPRING_CLOUD_STREAM(
+      "Spring Cloud Stream",
+      "x-original-",
+      "x-original-(topic|partition|offset|timestamp(-type)?)|x-exception-(fqcn|message|stacktrace)",
+      new FailureHeaders(
+          List.of("x-exception-fqcn"),
+          List.of("x-exception-message"),
+          List.of("x-exception-stacktrace"))),
+  SMALLRYE(
+      "SmallRye",
+      "dead-letter-",
+      "dead-letter-(topic|partition|offset|reason|cause|(exception|cause)-class-name)",
+      FailureHeaders.smallRye("dead-letter-")),
+  SMALLRYE_RETRY_TOPIC(
+      "SmallRye",
+      "delayed-retry-",
+      "delayed-retry-(topic|partition|offset|reason|cause|(exception|cause)-class-name|count"
+          + "|(original|first-processing)-timestamp)",
+      FailureHeaders.smallRye("delayed-retry-")),
   CONNECT(
       "Kafka Connect",
       "__connect.errors.",
@@ -49,6 +69,11 @@ enum DeadLetterFormat {
           List.of(value + "message", key + "message"),
           List.of(value + "stacktrace", key + "stacktrace"));
     }
+
+    static FailureHeaders smallRye(String prefix) {
+      return new FailureHeaders(
+          List.of(prefix + "exception-class-name"), List.of(prefix + "reason"), List.of());
+    }
   }
 
   final String tool;
@@ -78,8 +103,31 @@ enum DeadLetterFormat {
     return null;
   }
 
+  /** The group that a header says the record failed in; null if it says no such thing. */
+  static @Nullable String groupIn(Header header) {
+    String prefix =
+        switch (header.name()) {
+          // Backstop's own copies name the consumer, which is its group by default.
+          case "kafka_dlt-original-consumer-group", "__dlq.errors.group", "backstop-consumer" -> "";
+          // A sink connector reads as this group.
+          case "__connect.errors.connector.name" -> "connect-";
+          default -> null;
+        };
+    return prefix == null
+        ? null
+        : header.text().filter(name -> !name.isBlank()).map(prefix::concat).orElse(null);
+  }
+
   /** Spring writes numbers as big-endian bytes, and the others as decimal text. */
   boolean binaryNumbers() {
-    return this == SPRING || this == SPRING_RETRY_TOPIC;
+    return this == SPRING || this == SPRING_RETRY_TOPIC || this == SPRING_CLOUD_STREAM;
+  }
+
+  /**
+   * SmallRye puts its headers before those that it copies, where the others append. It also writes
+   * the exception's cause in place of a stack trace.
+   */
+  boolean isSmallRye() {
+    return this == SMALLRYE || this == SMALLRYE_RETRY_TOPIC;
   }
 }

@@ -7,11 +7,15 @@ import dev.backstop.Origin;
 import dev.backstop.spi.DeadLetterSource.Entry;
 import dev.backstop.spi.RawMessage;
 import java.math.BigInteger;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,13 +30,43 @@ final class ForeignDeadLetter {
 
   private final RawMessage record;
 
+  /** The tools' headers, oldest first. */
+  private final List<Header> headers;
+
   /** In the order of their headers: the first knows the origin, and the last the failure. */
   private final List<DeadLetterFormat> formats;
 
   ForeignDeadLetter(RawMessage record) {
     this.record = record;
-    this.formats =
-        record.headers().stream().map(DeadLetterFormat::of).filter(Objects::nonNull).toList();
+    this.headers = oldestFirst(record.headers());
+    this.formats = headers.stream().map(DeadLetterFormat::of).filter(Objects::nonNull).toList();
+  }
+
+  /** Exact for the headers of one tool. Of a mix, SmallRye's are taken as the later ones. */
+  private static List<Header> oldestFirst(List<Header> all) {
+    List<Header> appended = new ArrayList<>();
+    Deque<Header> prepended = new ArrayDeque<>();
+    for (Header header : all) {
+      DeadLetterFormat format = DeadLetterFormat.of(header);
+      if (format != null && format.isSmallRye()) {
+        prepended.addFirst(header);
+      } else if (format != null) {
+        appended.add(header);
+      }
+    }
+    appended.addAll(prepended);
+    return appended;
+  }
+
+  /**
+   * The group that it failed in last, or an empty string if no header says. An earlier group may
+   * have processed the record since, when it was replayed to the topic that they share.
+   */
+  String group() {
+    return record.headers().stream()
+        .map(DeadLetterFormat::groupIn)
+        .filter(Objects::nonNull)
+        .reduce("", (earlier, later) -> later);
   }
 
   /** Whether a share group wrote it, which copies no headers and by default no key or value. */
@@ -74,15 +108,15 @@ final class ForeignDeadLetter {
       String reason = lastText(format.failure.message());
       String stackTrace = lastText(format.failure.stackTrace());
       if (exception != null || reason != null || stackTrace != null) {
-        return new Entry(
-            message, exception, reason == null ? noReason(format) : reason, stackTrace, attempts());
+        String why = (reason == null ? noReason(format) : reason) + causedBy(format);
+        return new Entry(message, exception, why, stackTrace, attempts(), group());
       }
     }
     String reason =
         formats.isEmpty()
             ? "No header says why it failed"
             : noReason(formats.get(formats.size() - 1));
-    return new Entry(message, null, reason, null, attempts());
+    return new Entry(message, null, reason, null, attempts(), group());
   }
 
   /**
@@ -103,7 +137,20 @@ final class ForeignDeadLetter {
             + " Edit or discard this dead letter. The failure was: "
             + entry.reason(),
         null,
-        entry.attempts());
+        entry.attempts(),
+        entry.group());
+  }
+
+  private String causedBy(DeadLetterFormat format) {
+    if (!format.isSmallRye()) {
+      return "";
+    }
+    String cause =
+        Stream.of("cause-class-name", "cause")
+            .map(field -> lastText(List.of(format.originPrefix + field)))
+            .filter(Objects::nonNull)
+            .collect(Collectors.joining(": "));
+    return cause.isEmpty() ? "" : "; caused by " + cause;
   }
 
   private static String noReason(DeadLetterFormat format) {
@@ -144,6 +191,6 @@ final class ForeignDeadLetter {
   }
 
   private Stream<Header> named(String name) {
-    return record.headers().stream().filter(header -> header.name().equals(name));
+    return headers.stream().filter(header -> header.name().equals(name));
   }
 }

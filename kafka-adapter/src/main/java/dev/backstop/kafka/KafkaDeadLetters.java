@@ -2,17 +2,21 @@ package dev.backstop.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.backstop.Origin;
+import dev.backstop.BackstopException;
 import dev.backstop.spi.DeadLetterSource;
 import dev.backstop.spi.RawMessage;
+import dev.backstop.spi.StoredText;
+import dev.backstop.triage.TriageException;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
@@ -20,14 +24,20 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A dead-letter topic to import from. It understands the headers of Spring Kafka (both styles),
- * Kafka Connect, Kafka Streams and share groups, and takes other records as they are. The topic is
- * not changed: progress is kept in a consumer group. Immutable.
+ * A dead-letter topic to import from. It understands the headers of Spring Kafka, Spring Cloud
+ * Stream, SmallRye, Kafka Connect, Kafka Streams and share groups, and takes other records as they
+ * are. The topic is not changed: progress is kept in a consumer group. Immutable.
+ *
+ * <p>If the topic holds records that failed in several consumer groups, an import is refused until
+ * {@link Builder#failedIn} says which to take.
  */
 public final class KafkaDeadLetters implements DeadLetterSource {
+  private static final int MAX_GROUPS_NAMED = 20;
+
   private final ClientSettings settings;
   private final String topic;
   private final @Nullable String groupId;
+  private final Set<String> failedIn;
 
   private KafkaDeadLetters(Builder builder) {
     settings = ClientSettings.reading(builder.bootstrapServers, builder.properties);
@@ -36,6 +46,7 @@ public final class KafkaDeadLetters implements DeadLetterSource {
     }
     topic = builder.topic;
     groupId = builder.groupId;
+    failedIn = builder.failedIn;
   }
 
   /** A builder that needs {@code bootstrapServers} and {@code topic}. */
@@ -48,61 +59,77 @@ public final class KafkaDeadLetters implements DeadLetterSource {
     return "kafka:" + topic;
   }
 
+  /**
+   * Reads the whole topic, and counts its records by the consumer group that they failed in. Those
+   * that name no group are counted under the empty string.
+   *
+   * @throws BackstopException if the topic cannot be read
+   */
+  public Map<String, Long> groups() {
+    try (ClusterAdmin cluster = new ClusterAdmin(settings)) {
+      return read(cluster, null, KafkaDeadLetters::countByGroup);
+    }
+  }
+
   @Override
   public void drain(String consumer, Consumer<List<Entry>> store) {
-    String group = groupId == null ? "backstop-import-" + consumer : groupId;
-    Map<String, Object> properties = settings.forConsumer(group);
-    properties.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 50);
     try (ClusterAdmin cluster = new ClusterAdmin(settings);
         RecordLookup lookup = new RecordLookup(settings)) {
-      Set<TopicPartition> partitions = ClusterAdmin.partitions(cluster.describe(List.of(topic)));
-      KafkaConsumer<byte[], byte[]> client = settings.create(() -> new KafkaConsumer<>(properties));
-      try {
-        TopicReader drain = new TopicReader(client, partitions);
-        for (List<RawMessage> batch = drain.next(); !batch.isEmpty(); batch = drain.next()) {
-          store(batch, store, lookup, cluster);
-          drain.checkpoint();
-        }
-      } catch (KafkaException e) {
-        throw cluster.explain(e, "topic '" + topic + "' with group '" + group + "'");
-      } finally {
-        ClientVersions.close(client, Duration.ofSeconds(1));
-      }
+      read(
+          cluster,
+          groupId == null ? "backstop-import-" + consumer : groupId,
+          reader -> {
+            if (failedIn.isEmpty()) {
+              refuseSeveralGroups(countByGroup(reader), consumer);
+            }
+            new TopicImport(reader, lookup, cluster, failedIn).run(store);
+            return reader;
+          });
     }
   }
 
-  /** Splits by size too, since records that are looked up can be far larger than their letters. */
-  private static void store(
-      List<RawMessage> records, Consumer<List<Entry>> store, RecordLookup lookup, ClusterAdmin cluster) {
-    List<Entry> entries = new ArrayList<>();
-    long bytes = 0;
-    for (RawMessage record : records) {
-      if (bytes > 8 << 20) {
-        store.accept(entries);
-        entries = new ArrayList<>();
-        bytes = 0;
-      }
-      Entry entry = toEntry(record, lookup, cluster);
-      entries.add(entry);
-      bytes += entry.message().size();
-    }
-    store.accept(entries);
-  }
-
-  private static Entry toEntry(RawMessage record, RecordLookup lookup, ClusterAdmin cluster) {
-    ForeignDeadLetter letter = new ForeignDeadLetter(record);
-    RawMessage message = letter.message();
-    if (!letter.lacksItsRecord()) {
-      return letter.entry(message);
-    }
-    Origin origin = message.origin();
+  private <T> T read(ClusterAdmin cluster, @Nullable String group, Function<TopicReader, T> work) {
+    Set<TopicPartition> partitions = ClusterAdmin.partitions(cluster.describe(List.of(topic)));
+    Map<String, Object> properties = settings.forConsumer(group);
+    properties.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 50);
+    KafkaConsumer<byte[], byte[]> client = settings.create(() -> new KafkaConsumer<>(properties));
     try {
-      return (origin.equals(record.origin()) ? Optional.<RawMessage>empty() : lookup.find(origin))
-          .map(letter::entry)
-          .orElseGet(letter::entryWithoutRecord);
+      return work.apply(TopicReader.of(client, partitions));
     } catch (KafkaException e) {
-      throw cluster.explain(e, origin + ", the record behind dead letter " + record.origin());
+      throw cluster.explain(
+          e, "topic '" + topic + "'" + (group == null ? "" : " with group '" + group + "'"));
+    } finally {
+      ClientVersions.close(client, Duration.ofSeconds(1));
     }
+  }
+
+  /** From the beginning: the records since the last import may all be a second group's. */
+  private static Map<String, Long> countByGroup(TopicReader reader) {
+    Map<String, Long> counts = new TreeMap<>();
+    reader.seek(reader::beginning);
+    for (List<RawMessage> batch = reader.next(); !batch.isEmpty(); batch = reader.next()) {
+      batch.forEach(record -> counts.merge(new ForeignDeadLetter(record).group(), 1L, Long::sum));
+    }
+    return Collections.unmodifiableMap(counts);
+  }
+
+  private void refuseSeveralGroups(Map<String, Long> counts, String consumer) {
+    if (counts.keySet().stream().filter(group -> !group.isEmpty()).count() < 2) {
+      return;
+    }
+    String groups =
+        counts.entrySet().stream()
+            .limit(MAX_GROUPS_NAMED)
+            .map(
+                count ->
+                    "'%s' (%d)".formatted(StoredText.of(count.getKey(), 300), count.getValue()))
+            .collect(Collectors.joining(", ", "", counts.size() > MAX_GROUPS_NAMED ? ", ..." : ""));
+    throw new TriageException(
+        TriageException.Problem.REFUSED,
+        ("Nothing was imported: topic %s holds records that failed in several consumer groups: %s."
+                + " A record that failed in another group may already be applied here. Name the"
+                + " group that %s replaces, with --failed-in GROUP or the builder's failedIn.")
+            .formatted(topic, groups, consumer));
   }
 
   @Override
@@ -116,6 +143,7 @@ public final class KafkaDeadLetters implements DeadLetterSource {
     private @Nullable String bootstrapServers;
     private @Nullable String topic;
     private @Nullable String groupId;
+    private Set<String> failedIn = Set.of();
 
     private Builder() {}
 
@@ -137,6 +165,16 @@ public final class KafkaDeadLetters implements DeadLetterSource {
      */
     public Builder groupId(String groupId) {
       this.groupId = requireNonNull(groupId, "groupId");
+      return this;
+    }
+
+    /**
+     * Takes only the records that failed in these consumer groups. The empty string stands for
+     * records that name no group. The others can still be imported later. By default every record
+     * is taken, provided that they name one group at most.
+     */
+    public Builder failedIn(String... groups) {
+      this.failedIn = Set.copyOf(List.of(groups));
       return this;
     }
 

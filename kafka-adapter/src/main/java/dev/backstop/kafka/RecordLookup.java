@@ -60,8 +60,7 @@ final class RecordLookup implements AutoCloseable {
 
   private Consumer<byte[], byte[]> client() {
     if (client == null) {
-      Map<String, Object> properties = settings.forConsumer("");
-      properties.remove(ConsumerConfig.GROUP_ID_CONFIG);
+      Map<String, Object> properties = settings.forConsumer(null);
       properties.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 1);
       properties.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 1);
       properties.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 10);

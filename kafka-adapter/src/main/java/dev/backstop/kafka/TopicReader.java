@@ -7,33 +7,60 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 
-/** Reads partitions from a group's offsets to where they ended when it began. */
+/** Reads a topic, as often as asked, up to where it ended when the reader was made. */
 final class TopicReader {
   private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
   private final Consumer<byte[], byte[]> client;
+  private final Map<TopicPartition, Long> beginnings;
   private final Map<TopicPartition, Long> ends;
 
-  TopicReader(Consumer<byte[], byte[]> client, Set<TopicPartition> partitions) {
-    this.client = client;
+  static TopicReader of(Consumer<byte[], byte[]> client, Set<TopicPartition> partitions) {
     client.assign(partitions);
-    ends = new HashMap<>(client.endOffsets(partitions, TIMEOUT));
-    Map<TopicPartition, OffsetAndMetadata> committed = client.committed(partitions, TIMEOUT);
-    client
-        .beginningOffsets(partitions, TIMEOUT)
-        .forEach(
-            (partition, beginning) -> {
-              OffsetAndMetadata stored = committed.get(partition);
-              long offset = stored == null ? beginning : stored.offset();
-              boolean inLog = offset >= beginning && offset <= ends.getOrDefault(partition, 0L);
-              client.seek(partition, inLog ? offset : beginning);
-            });
+    return new TopicReader(
+        client,
+        client.beginningOffsets(partitions, TIMEOUT),
+        client.endOffsets(partitions, TIMEOUT));
+  }
+
+  private TopicReader(
+      Consumer<byte[], byte[]> client,
+      Map<TopicPartition, Long> beginnings,
+      Map<TopicPartition, Long> ends) {
+    this.client = client;
+    this.beginnings = beginnings;
+    this.ends = ends;
+  }
+
+  /** The progress that the client's group has stored. */
+  Map<TopicPartition, ImportCheckpoint> checkpoints() {
+    Map<TopicPartition, OffsetAndMetadata> commits = client.committed(ends.keySet(), TIMEOUT);
+    Map<TopicPartition, ImportCheckpoint> checkpoints = new HashMap<>();
+    ends.forEach(
+        (partition, end) ->
+            checkpoints.put(
+                partition, ImportCheckpoint.of(commits.get(partition), beginning(partition), end)));
+    return checkpoints;
+  }
+
+  void commit(Map<TopicPartition, OffsetAndMetadata> offsets) {
+    client.commitSync(offsets, TIMEOUT);
+  }
+
+  long beginning(TopicPartition partition) {
+    return beginnings.getOrDefault(partition, 0L);
+  }
+
+  void seek(ToLongFunction<TopicPartition> start) {
+    ends.keySet().forEach(partition -> client.seek(partition, start.applyAsLong(partition)));
+    client.resume(ends.keySet());
   }
 
   /** The next records; empty at the end. */
@@ -54,22 +81,16 @@ final class TopicReader {
     return batch;
   }
 
-  /** Commits past everything that {@link #next()} has returned. */
-  void checkpoint() {
-    Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-    ends.forEach(
-        (partition, end) ->
-            offsets.put(
-                partition,
-                new OffsetAndMetadata(Math.min(end, client.position(partition, TIMEOUT)))));
-    client.commitSync(offsets, TIMEOUT);
+  /** The offset after everything that {@link #next()} has returned. */
+  long position(TopicPartition partition) {
+    return Math.min(ends.getOrDefault(partition, 0L), client.position(partition, TIMEOUT));
   }
 
   /** Returns whether any partition has more to read. */
   private boolean pauseFinished() {
     List<TopicPartition> finished =
         ends.entrySet().stream()
-            .filter(end -> client.position(end.getKey(), TIMEOUT) >= end.getValue())
+            .filter(end -> position(end.getKey()) >= end.getValue())
             .map(Map.Entry::getKey)
             .toList();
     client.pause(finished);

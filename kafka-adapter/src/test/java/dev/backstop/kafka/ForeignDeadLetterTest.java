@@ -12,6 +12,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ForeignDeadLetterTest {
   private static final Origin IN_DLT = Origin.kafka("payments-dlt", 0, 9);
@@ -66,6 +68,61 @@ class ForeignDeadLetterTest {
     assertThat(streams.exception()).isEqualTo("B");
     assertThat(streams.stackTrace()).isEqualTo("at b");
     assertThat(share).isEqualTo(new Entry(share.message(), null, "rejected", null, 5));
+  }
+
+  @Test
+  void readsSpringCloudStream() {
+    Header lookalike = Header.of("x-original-sender", "shop");
+    List<Header> headers = new ArrayList<>(List.of(lookalike));
+    headers.addAll(springOrigin("x-original-", FIRST));
+    headers.add(Header.of("x-original-timestamp-type", "CreateTime"));
+    headers.add(Header.of("x-exception-message", "earlier"));
+    headers.addAll(springOrigin("x-original-", Origin.kafka("replays", 1, 2)));
+    headers.add(Header.of("x-exception-fqcn", "shop.Declined"));
+    headers.add(Header.of("x-exception-message", "declined"));
+    headers.add(Header.of("x-exception-stacktrace", "at shop"));
+
+    Entry entry = read(headers);
+    assertThat(entry)
+        .isEqualTo(new Entry(entry.message(), "shop.Declined", "declined", "at shop", 0));
+    assertThat(entry.message().origin()).isEqualTo(FIRST);
+    assertThat(entry.message().timestamp()).isEqualTo(1_000);
+    assertThat(entry.message().headers()).containsExactly(lookalike);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"dead-letter-", "delayed-retry-"})
+  void readsSmallRyeWhichPutsItsLatestHeadersFirst(String prefix) {
+    List<Header> headers =
+        new ArrayList<>(
+            List.of(
+                Header.of(prefix + "exception-class-name", "shop.Declined"),
+                Header.of(prefix + "reason", "declined"),
+                Header.of(prefix + "cause-class-name", "bank.Limit"),
+                Header.of(prefix + "cause", "over the limit"),
+                Header.of(prefix + "topic", "replays"),
+                Header.of(prefix + "partition", "1"),
+                Header.of(prefix + "offset", "2")));
+    headers.addAll(decimal(prefix, "exception-class-name", "shop.Earlier", "reason", "earlier"));
+    headers.add(OWN);
+
+    Entry entry = read(headers);
+    assertThat(entry.exception()).isEqualTo("shop.Declined");
+    assertThat(entry.reason()).isEqualTo("declined; caused by bank.Limit: over the limit");
+    assertThat(entry.message().origin()).isEqualTo(FIRST);
+    assertThat(entry.message().headers()).containsExactly(OWN);
+  }
+
+  @Test
+  void theGroupIsTheLastThatAHeaderNames() {
+    String spring = "kafka_dlt-original-consumer-group";
+    assertThat(read(List.of(Header.of(spring, "ledger"), Header.of(spring, "mailer"))).group())
+        .isEqualTo("mailer");
+    assertThat(read(List.of(Header.of("__dlq.errors.group", "jobs"))).group()).isEqualTo("jobs");
+    assertThat(read(List.of(Header.of("__connect.errors.connector.name", "s3"))).group())
+        .isEqualTo("connect-s3");
+    assertThat(read(List.of(Header.of("backstop-consumer", "fees"))).group()).isEqualTo("fees");
+    assertThat(read(List.of(OWN, Header.ofBytes(spring, null))).group()).isEmpty();
   }
 
   @Test

@@ -19,9 +19,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -87,25 +91,37 @@ final class ImportCommand extends ChangeCommand {
   private @Nullable String groupId;
 
   @Option(
+      names = "--failed-in",
+      paramLabel = "GROUP",
+      order = 6,
+      description =
+          "Take only the records that failed in this consumer group, or with '' those that name"
+              + " none. Repeatable. Required if the topic holds several groups' records.")
+  private List<String> failedIn = new ArrayList<>();
+
+  @Option(
       names = "--queue-url",
       paramLabel = "URL",
-      order = 6,
+      order = 7,
       description = "An SQS dead-letter queue. Each message is deleted from it once it is stored.")
   private @Nullable String queueUrl;
 
   @Option(
       names = "--region",
       paramLabel = "NAME",
-      order = 7,
+      order = 8,
       description = "Default: that of the queue's URL.")
   private @Nullable String region;
 
   @Option(
       names = "--endpoint",
       paramLabel = "URL",
-      order = 8,
+      order = 9,
       description = "Default: the host of the queue's URL.")
   private @Nullable String endpoint;
+
+  /** How many of the topic's records {@code --failed-in} leaves out. */
+  private long inOtherGroups;
 
   @Override
   boolean reasonIsOptional() {
@@ -118,9 +134,14 @@ final class ImportCommand extends ChangeCommand {
       throw CommandErrors.invalid(
           "Give exactly one source: a FILE, --topic NAME or --queue-url URL.");
     }
-    if (topic == null && (bootstrapServers != null || properties != null || groupId != null)) {
+    if (topic == null
+        && (bootstrapServers != null
+            || properties != null
+            || groupId != null
+            || !failedIn.isEmpty())) {
       throw CommandErrors.invalid(
-          "--bootstrap-servers, --properties and --group-id go with --topic. Leave them out.");
+          "--bootstrap-servers, --properties, --group-id and --failed-in go with --topic."
+              + " Leave them out.");
     }
     if (queueUrl == null && (region != null || endpoint != null)) {
       throw CommandErrors.invalid("--region and --endpoint go with --queue-url. Leave them out.");
@@ -129,18 +150,21 @@ final class ImportCommand extends ChangeCommand {
         file != null
             ? fromFile(file)
             : topic != null ? fromKafka(topic) : fromSqs(requireNonNull(queueUrl));
-    json(
+    JsonObject result =
         new JsonObject()
             .put("action", Action.IMPORT.label())
             .put("changed", imported.stored())
-            .put("duplicates", imported.duplicates()));
+            .put("duplicates", imported.duplicates());
+    json(failedIn.isEmpty() ? result : result.put("inOtherGroups", inOtherGroups));
     screen().blank();
     screen().say(Style.GOOD, HumanFormat.deadLetters(imported.stored()) + " imported.");
     if (imported.duplicates() > 0) {
       screen()
           .say(
               HumanFormat.number(imported.duplicates())
-                  + " skipped: already stored, processed, discarded or erased.");
+                  + (file == null
+                      ? " skipped: already stored, processed, discarded or erased."
+                      : " skipped: already stored, processed or erased."));
     }
     next(
         "Imports are unsafe until approved. To see them",
@@ -174,9 +198,31 @@ final class ImportCommand extends ChangeCommand {
       builder.groupId(groupId);
     }
     Map<String, String> settings = properties == null ? Map.of() : readProperties(properties);
-    return from(
-        CommandErrors.invalidIfRefused(() -> builder.properties(settings).build()),
-        "The topic is not changed.");
+    builder.failedIn(failedIn.toArray(String[]::new));
+    KafkaDeadLetters letters =
+        CommandErrors.invalidIfRefused(() -> builder.properties(settings).build());
+    if (!failedIn.isEmpty()) {
+      describeSelection(fromBroker(letters::groups));
+    }
+    return from(letters, "The topic is not changed.");
+  }
+
+  /** Comes before the question, so that a mistyped group is seen in time. */
+  private void describeSelection(Map<String, Long> recordsByGroup) {
+    Map<String, Long> counts = new TreeMap<>(recordsByGroup);
+    failedIn.forEach(group -> counts.putIfAbsent(group, 0L));
+    counts.forEach(
+        (group, count) -> {
+          boolean selected = failedIn.contains(group);
+          inOtherGroups += selected ? 0 : count;
+          screen()
+              .say(
+                  "%s: %s %s."
+                      .formatted(
+                          selected ? "Selected" : "Left out",
+                          HumanFormat.count(count, "record"),
+                          group.isEmpty() ? "with no group" : "that failed in group " + group));
+        });
   }
 
   private Map<String, String> readProperties(Path path) throws IOException {
@@ -220,8 +266,14 @@ final class ImportCommand extends ChangeCommand {
         .say(
             "This stores the dead letters from %s for %s. %s Nothing is replayed yet."
                 .formatted(source.name(), consumer, effectOnSource));
+    String name = consumer;
+    String reason = confirm("Go ahead?");
+    return fromBroker(() -> operator.importFrom(source, name, reason));
+  }
+
+  private static <T> T fromBroker(Supplier<T> call) {
     try {
-      return operator.importFrom(source, consumer, confirm("Go ahead?"));
+      return call.get();
     } catch (TriageException e) {
       throw e;
     } catch (BackstopException e) {

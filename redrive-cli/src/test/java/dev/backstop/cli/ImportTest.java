@@ -16,8 +16,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,6 +73,8 @@ class ImportTest {
             "kafka:retryable/0@1");
     assertThat(listed.each("summary")).allMatch(summary -> summary.contains("ArithmeticException"));
     assertThat(listed.each("reason")).allMatch(reason -> reason.contains("cannot book"));
+    assertThat(listed.each("summary"))
+        .allMatch(summary -> summary.matches(".*kafka:(\\w+)-dlt, failed in group \\1.*"));
     approveAndRedrive();
 
     for (String topic : List.of("recovered-dlt", "retryable-dlt")) {
@@ -80,6 +85,33 @@ class ImportTest {
     assertThat(shop.ledger())
         .containsExactlyInAnyOrder("recovered 1", "recovered 2", "retryable 1", "retryable 2");
     cli.run(fromKafka + " --topic no-such-topic").fails(ExitCode.UNAVAILABLE, "no-such-topic");
+  }
+
+  @Test
+  void aTopicThatSeveralGroupsShareIsImportedOnlyForTheNamedOnes() {
+    Servers.kafka().createTopic("shared-dlt", 1);
+    String servers = Servers.kafka().bootstrapServers();
+    try (var producer =
+        new KafkaProducer<>(
+            Map.of("bootstrap.servers", servers), new StringSerializer(), new StringSerializer())) {
+      for (String group : List.of("ledger", "mailer", "mailer")) {
+        ProducerRecord<String, String> record = new ProducerRecord<>("shared-dlt", "k", group);
+        record.headers().add("kafka_dlt-original-consumer-group", group.getBytes(UTF_8));
+        producer.send(record);
+      }
+    }
+    String command =
+        "import --consumer ledger --yes --topic shared-dlt --bootstrap-servers " + servers;
+
+    cli.run(command).fails(ExitCode.REFUSED, "--failed-in");
+    assertThat(cli.ok(command + " --failed-in legder").out())
+        .contains("Selected: 0 records", "Left out: 2 records that failed in group mailer");
+    Cli.Output imported = cli.ok(command + " --failed-in ledger --json");
+    assertThat(imported.each("changed")).containsExactly("1");
+    assertThat(imported.each("inOtherGroups")).containsExactly("2");
+    approveAndRedrive();
+
+    assertThat(shop.ledger()).containsExactly("ledger");
   }
 
   private static Set<String> headersOfTwoRecords(String topic) {

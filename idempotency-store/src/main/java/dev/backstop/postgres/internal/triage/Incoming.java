@@ -49,7 +49,8 @@ record Incoming(
             FailureKind.IMPORTED,
             (exception == null ? "" : StoredText.of(exception, 300) + ", ")
                 + "imported from "
-                + source,
+                + source
+                + (entry.group().isEmpty() ? "" : ", failed in group " + entry.group()),
             entry.reason(),
             entry.stackTrace()),
         Math.max(0, entry.attempts()),
