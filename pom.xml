@@ -33,6 +33,7 @@
     <module>examples/demo</module>
     <module>examples/spring</module>
     <module>benchmarks</module>
+    <module>hosts</module>
     <module>integration-tests</module>
   </modules>
 

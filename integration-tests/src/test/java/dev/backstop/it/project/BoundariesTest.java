@@ -35,7 +35,7 @@ class BoundariesTest {
   private static final DescribedPredicate<JavaClass> INTERNAL =
       resideInAPackage("dev.backstop..internal..");
   private static final Set<String> UNPUBLISHED =
-      Set.of("examples", "benchmarks", "integration-tests");
+      Set.of("examples", "hosts", "benchmarks", "integration-tests");
 
   private static JavaClasses classes;
 
