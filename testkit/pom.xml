@@ -16,6 +16,7 @@
 
   <properties>
     <automatic.module.name>dev.backstop.testkit</automatic.module.name>
+    <oldest.spring.version>6.2.19</oldest.spring.version>
   </properties>
 
   <dependencies>
@@ -34,6 +35,19 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
+    </dependency>
+    <!-- Used only where the application has them. -->
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-test</artifactId>
+      <version>${oldest.spring.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-context</artifactId>
+      <version>${oldest.spring.version}</version>
+      <scope>provided</scope>
     </dependency>
     <!-- PostgreSQL itself, and what unpacks it. -->
     <dependency>

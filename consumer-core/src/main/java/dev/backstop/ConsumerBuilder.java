@@ -373,7 +373,9 @@ public final class ConsumerBuilder<T> {
                 values.get(PlainSettings.MAX_MESSAGE_BYTES),
                 values.get(PlainSettings.MAX_PARKED),
                 values.get(PlainSettings.MAX_DEAD_LETTERS)),
-            new Settings.Publishing(List.copyOf(destinations), copyDeadLettersTo),
+            new Settings.Publishing(
+                destinations.stream().map(from::standIn).toList(),
+                copyDeadLettersTo == null ? null : from.standIn(copyDeadLettersTo)),
             values,
             meterRegistry,
             observationRegistry));

@@ -16,6 +16,11 @@ public interface Source {
     return Set.of();
   }
 
+  /** What the consumer sends to in place of a destination. The testkit has no broker for either. */
+  default Destination standIn(Destination destination) {
+    return destination;
+  }
+
   /**
    * Checks the broker, then starts to feed the intake from threads of its own.
    *

@@ -2,6 +2,8 @@ package dev.backstop.spi;
 
 import dev.backstop.triage.Triage;
 import java.time.Duration;
+import java.util.Optional;
+import javax.sql.DataSource;
 
 /** Where consumers keep their state: a {@code PostgresStore}. */
 public interface Store {
@@ -10,6 +12,11 @@ public interface Store {
 
   /** Looks at, changes and redrives the dead letters of every consumer in this store. */
   Triage triage();
+
+  /** The pool that it takes connections from. The testkit runs a test's own statements there. */
+  default Optional<DataSource> dataSource() {
+    return Optional.empty();
+  }
 
   /** How long a message waits after a spent attempt. The testkit skips the wait. */
   default Duration backoff(Duration planned) {

@@ -13,6 +13,7 @@ import dev.backstop.spi.Registration;
 import dev.backstop.spi.Store;
 import dev.backstop.triage.Triage;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +67,11 @@ public final class PostgresStore implements Store, AutoCloseable {
   @Override
   public Triage triage() {
     return triage;
+  }
+
+  @Override
+  public Optional<DataSource> dataSource() {
+    return Optional.of(database.dataSource());
   }
 
   @Override

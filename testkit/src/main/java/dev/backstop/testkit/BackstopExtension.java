@@ -1,10 +1,9 @@
 package dev.backstop.testkit;
 
+import org.junit.jupiter.api.extension.BeforeEachCallback;
 import dev.backstop.ConsumerBuilder;
-import dev.backstop.postgres.PostgresStore;
 import dev.backstop.spi.Store;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,17 +16,24 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
  * Runs handlers on real PostgreSQL with no broker. Declare it as a field with {@code
- * RegisterExtension}. Each test gets an empty database on a server that the whole JVM shares.
+ * RegisterExtension}. Each test gets an empty database on a server that the whole JVM shares. A
+ * Spring Boot test whose application has a store uses the application's database instead.
  */
-public final class BackstopExtension implements AfterEachCallback {
+public final class BackstopExtension implements BeforeEachCallback, AfterEachCallback {
   private static @Nullable LocalPostgres server; // ends with the JVM
 
   private final List<TestConsumer> consumers = new ArrayList<>();
-  private @Nullable String jdbcUrl;
-  private @Nullable PostgresStore store;
+  private volatile TestDatabase database = new TestDatabase();
+  private boolean sendsToBrokers;
 
   /** An extension that starts nothing until it is used. */
   public BackstopExtension() {}
+
+  /** Lets consumers really send to their destinations, for a test that runs its own broker. */
+  public synchronized BackstopExtension sendingToBrokers() {
+    sendsToBrokers = true;
+    return this;
+  }
 
   /**
    * Creates a database that outlives a test, as a cached Spring context needs, and gives its URL.
@@ -39,17 +45,14 @@ public final class BackstopExtension implements AfterEachCallback {
     return server.createDatabase();
   }
 
-  /** The URL of this test's database, user included. */
-  public synchronized String jdbcUrl() {
-    if (jdbcUrl == null) {
-      jdbcUrl = createDatabase();
-    }
-    return jdbcUrl;
+  /** The URL of this test's database. That of a database which the testkit made names its user. */
+  public String jdbcUrl() {
+    return database.url();
   }
 
   /** Runs statements, such as a schema, in this test's database. */
   public void execute(String sql) {
-    try (Connection connection = DriverManager.getConnection(jdbcUrl());
+    try (Connection connection = database.connect();
         Statement statement = connection.createStatement()) {
       statement.execute(sql);
     } catch (SQLException e) {
@@ -59,7 +62,7 @@ public final class BackstopExtension implements AfterEachCallback {
 
   /** Runs a query in this test's database, and gives its first column. */
   public <V> List<@Nullable V> query(Class<V> type, String sql, @Nullable Object... args) {
-    try (Connection connection = DriverManager.getConnection(jdbcUrl());
+    try (Connection connection = database.connect();
         PreparedStatement statement = connection.prepareStatement(sql)) {
       for (int i = 0; i < args.length; i++) {
         statement.setObject(i + 1, args[i]);
@@ -78,30 +81,39 @@ public final class BackstopExtension implements AfterEachCallback {
 
   /**
    * Starts a consumer on this test's database, until the test ends. It replaces the builder's
-   * source, store and meter registry, and turns the consumer's breaker off.
+   * source, store and meter registry, records what it publishes, and turns the consumer's breaker off.
    */
   public synchronized TestConsumer start(ConsumerBuilder<?> consumer) {
-    if (store == null) {
-      store = PostgresStore.open(jdbcUrl());
-    }
-    return start(consumer, store);
+    return startOn(database.store(), consumer);
   }
 
-  /** Like {@link #start(ConsumerBuilder)}, on the application's store, which it leaves open. */
+  /**
+   * Like {@link #start(ConsumerBuilder)}, on the application's store, which it leaves open. That
+   * store's database becomes this test's.
+   */
   public synchronized TestConsumer start(ConsumerBuilder<?> consumer, Store store) {
-    TestConsumer started = new TestConsumer(consumer, store);
-    consumers.add(started);
-    return started;
+    database.follow(store);
+    return startOn(store, consumer);
+  }
+
+  @Override
+  public void beforeEach(ExtensionContext context) {
+    if (OptionalDependency.isPresent("org.springframework.test.context.BootstrapWith")) {
+      SpringTests.storeOf(context).ifPresent(database::follow);
+    }
   }
 
   @Override
   public synchronized void afterEach(ExtensionContext context) {
     consumers.forEach(TestConsumer::close);
     consumers.clear();
-    if (store != null) {
-      store.close();
-    }
-    store = null;
-    jdbcUrl = null;
+    database.close();
+    database = new TestDatabase();
+  }
+
+  private TestConsumer startOn(Store store, ConsumerBuilder<?> consumer) {
+    TestConsumer started = new TestConsumer(consumer, store, sendsToBrokers);
+    consumers.add(started);
+    return started;
   }
 }

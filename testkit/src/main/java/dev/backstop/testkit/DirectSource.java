@@ -1,5 +1,7 @@
 package dev.backstop.testkit;
 
+import dev.backstop.spi.Destination;
+import java.util.function.UnaryOperator;
 import dev.backstop.ConsumerHealth;
 import dev.backstop.spi.Delivery;
 import dev.backstop.spi.Intake;
@@ -11,7 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Stands where the broker would, and hands over what a test gives it. */
 final class DirectSource implements Source, Receiver {
+  private final UnaryOperator<Destination> standIns;
   private volatile @Nullable Intake intake;
+
+  DirectSource(UnaryOperator<Destination> standIns) {
+    this.standIns = standIns;
+  }
 
   void deliver(RawMessage message) {
     Intake open = intake;
@@ -24,6 +31,11 @@ final class DirectSource implements Source, Receiver {
   @Override
   public boolean ordered() {
     return true;
+  }
+
+  @Override
+  public Destination standIn(Destination destination) {
+    return standIns.apply(destination);
   }
 
   @Override

@@ -4,12 +4,19 @@ package dev.backstop.testkit;
 final class OptionalDependency {
   private OptionalDependency() {}
 
-  static void require(String server, String className, String artifact) {
+  static boolean isPresent(String className) {
     try {
       Class.forName(className, false, OptionalDependency.class.getClassLoader());
+      return true;
     } catch (ClassNotFoundException e) {
+      return false;
+    }
+  }
+
+  static void require(String server, String className, String artifact) {
+    if (!isPresent(className)) {
       throw new IllegalStateException(
-          "%s needs %s. Add it to your test dependencies.".formatted(server, artifact), e);
+          "%s needs %s. Add it to your test dependencies.".formatted(server, artifact));
     }
   }
 }

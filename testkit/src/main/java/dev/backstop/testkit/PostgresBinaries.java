@@ -56,7 +56,7 @@ final class PostgresBinaries {
     URL archive = PostgresBinaries.class.getResource("/postgres-%s-%s.txz".formatted(os, arch));
     if (archive == null) {
       throw new IllegalStateException(
-          "LocalPostgres has no binaries for %s on %s. It runs on Linux and macOS, x86-64 and arm64."
+          "LocalPostgres has no binaries for %s on %s. It has them for Linux and macOS, x86-64 and arm64."
               .formatted(os, arch));
     }
     return archive;

@@ -1,5 +1,7 @@
 package dev.backstop.testkit;
 
+import dev.backstop.OutgoingMessage;
+import java.util.function.UnaryOperator;
 import dev.backstop.BackstopConsumer;
 import dev.backstop.ConsumerBuilder;
 import dev.backstop.ConsumerHealth;
@@ -24,12 +26,14 @@ import java.util.function.BooleanSupplier;
 public final class TestConsumer implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-  private final DirectSource source = new DirectSource();
+  private final Recordings recordings = new Recordings();
+  private final DirectSource source;
   private final MeterRegistry meters = new SimpleMeterRegistry();
   private final Triage triage;
   private final BackstopConsumer consumer;
 
-  TestConsumer(ConsumerBuilder<?> builder, Store store) {
+  TestConsumer(ConsumerBuilder<?> builder, Store store, boolean sendsToBrokers) {
+    this.source = new DirectSource(sendsToBrokers ? UnaryOperator.identity() : recordings::standIn);
     this.triage = store.triage();
     this.consumer =
         builder
@@ -89,6 +93,17 @@ public final class TestConsumer implements AutoCloseable {
    */
   public synchronized List<Handled> replay(Path export) {
     return ExportFile.read(export).stream().map(raw -> deliver(new TestMessage(raw))).toList();
+  }
+
+  /**
+   * What committed messages have published to a topic or a queue, in order. Copies of dead letters
+   * count as published.
+   *
+   * @param name the topic's or the queue's name, not a URL
+   * @throws IllegalArgumentException if the consumer has no such destination, or really sends to it
+   */
+  public List<OutgoingMessage> published(String name) {
+    return recordings.messages(name);
   }
 
   /** This consumer's dead letters, the oldest first. */

@@ -1,5 +1,9 @@
 package dev.backstop.testkit;
 
+import dev.backstop.BackstopException;
+import dev.backstop.spi.Destination;
+import dev.backstop.spi.Sender;
+import dev.backstop.postgres.PostgresStore;
 import static dev.backstop.testkit.Handled.Status.DEAD;
 import static dev.backstop.testkit.Handled.Status.DONE;
 import static dev.backstop.testkit.Handled.Status.DUPLICATE;
@@ -114,6 +118,46 @@ class BackstopExtensionTest {
     assertThat(consumer.deadLetters())
         .extracting(DeadLetter::verdict)
         .containsExactly(Verdict.SAFE);
+  }
+
+  @Test
+  void aDestinationsBrokerIsReachedOnlyIfTheTestAsks() {
+    Destination unreachable =
+        new Destination() {
+          @Override
+          public String name() {
+            return "kafka:receipts";
+          }
+
+          @Override
+          public Sender open() {
+            throw new BackstopException("no broker here");
+          }
+        };
+    ConsumerBuilder<String> publishing =
+        text((message, ctx) -> ctx.publish(unreachable, OutgoingMessage.of("receipt")))
+            .publishesTo(unreachable);
+
+    TestConsumer recorded = backstop.start(publishing);
+    recorded.deliver("a");
+
+    assertThat(recorded.published("receipts")).hasSize(1);
+    assertThatThrownBy(() -> recorded.published("receipt")).hasMessageEndingWith("only [receipts]");
+    assertThatThrownBy(() -> backstop.sendingToBrokers().start(publishing))
+        .hasMessageContaining("no broker here");
+  }
+
+  @Test
+  void queriesFollowTheStoreThatTheTestBrings() {
+    String elsewhere = BackstopExtension.createDatabase();
+    try (PostgresStore store = PostgresStore.open(elsewhere);
+        TestConsumer ledger = backstop.start(ledgerConsumer(), store)) {
+      backstop.execute("create table ledger (id text, cents bigint)");
+
+      assertThat(ledger.deliver("{\"id\": \"p-1\", \"cents\": 250}").status()).isEqualTo(DONE);
+      assertThat(backstop.query(Long.class, "select cents from ledger")).containsExactly(250L);
+      assertThat(backstop.jdbcUrl()).isEqualTo(elsewhere);
+    }
   }
 
   @ParameterizedTest

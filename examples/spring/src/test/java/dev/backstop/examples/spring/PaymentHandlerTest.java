@@ -2,7 +2,6 @@ package dev.backstop.examples.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.backstop.postgres.PostgresStore;
 import dev.backstop.spring.BackstopConsumers;
 import dev.backstop.testkit.BackstopExtension;
 import dev.backstop.testkit.TestConsumer;
@@ -18,8 +17,6 @@ import org.springframework.test.context.DynamicPropertySource;
 class PaymentHandlerTest {
   @RegisterExtension final BackstopExtension backstop = new BackstopExtension();
   @Autowired BackstopConsumers consumers;
-  @Autowired PostgresStore store;
-  @Autowired LedgerEntries entries;
 
   @DynamicPropertySource
   static void database(DynamicPropertyRegistry properties) {
@@ -29,10 +26,10 @@ class PaymentHandlerTest {
 
   @Test
   void paymentSentTwiceIsBookedOnce() {
-    TestConsumer ledger = backstop.start(consumers.builder("ledger"), store);
+    TestConsumer ledger = backstop.start(consumers.builder("ledger"));
 
     ledger.deliverTwice(TestMessage.of("{\"id\": \"p-1\", \"cents\": 250}"));
 
-    assertThat(entries.count()).isEqualTo(1);
+    assertThat(backstop.query(Long.class, "select cents from ledger_entry")).containsExactly(250L);
   }
 }

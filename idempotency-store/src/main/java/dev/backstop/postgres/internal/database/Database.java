@@ -86,6 +86,11 @@ public final class Database implements AutoCloseable {
         TimeUnit.MILLISECONDS);
   }
 
+  /** The pool, without the limits that this class puts on its connections. */
+  public DataSource dataSource() {
+    return dataSource;
+  }
+
   /** Work in a transaction. It must let SQL errors escape. */
   @FunctionalInterface
   public interface Work<R extends @Nullable Object> {
