@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Shared by the scripts in bin/. Works with bash 3.2, on Linux and macOS.
+# Shared by the scripts in bin/. Written for bash 3.2 and later, and tested on Linux.
 #
 # A script starts like this, so that it also works through a symlink:
 #
