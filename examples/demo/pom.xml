@@ -32,6 +32,10 @@
       <artifactId>idempotency-store</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.jdbi</groupId>
+      <artifactId>jdbi3-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.backstop</groupId>
       <artifactId>kafka-adapter</artifactId>
     </dependency>

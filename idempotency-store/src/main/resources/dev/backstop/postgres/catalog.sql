@@ -1,6 +1,7 @@
 -- What the application has declared in the database. Only the first statement runs often.
 
--- name: version
+-- name: catalog.version
+-- plan: any
 -- Changes with any function or trigger of a user's, whose oids start at 16384.
 select (select count(*) || ' ' || coalesce(sum(cast(cast(xmin as text) as bigint)), 0)
         from pg_proc where oid >= 16384)
@@ -8,7 +9,8 @@ select (select count(*) || ' ' || coalesce(sum(cast(cast(xmin as text) as bigint
        (select count(*) || ' ' || coalesce(sum(cast(cast(xmin as text) as bigint)), 0)
         from pg_trigger where tgdeferrable or not tgisinternal)
 
--- name: deferrable_constraints
+-- name: catalog.deferrable_constraints
+-- plan: any
 select format('%I.%I', n.nspname, c.conname),
        bool_or(c.condeferred), bool_or(c.condeferrable and not c.condeferred), bool_or(not c.condeferrable),
        bool_or(c.condeferred and c.contype = 't'), has_schema_privilege(n.oid, 'usage')
@@ -18,7 +20,8 @@ group by n.oid, n.nspname, c.conname
 having bool_or(c.condeferrable)
 order by 1
 
--- name: functions
+-- name: catalog.functions
+-- plan: any
 -- A body in standard SQL is stored parsed. Extensions are trusted to clean up after themselves.
 select lower(p.proname), case p.prosrc when '' then pg_get_functiondef(p.oid) else p.prosrc end
 from pg_proc p join pg_language l on l.oid = p.prolang
@@ -26,7 +29,8 @@ where p.oid >= 16384 and l.lanname not in ('c', 'internal')
   and not exists (
     select from pg_depend where classid = p.tableoid and objid = p.oid and deptype = 'e')
 
--- name: triggers
+-- name: catalog.triggers
+-- plan: any
 select lower(c.relname), lower(p.proname), t.tgdeferrable
 from pg_trigger t join pg_class c on c.oid = t.tgrelid join pg_proc p on p.oid = t.tgfoid
 where not t.tgisinternal

@@ -51,7 +51,11 @@ final class Incident implements AutoCloseable {
   volatile MessageHandler<String> fault = BUG;
 
   Incident(Broker broker) {
-    rig = new Rig(broker);
+    this(new Rig(broker));
+  }
+
+  Incident(Rig rig) {
+    this.rig = rig;
     triage = rig.store.triage();
     operator = triage.as("on-call");
   }

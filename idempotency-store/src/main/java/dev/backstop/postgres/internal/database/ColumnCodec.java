@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * or in SQL. Keys and origins do not pass through here, since statements select by them.
  */
 public final class ColumnCodec {
-  public ColumnCodec() {}
+  ColumnCodec() {}
 
   /** The stored form of a payload, an edit or a step's result. */
   public byte @Nullable [] encode(byte @Nullable [] bytes) {

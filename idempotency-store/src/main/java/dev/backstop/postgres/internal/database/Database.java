@@ -18,13 +18,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
-import org.jdbi.v3.core.ConnectionFactory;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Handles;
-import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.JdbiException;
-import org.jdbi.v3.core.statement.StatementExceptions;
-import org.jdbi.v3.core.statement.TemplateEngine;
 import org.jspecify.annotations.Nullable;
 
 /** Lends out transactions that end in bounded time, whatever the network does. */
@@ -36,17 +29,11 @@ public final class Database implements AutoCloseable {
   private final String schema;
   private final int poolSize;
   private final HandlerConnections handlerConnections;
-  private final Map<String, Sql> resources = new ConcurrentHashMap<>();
   private final Map<String, NamedSql> statements = new ConcurrentHashMap<>();
   private final ColumnCodec codec = new ColumnCodec();
   private final Set<Loan> loans = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService reaper;
-  private final Jdbi jdbi;
   private volatile boolean knowsCharacters = true;
-
-  // How handleOn tells Jdbi which connection to wrap; a Jdbi for each connection is too slow.
-  @SuppressWarnings("ThreadLocalUsage")
-  private final ThreadLocal<Connection> toWrap = new ThreadLocal<>();
 
   /** A database whose tables are in {@code schema}, which must need no escaping. */
   @SuppressWarnings("FutureReturnValueIgnored") // aborting never throws
@@ -56,22 +43,6 @@ public final class Database implements AutoCloseable {
     this.poolSize = poolSize;
     this.handlerConnections =
         new HandlerConnections(Math.max(1, poolSize - Math.max(2, poolSize / 4)), ownPool);
-    this.jdbi =
-        Jdbi.create(
-            new ConnectionFactory() {
-              @Override
-              public Connection openConnection() {
-                return toWrap.get();
-              }
-
-              @Override
-              public void closeConnection(Connection connection) {}
-            });
-    jdbi.setTemplateEngine(TemplateEngine.NOP);
-    jdbi.getConfig(Handles.class).setForceEndTransactions(false);
-    // By default Jdbi's messages quote the arguments, and those are payloads.
-    jdbi.getConfig(StatementExceptions.class)
-        .setMessageRendering(StatementExceptions.MessageRendering.NONE);
     this.reaper =
         Executors.newSingleThreadScheduledExecutor(
             task -> {
@@ -147,8 +118,8 @@ public final class Database implements AutoCloseable {
 
   private <R extends @Nullable Object> R run(
       Limits limits, boolean autoCommit, List<String> preamble, Work<R> work) {
-    try (Loan loan = borrow(limits, autoCommit);
-        Transaction transaction = new Transaction(this, loan.connection, preamble)) {
+    try (Loan loan = borrow(limits, autoCommit)) {
+      Transaction transaction = new Transaction(this, loan.connection, preamble);
       try {
         return work.in(transaction);
       } catch (SQLException | RuntimeException e) {
@@ -157,14 +128,9 @@ public final class Database implements AutoCloseable {
         }
         throw e;
       }
-    } catch (SQLException | JdbiException e) {
+    } catch (SQLException e) {
       throw SqlErrors.translate(e);
     }
-  }
-
-  /** The named statements in a resource under {@code dev/backstop/postgres}. */
-  public Sql sql(String resource) {
-    return resources.computeIfAbsent(resource, name -> new Sql(name, read(name).orElseThrow()));
   }
 
   /**
@@ -217,15 +183,6 @@ public final class Database implements AutoCloseable {
     Loan loan = new Loan(connection, limits.total(), loans);
     loans.add(loan);
     return loan;
-  }
-
-  Handle handleOn(Connection connection) {
-    toWrap.set(connection);
-    try {
-      return jdbi.open();
-    } finally {
-      toWrap.remove();
-    }
   }
 
   public HandlerConnections handlerConnections() {

@@ -6,7 +6,6 @@ import dev.backstop.spi.StoreBusyException;
 import dev.backstop.spi.StoreRefusedException;
 import dev.backstop.spi.StoreUnavailableException;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -15,7 +14,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jdbi.v3.core.Handle;
 
 /** Brings the schema to the version of this code, or refuses one that does not fit. */
 public final class Migrator {
@@ -38,8 +36,7 @@ public final class Migrator {
   /** Returns only if the schema is now at this code's version. */
   public void run(Migrations mode) {
     explained("read", () -> database.transaction(Limits.LONG, this::checkServer));
-    int found =
-        explained("read", () -> database.transaction(Limits.LONG, tx -> version(tx.handle())));
+    int found = explained("read", () -> database.transaction(Limits.LONG, this::version));
     if (found == scripts.size()) {
       return;
     }
@@ -62,55 +59,36 @@ public final class Migrator {
           "This server is PostgreSQL %d, but Backstop needs %d or later. Upgrade the server."
               .formatted(major, OLDEST_SERVER));
     }
-    try (Statement statement = connection.createStatement();
-        ResultSet row = statement.executeQuery("show server_encoding")) {
-      row.next();
-      database.noteEncoding(row.getString(1));
-    }
+    database.noteEncoding(tx.sql("schema.encoding").one(row -> row.getString(1)));
     return major;
   }
 
   private int apply(Transaction tx) throws SQLException {
-    Handle handle = tx.handle();
-    handle.execute("select pg_advisory_xact_lock(hashtextextended(?, 0))", table);
-    int found = version(handle); // another instance may have been first
+    tx.sql("schema.lock").bind("table", table).forEach(row -> {});
+    int found = version(tx); // another instance may have been first
     if (found == 0) {
-      // "if not exists" would need the right to create schemas even where there is one.
-      if (!handle
-          .select("select exists (select from pg_namespace where nspname = ?)", database.schema())
-          .mapTo(Boolean.class)
-          .one()) {
-        handle.execute("create schema \"" + database.schema() + '"');
+      if (!tx.sql("schema.exists")
+          .bind("schema", database.schema())
+          .one(row -> row.getBoolean(1))) {
+        tx.sql("schema.create").update();
       }
-      handle.execute(
-          "create table if not exists "
-              + table
-              + " (version integer primary key, applied_at timestamptz not null default now())");
+      tx.sql("schema.create_migration_table").update();
     }
     for (int version = found + 1; version <= scripts.size(); version++) {
       try (Statement statement = tx.connection().createStatement()) {
         statement.execute(scripts.get(version - 1));
       }
-      handle.execute("insert into " + table + " (version) values (?)", version);
+      tx.sql("schema.record_version").bind("version", version).update();
     }
     return scripts.size();
   }
 
-  private int version(Handle handle) {
+  private int version(Transaction tx) throws SQLException {
     boolean exists =
-        handle
-            .select(
-                "select exists (select from pg_tables where schemaname = ? and tablename = 'migration')",
-                database.schema())
-            .mapTo(Boolean.class)
-            .one();
-    int found =
-        exists
-            ? handle
-                .select("select coalesce(max(version), 0) from " + table)
-                .mapTo(Integer.class)
-                .one()
-            : 0;
+        tx.sql("schema.has_migration_table")
+            .bind("schema", database.schema())
+            .one(row -> row.getBoolean(1));
+    int found = exists ? tx.sql("schema.version").one(row -> row.getInt(1)) : 0;
     if (found > scripts.size()) {
       throw new BackstopException(
           "Schema %s is at version %d, newer than this code's %d. Upgrade Backstop to the release that migrated it."

@@ -204,10 +204,10 @@ public final class OwnTransaction implements HandlerTransaction {
       }
       readCommitted = row.getBoolean(2);
     }
-    try (Transaction tx = new Transaction(scope.database(), loan.connection, List.of());
-        Transaction locks = readCommitted ? null : beginFence()) {
-      Result result =
-          Settlement.settle(scope, inbox, locks == null ? tx : locks, tx, List.of(done)).get(0);
+    try {
+      Transaction tx = new Transaction(scope.database(), loan.connection, List.of());
+      Transaction locks = readCommitted ? tx : beginFence();
+      Result result = Settlement.settle(scope, inbox, locks, tx, List.of(done)).get(0);
       tx.usualPlans().connection(); // deferred triggers are the user's SQL
       return result;
     } catch (SQLException | RuntimeException e) {

@@ -1,15 +1,19 @@
 package dev.backstop.postgres.internal.triage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.core.io.SerializedString;
 import dev.backstop.postgres.internal.database.ColumnCodec;
+import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.triage.Filter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -21,45 +25,57 @@ final class Exporter {
 
   private Exporter() {}
 
-  static long export(Transactions transactions, Filter filter, OutputStream out)
+  static long export(TriageTransactions transactions, Filter filter, OutputStream out)
       throws IOException {
     long count = 0;
-    try (JsonGenerator json = Json.MAPPER.createGenerator(out)) {
+    try (JsonGenerator json = ExportJson.MAPPER.createGenerator(out)) {
       json.setRootValueSeparator(null).setCharacterEscapes(new EscapedControls());
-      List<Line> page = page(transactions, filter, 0);
-      while (!page.isEmpty()) {
-        for (Line line : page) {
-          Json.MAPPER.writeValue(json, line);
+      long after = 0;
+      List<Long> ids = ids(transactions, filter, after);
+      while (!ids.isEmpty()) {
+        after = ids.get(ids.size() - 1); // if none of them is a dead letter any more
+        for (ExportLine line : lines(transactions, ids)) {
+          ExportJson.MAPPER.writeValue(json, line);
           json.writeRaw('\n');
           count++;
+          after = line.id();
         }
-        long lastId = page.get(page.size() - 1).id();
-        page.clear(); // two pages of the largest payloads would not fit a small heap
-        page = page(transactions, filter, lastId);
+        ids = ids(transactions, filter, after);
       }
     }
     out.flush();
     return count;
   }
 
-  private static List<Line> page(Transactions transactions, Filter filter, long after) {
-    return transactions.run(
-        tx ->
-            tx.page("export", filter, after, PAGE)
-                .bind("bytes", PAGE_BYTES)
-                .map((row, ctx) -> line(row))
-                .list());
+  private static List<Long> ids(TriageTransactions transactions, Filter filter, long after) {
+    return transactions.run(tx -> FilteredSql.ids(tx, filter, after, PAGE));
   }
 
-  private static Line line(ResultSet row) throws SQLException {
+  private static List<ExportLine> lines(TriageTransactions transactions, List<Long> ids) {
+    return transactions.run(
+        tx ->
+            tx.sql("transfer.export")
+                .bindLongs("ids", ids)
+                .bind("bytes", PAGE_BYTES)
+                .list(row -> line(row, tx.codec())));
+  }
+
+  /** The statement gives a step's stored result in hexadecimal. */
+  private static ExportLine.Step decoded(ExportLine.Step step, ColumnCodec codec) {
+    String stored = step.result();
+    byte[] result = stored == null ? null : codec.decode(HexFormat.of().parseHex(stored));
+    return step.withResult(result == null ? null : new String(result, UTF_8));
+  }
+
+  private static ExportLine line(ResultSet row, ColumnCodec codec) throws SQLException {
     byte[] key = row.getBytes("key");
-    byte[] payload = row.getBytes("payload");
-    byte[] edited = row.getBytes("edited_payload");
-    String keyText = Line.readable(key);
-    String payloadText = Line.readable(payload);
-    String editedText = Line.readable(edited);
-    return new Line(
-        Line.FORMAT,
+    byte[] payload = codec.decode(row.getBytes("payload"));
+    byte[] edited = codec.decode(row.getBytes("edited_payload"));
+    String keyText = ExportLine.readable(key);
+    String payloadText = ExportLine.readable(payload);
+    String editedText = ExportLine.readable(edited);
+    return new ExportLine(
+        ExportLine.FORMAT,
         row.getLong("id"),
         row.getString("consumer"),
         row.getString("origin"),
@@ -69,34 +85,35 @@ final class Exporter {
         payloadText == null ? payload : null,
         editedText,
         editedText == null ? edited : null,
-        new ColumnCodec()
-            .decodeHeaders(row.getBytes("headers")).stream().map(Line.Field::of).toList(),
+        codec.decodeHeaders(row.getBytes("headers")).stream().map(ExportLine.Field::of).toList(),
         row.getLong("timestamp"),
         row.getString("sequence_number"),
         row.getString("kind"),
         row.getString("cause"),
         row.getString("verdict"),
-        Rows.texts(row, "open_risks"),
-        Rows.text(row, "summary"),
-        Rows.text(row, "reason"),
+        Columns.texts(row, "open_risks"),
+        Columns.text(row, "summary"),
+        Columns.decodedText(row, "reason", codec),
         row.getInt("attempts"),
-        Rows.instant(row, "failed_at"),
-        new Line.Evidence(
+        Columns.instant(row, "failed_at"),
+        new ExportLine.Evidence(
             row.getObject("origin_hash", UUID.class),
             row.getObject("inbox_hash", UUID.class),
             row.getString("digest"),
-            Rows.instant(row, "stored_at"),
+            Columns.instant(row, "stored_at"),
             row.getBoolean("needs_fix"),
             row.getBoolean("overtaken"),
-            Rows.texts(row, "risks"),
-            Rows.texts(row, "accepted_risks"),
-            row.getString("objection"),
+            Columns.texts(row, "risks"),
+            Columns.texts(row, "accepted_risks"),
+            codec.decodeText(row.getString("objection")),
             row.getInt("strikes"),
             row.getInt("redrives"),
             row.getInt("redrives_before")),
-        Json.list(row.getString("steps"), Line.Step.class),
-        Json.list(row.getString("history"), Line.Attempt.class),
-        row.getString("stack_trace"));
+        ExportJson.list(row.getString("steps"), ExportLine.Step.class).stream()
+            .map(step -> decoded(step, codec))
+            .toList(),
+        DeadLetterReader.history(row, codec),
+        codec.decodeText(row.getString("stack_trace")));
   }
 
   /** JSON lets DEL and the C1 controls stand, and a terminal would obey them. */

@@ -1,6 +1,10 @@
 package dev.backstop.postgres.internal.triage;
 
+import dev.backstop.postgres.internal.audit.AuditedChange;
 import dev.backstop.postgres.internal.database.ColumnCodec;
+import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.postgres.internal.messages.KeyRows;
+import dev.backstop.postgres.internal.messages.MessageRef;
 import dev.backstop.spi.DeadLetterSource;
 import dev.backstop.spi.RawMessage;
 import dev.backstop.spi.StoredText;
@@ -11,6 +15,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -18,7 +23,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /** One import: stores batches of dead letters, each in a transaction, and counts them. */
@@ -26,13 +30,14 @@ final class Importer {
   private static final int BATCH = 500;
   private static final int BATCH_BYTES = 4 << 20;
 
-  private final Transactions transactions;
-  private final Audit audit;
+  private final TriageTransactions transactions;
+  private final AuditedChange audit;
   private final boolean restoresDiscarded;
   private long stored;
   private long duplicates;
 
-  private Importer(Transactions transactions, Audit audit, boolean restoresDiscarded) {
+  private Importer(
+      TriageTransactions transactions, AuditedChange audit, boolean restoresDiscarded) {
     this.transactions = transactions;
     this.audit = audit;
     this.restoresDiscarded = restoresDiscarded;
@@ -40,15 +45,18 @@ final class Importer {
 
   /** An export is also the backup that people take before they discard, so it can undo that. */
   static Imported fromFile(
-      Transactions transactions, String operator, InputStream in, String reason)
+      TriageTransactions transactions, String operator, InputStream in, String reason)
       throws IOException {
     Importer importer =
-        new Importer(transactions, new Audit(operator, Action.IMPORT, "from=file", reason), true);
+        new Importer(
+            transactions,
+            new AuditedChange(operator, Action.IMPORT, "from=file", TriageErrors.reason(reason)),
+            true);
     List<KnownConsumer> consumers = transactions.run(KnownConsumer::all);
-    LineReader lines = new LineReader(in);
-    List<Incoming> batch = new ArrayList<>();
+    ExportReader lines = new ExportReader(in);
+    List<DeadLetterToImport> batch = new ArrayList<>();
     long bytes = 0;
-    Incoming letter = importer.read(lines, consumers, batch);
+    DeadLetterToImport letter = importer.read(lines, consumers, batch);
     while (letter != null) {
       batch.add(letter);
       bytes += lines.lineBytes();
@@ -64,7 +72,7 @@ final class Importer {
   }
 
   static Imported fromSource(
-      Transactions transactions,
+      TriageTransactions transactions,
       String operator,
       DeadLetterSource source,
       String name,
@@ -72,7 +80,8 @@ final class Importer {
     Importer importer =
         new Importer(
             transactions,
-            new Audit(operator, Action.IMPORT, "from=" + source.name(), reason),
+            new AuditedChange(
+                operator, Action.IMPORT, "from=" + source.name(), TriageErrors.reason(reason)),
             false);
     KnownConsumer consumer = transactions.run(tx -> KnownConsumer.named(tx, name));
     source.drain(
@@ -80,16 +89,17 @@ final class Importer {
         entries ->
             importer.store(
                 entries.stream()
-                    .map(entry -> Incoming.of(consumer, source.name(), entry))
+                    .map(entry -> DeadLetterToImport.of(consumer, source.name(), entry))
                     .toList()));
     return importer.result();
   }
 
   /** Stores the lines {@code before} a broken one, as its error promises. */
-  private @Nullable Incoming read(
-      LineReader lines, List<KnownConsumer> consumers, List<Incoming> before) throws IOException {
+  private @Nullable DeadLetterToImport read(
+      ExportReader lines, List<KnownConsumer> consumers, List<DeadLetterToImport> before)
+      throws IOException {
     try {
-      return lines.next(line -> Incoming.of(consumers, line));
+      return lines.next(line -> DeadLetterToImport.of(consumers, line));
     } catch (TriageException e) {
       store(before);
       throw e;
@@ -100,9 +110,9 @@ final class Importer {
     return new Imported(stored, duplicates);
   }
 
-  private void store(List<Incoming> batch) {
+  private void store(List<DeadLetterToImport> batch) {
     batch.stream()
-        .collect(Collectors.groupingBy(Incoming::consumer))
+        .collect(Collectors.groupingBy(DeadLetterToImport::consumer))
         .forEach(
             (consumer, letters) -> {
               int added = transactions.change(tx -> store(tx, consumer, letters));
@@ -111,32 +121,35 @@ final class Importer {
             });
   }
 
-  private int store(Tx tx, KnownConsumer consumer, List<Incoming> batch) {
-    Tx.LockedKeys keys = tx.lock(consumer.id(), Set.copyOf(each(batch, Incoming::keyHash)));
-    List<Incoming> winners = claim(tx, unknown(tx, batch));
+  private int store(Transaction tx, KnownConsumer consumer, List<DeadLetterToImport> batch)
+      throws SQLException {
+    KeyRows keys =
+        KeyRows.lock(tx, consumer.id(), Set.copyOf(each(batch, DeadLetterToImport::keyHash)));
+    List<DeadLetterToImport> winners = claim(tx, unknown(tx, batch));
     if (!winners.isEmpty()) {
       insertMessages(tx, winners);
-      winners.forEach(letter -> insertSteps(tx, letter));
+      for (DeadLetterToImport letter : winners) {
+        insertSteps(tx, letter);
+      }
       audit.record(
           tx,
-          Candidate.from(
-              tx.query("imported-ids").bindArray("origins", UUID.class, origins(winners))));
+          MessageRef.from(tx.sql("transfer.imported_ids").bindUuids("origins", origins(winners))));
     }
     keys.refresh();
     return winners.size();
   }
 
   /** Drops what is stored or erased, and all but the first with each identity. */
-  private static List<Incoming> unknown(Tx tx, List<Incoming> batch) {
+  private static List<DeadLetterToImport> unknown(Transaction tx, List<DeadLetterToImport> batch)
+      throws SQLException {
     Set<UUID> origins =
         new HashSet<>(
-            tx.query("known-origins")
-                .bindArray("origins", UUID.class, origins(batch))
-                .mapTo(UUID.class)
-                .list());
+            tx.sql("transfer.known_origins")
+                .bindUuids("origins", origins(batch))
+                .list(row -> row.getObject(1, UUID.class)));
     Set<UUID> claims = new HashSet<>();
-    List<Incoming> unknown = new ArrayList<>();
-    for (Incoming letter : batch) {
+    List<DeadLetterToImport> unknown = new ArrayList<>();
+    for (DeadLetterToImport letter : batch) {
       if (origins.add(letter.evidence().originHash())
           && claims.add(letter.evidence().inboxHash())) {
         unknown.add(letter);
@@ -145,64 +158,77 @@ final class Importer {
     return unknown;
   }
 
-  private List<Incoming> claim(Tx tx, List<Incoming> letters) {
+  private List<DeadLetterToImport> claim(Transaction tx, List<DeadLetterToImport> letters)
+      throws SQLException {
     Set<UUID> won =
-        tx.query("claim-imports")
-            .bindArray("hashes", UUID.class, each(letters, letter -> letter.evidence().inboxHash()))
+        tx
+            .sql("transfer.claim_imports")
+            .bindUuids("hashes", each(letters, letter -> letter.evidence().inboxHash()))
+            .bindLongs("digests", each(letters, letter -> Long.valueOf(letter.evidence().digest())))
             .bindArray(
-                "digests",
-                Long.class,
-                each(letters, letter -> Long.valueOf(letter.evidence().digest())))
-            .bindArray("consumers", Integer.class, each(letters, letter -> letter.consumer().id()))
+                "consumers",
+                "int4",
+                letters.stream().mapToInt(letter -> letter.consumer().id()).toArray())
             .bind("restore", restoresDiscarded)
-            .mapTo(UUID.class)
-            .set();
+            .list(row -> row.getObject(1, UUID.class))
+            .stream()
+            .collect(Collectors.toSet());
     return letters.stream().filter(letter -> won.contains(letter.evidence().inboxHash())).toList();
   }
 
-  private static void insertMessages(Tx tx, List<Incoming> letters) {
-    PreparedBatch insert = tx.batch("import-message");
-    for (Incoming letter : letters) {
-      RawMessage message = letter.message();
-      Line.Evidence evidence = letter.evidence();
-      BigInteger sequenceNumber = message.sequenceNumber();
-      insert
-          .bind("consumer", letter.consumer().id())
-          .bind("originHash", evidence.originHash())
-          .bind("keyHash", letter.keyHash())
-          .bind("inboxHash", evidence.inboxHash())
-          .bind("storedAt", evidence.storedAt())
-          .bind("origin", StoredText.of(message.origin().toString(), 2000))
-          .bind("key", message.key())
-          .bind("payload", message.payload())
-          .bind("headers", new ColumnCodec().encodeHeaders(message.headers()))
-          .bind("timestamp", message.timestamp())
-          .bind("sequenceNumber", sequenceNumber == null ? null : new BigDecimal(sequenceNumber))
-          .bind("attempts", letter.attempts())
-          .bind("strikes", evidence.strikes())
-          .bind("kind", letter.failure().kind().label())
-          .bind("cause", letter.failure().cause())
-          .bind("summary", letter.failure().summary())
-          .bind("reason", letter.failure().reason())
-          .bind("stackTrace", letter.failure().stackTrace())
-          .bind("history", Json.write(letter.history()))
-          .bind("failedAt", letter.failedAt())
-          .bind("needsFix", evidence.needsFix())
-          .bind("overtaken", evidence.overtaken())
-          .bindArray("risks", String.class, evidence.risks())
-          .bindArray("acceptedRisks", String.class, evidence.acceptedRisks())
-          .bind("objection", evidence.objection())
-          .bind("editedPayload", letter.editedPayload())
-          .bind("redrives", evidence.redrives())
-          .bind("redrivesBefore", evidence.redrivesBefore())
-          .add();
-    }
-    insert.execute();
+  private static void insertMessages(Transaction tx, List<DeadLetterToImport> letters)
+      throws SQLException {
+    ColumnCodec codec = tx.codec();
+    tx.sql("transfer.import_message")
+        .updateEach(
+            letters,
+            (insert, letter) -> {
+              RawMessage message = letter.message();
+              ExportLine.Evidence evidence = letter.evidence();
+              BigInteger sequenceNumber = message.sequenceNumber();
+              insert
+                  .bind("consumer", letter.consumer().id())
+                  .bind("originHash", evidence.originHash())
+                  .bind("keyHash", letter.keyHash())
+                  .bind("inboxHash", evidence.inboxHash())
+                  .bind("storedAt", evidence.storedAt())
+                  .bind("origin", StoredText.of(message.origin().toString(), 2000))
+                  .bind("key", message.key())
+                  .bind("payload", codec.encode(message.payload()))
+                  .bind("headers", codec.encodeHeaders(message.headers()))
+                  .bind("timestamp", message.timestamp())
+                  .bind(
+                      "sequenceNumber",
+                      sequenceNumber == null ? null : new BigDecimal(sequenceNumber))
+                  .bind("attempts", letter.attempts())
+                  .bind("strikes", evidence.strikes())
+                  .bind("kind", letter.failure().kind().label())
+                  .bind("cause", letter.failure().cause())
+                  .bind("summary", letter.failure().summary())
+                  .bind("reason", codec.encodeText(letter.failure().reason()))
+                  .bind("stackTrace", codec.encodeText(letter.failure().stackTrace()))
+                  .bind(
+                      "history",
+                      ExportJson.write(
+                          letter.history().stream()
+                              .map(
+                                  attempt -> attempt.withReason(codec.encodeText(attempt.reason())))
+                              .toList()))
+                  .bind("failedAt", letter.failedAt())
+                  .bind("needsFix", evidence.needsFix())
+                  .bind("overtaken", evidence.overtaken())
+                  .bindTexts("risks", evidence.risks())
+                  .bindTexts("acceptedRisks", evidence.acceptedRisks())
+                  .bind("objection", codec.encodeText(evidence.objection()))
+                  .bind("editedPayload", codec.encode(letter.editedPayload()))
+                  .bind("redrives", evidence.redrives())
+                  .bind("redrivesBefore", evidence.redrivesBefore());
+            });
   }
 
-  private static void insertSteps(Tx tx, Incoming letter) {
-    for (Line.Step step : letter.steps()) {
-      tx.update("import-step")
+  private static void insertSteps(Transaction tx, DeadLetterToImport letter) throws SQLException {
+    for (ExportLine.Step step : letter.steps()) {
+      tx.sql("transfer.import_step")
           .bind("inbox", step.inboxHash())
           .bind("name", step.name())
           .bind("consumer", letter.consumer().id())
@@ -211,16 +237,17 @@ final class Importer {
           .bind("instance", step.instance())
           .bind("startedAt", step.startedAt())
           .bind("deadline", step.deadline())
-          .bind("result", Line.bytes(step.result(), null))
-          .execute();
+          .bind("result", tx.codec().encode(ExportLine.bytes(step.result(), null)))
+          .update();
     }
   }
 
-  private static List<UUID> origins(List<Incoming> letters) {
+  private static List<UUID> origins(List<DeadLetterToImport> letters) {
     return each(letters, letter -> letter.evidence().originHash());
   }
 
-  private static <T> List<T> each(List<Incoming> letters, Function<Incoming, T> part) {
+  private static <T> List<T> each(
+      List<DeadLetterToImport> letters, Function<DeadLetterToImport, T> part) {
     return letters.stream().map(part).toList();
   }
 }

@@ -1,20 +1,22 @@
 package dev.backstop.postgres.internal.triage;
 
 import dev.backstop.Ordering;
+import dev.backstop.postgres.internal.database.Columns;
+import dev.backstop.postgres.internal.database.Transaction;
+import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A consumer that has started at least once. */
 record KnownConsumer(int id, String name, Ordering ordering) {
-  static List<KnownConsumer> all(Tx tx) {
-    return tx.query("consumers")
-        .map(
-            (row, ctx) ->
-                new KnownConsumer(row.getInt("id"), row.getString("name"), Rows.ordering(row)))
-        .list();
+  static List<KnownConsumer> all(Transaction tx) throws SQLException {
+    return tx.sql("overview.consumers")
+        .list(
+            row ->
+                new KnownConsumer(row.getInt("id"), row.getString("name"), Columns.ordering(row)));
   }
 
-  static KnownConsumer named(Tx tx, String name) {
+  static KnownConsumer named(Transaction tx, String name) throws SQLException {
     return named(all(tx), name);
   }
 
@@ -24,7 +26,7 @@ record KnownConsumer(int id, String name, Ordering ordering) {
         .findAny()
         .orElseThrow(
             () ->
-                Problems.notFound(
+                TriageErrors.notFound(
                     "there is no consumer '%s'; start it once, or %s",
                     name,
                     all.isEmpty()
@@ -33,7 +35,7 @@ record KnownConsumer(int id, String name, Ordering ordering) {
   }
 
   /** The id for a statement's optional {@code :consumer}. */
-  static @Nullable Integer idOrNull(Tx tx, @Nullable String name) {
+  static @Nullable Integer idOrNull(Transaction tx, @Nullable String name) throws SQLException {
     return name == null ? null : named(tx, name).id;
   }
 }

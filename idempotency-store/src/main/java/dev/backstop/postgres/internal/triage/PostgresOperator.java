@@ -1,5 +1,6 @@
 package dev.backstop.postgres.internal.triage;
 
+import dev.backstop.postgres.internal.audit.AuditedChange;
 import dev.backstop.spi.DeadLetterSource;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Filter;
@@ -15,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The changing half of the triage API. */
 final class PostgresOperator implements Operator {
-  private final Transactions transactions;
+  private final TriageTransactions transactions;
   private final String name;
-  private final Changes changes;
+  private final DeadLetterChanges changes;
 
-  PostgresOperator(Transactions transactions, String name) {
+  PostgresOperator(TriageTransactions transactions, String name) {
     this.transactions = transactions;
     this.name = name;
-    this.changes = new Changes(transactions, name);
+    this.changes = new DeadLetterChanges(transactions, name);
   }
 
   @Override
@@ -48,7 +49,7 @@ final class PostgresOperator implements Operator {
   @Override
   public long approve(Filter filter, Risk risk, String reason) {
     if (risk == Risk.IN_DOUBT) {
-      throw Problems.refused(
+      throw TriageErrors.refused(
           "in-doubt cannot be accepted; find out whether the step happened, then 'resolve' it");
     }
     return changes.apply(Action.APPROVE, filter, risk, reason);
@@ -86,12 +87,12 @@ final class PostgresOperator implements Operator {
 
   @Override
   public void retrySetAside(long id, String reason) {
-    transactions.use(tx -> SetAsides.change(tx, name, Action.OUTBOX_RETRY, id, reason));
+    transactions.use(tx -> SetAsides.retry(tx, name, id, reason));
   }
 
   @Override
   public void dropSetAside(long id, String reason) {
-    transactions.use(tx -> SetAsides.change(tx, name, Action.OUTBOX_DROP, id, reason));
+    transactions.use(tx -> SetAsides.drop(tx, name, id, reason));
   }
 
   @Override
@@ -105,14 +106,15 @@ final class PostgresOperator implements Operator {
   }
 
   private void setPaused(String consumer, Action action, String reason) {
-    Audit audit = new Audit(name, action, "consumer=" + consumer, reason);
+    AuditedChange audit =
+        new AuditedChange(name, action, "consumer=" + consumer, TriageErrors.reason(reason));
     transactions.use(
         tx -> {
           int id = KnownConsumer.named(tx, consumer).id();
-          tx.update("set-paused")
+          tx.sql("changes.set_paused")
               .bind("consumer", id)
               .bind("reason", action == Action.PAUSE ? audit.reason() : null)
-              .execute();
+              .update();
           audit.record(tx, id);
         });
   }

@@ -26,51 +26,51 @@ import org.jspecify.annotations.Nullable;
 
 /** The reading half of the triage API: each call is one transaction that writes nothing. */
 public final class PostgresTriage implements Triage {
-  private final Transactions transactions;
+  private final TriageTransactions transactions;
 
   /** The triage of every consumer in this database. */
   public PostgresTriage(Database database) {
-    this.transactions = new Transactions(database);
+    this.transactions = new TriageTransactions(database);
   }
 
   @Override
   public List<ConsumerStatus> status() {
-    return transactions.run(Overview::status);
+    return transactions.run(DeadLetterCounts::status);
   }
 
   @Override
   public List<Depth> depth() {
-    return transactions.run(Overview::depth);
+    return transactions.run(DeadLetterCounts::depth);
   }
 
   @Override
   public Tally tally(Filter filter) {
-    return transactions.run(tx -> Overview.tally(tx, filter));
+    return transactions.run(tx -> DeadLetterCounts.tally(tx, filter));
   }
 
   @Override
   public List<Cause> causes(Filter filter) {
-    return transactions.run(tx -> Overview.causes(tx, filter));
+    return transactions.run(tx -> DeadLetterCounts.causes(tx, filter));
   }
 
   @Override
   public Trend trend(Filter filter, Duration window, int buckets) {
-    return transactions.run(tx -> Overview.trend(tx, filter, window, buckets));
+    return transactions.run(tx -> DeadLetterCounts.trend(tx, filter, window, buckets));
   }
 
   @Override
   public Page<DeadLetter> list(Filter filter, long after, int limit) {
-    return transactions.run(tx -> DeadLetters.list(tx, filter, after, limit));
+    return transactions.run(tx -> DeadLetterReader.list(tx, filter, after, limit));
   }
 
   @Override
   public Details show(long id) {
-    return transactions.run(tx -> DeadLetters.show(tx, id));
+    return transactions.run(tx -> DeadLetterReader.show(tx, id));
   }
 
   @Override
   public Payload payload(long id) {
-    return transactions.run(tx -> DeadLetters.payload(tx, id));
+    return transactions.run(tx -> DeadLetterReader.payload(tx, id));
   }
 
   @Override
@@ -95,12 +95,12 @@ public final class PostgresTriage implements Triage {
 
   @Override
   public Page<AuditEntry> audit(@Nullable String consumer, long before, int limit) {
-    return transactions.run(tx -> Audit.page(tx, consumer, before, limit));
+    return transactions.run(tx -> AuditTrail.page(tx, consumer, before, limit));
   }
 
   @Override
   public List<AuditEntry> auditOf(long id) {
-    return transactions.run(tx -> Audit.of(tx, id));
+    return transactions.run(tx -> AuditTrail.of(tx, id));
   }
 
   @Override
@@ -110,6 +110,6 @@ public final class PostgresTriage implements Triage {
 
   @Override
   public Operator as(String operator) {
-    return new PostgresOperator(transactions, Problems.operator(operator));
+    return new PostgresOperator(transactions, TriageErrors.operator(operator));
   }
 }

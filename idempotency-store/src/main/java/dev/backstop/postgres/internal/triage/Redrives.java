@@ -1,5 +1,10 @@
 package dev.backstop.postgres.internal.triage;
 
+import dev.backstop.postgres.internal.audit.AuditedChange;
+import dev.backstop.postgres.internal.database.Columns;
+import dev.backstop.postgres.internal.database.SqlCall;
+import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.postgres.internal.redrive.RedriveRows;
 import dev.backstop.spi.StoredText;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Details.Obstacle;
@@ -16,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
-import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
 /** Plans, confirms, cancels and reads redrives. {@link RedriveEngine} carries them out. */
@@ -25,72 +29,81 @@ final class Redrives {
 
   private Redrives() {}
 
-  static Plan dryRun(Tx tx, Filter filter, RedriveOptions options) {
+  static Plan dryRun(Transaction tx, Filter filter, RedriveOptions options) throws SQLException {
     String consumer = soleConsumer(tx, filter);
     Map<String, Long> counts =
-        consumer == null ? Map.of() : counts(tx.scan("dry-run", filter.consumer(consumer)));
+        consumer == null
+            ? Map.of()
+            : counts(FilteredSql.call(tx, "filtered.dry_run", filter.consumer(consumer)));
     return describe(tx, OptionalLong.empty(), consumer, counts, options);
   }
 
-  static Plan plan(Tx tx, String operator, Filter filter, RedriveOptions options) {
+  static Plan plan(Transaction tx, String operator, Filter filter, RedriveOptions options)
+      throws SQLException {
     String consumer = soleConsumer(tx, filter);
     if (consumer == null) {
       return describe(tx, OptionalLong.empty(), null, Map.of(), options);
     }
     Long limit = options.limit().isPresent() ? options.limit().getAsLong() : null;
     long id =
-        tx.query("create-redrive")
+        tx.sql("redrives.create")
             .bind("consumer", KnownConsumer.named(tx, consumer).id())
             .bind("operator", operator)
             .bind("filter", StoredText.of(filter.toString(), 2000))
             .bind("limit", limit)
             .bind("rate", options.rate().isPresent() ? options.rate().getAsDouble() : null)
             .bind("canary", options.canary())
-            .mapTo(Long.class)
-            .one();
+            .one(row -> row.getLong(1));
     Map<String, Long> counts =
         counts(
-            tx.scan("select-items", filter.consumer(consumer))
+            FilteredSql.call(tx, "filtered.plan_items", filter.consumer(consumer))
                 .bind("redrive", id)
                 .bind("canary", options.canary())
                 .bind("limit", limit));
     long total = selected(counts, options);
     if (total == 0) {
-      tx.update("delete-redrive").bind("redrive", id).execute();
+      tx.sql("redrives.delete").bind("redrive", id).update();
       return describe(tx, OptionalLong.empty(), consumer, counts, options);
     }
-    tx.update("set-total").bind("redrive", id).bind("total", total).execute();
+    tx.sql("redrives.set_total").bind("redrive", id).bind("total", total).update();
     return describe(tx, OptionalLong.of(id), consumer, counts, options);
   }
 
-  static Redrive confirm(Tx tx, String operator, long id, String reason) {
+  static Redrive confirm(Transaction tx, String operator, long id, String reason)
+      throws SQLException {
     Locked redrive = lock(tx, id);
-    Audit audit =
-        new Audit(operator, Action.REDRIVE, "redrive=" + id + " " + redrive.filter, reason);
+    AuditedChange audit =
+        new AuditedChange(
+            operator,
+            Action.REDRIVE,
+            "redrive=" + id + " " + redrive.filter,
+            TriageErrors.reason(reason));
     if (!redrive.started) {
       if (redrive.state == State.CANCELLED || redrive.expired) {
-        throw Problems.refused(
+        throw TriageErrors.refused(
             "the plan for redrive %d %s; make a new one",
             id, redrive.state == State.CANCELLED ? "was cancelled" : "is over an hour old");
       }
-      tx.update("confirm")
+      tx.sql("redrives.confirm")
           .bind("redrive", id)
           .bind("operator", operator)
           .bind("reason", audit.reason())
-          .execute();
+          .update();
       audit.record(tx, redrive.consumerId, id, redrive.total);
     }
     return find(tx, id);
   }
 
-  static Redrive cancel(Tx tx, String operator, long id, String reason) {
-    Audit audit = new Audit(operator, Action.CANCEL, "redrive=" + id, reason);
+  static Redrive cancel(Transaction tx, String operator, long id, String reason)
+      throws SQLException {
+    AuditedChange audit =
+        new AuditedChange(operator, Action.CANCEL, "redrive=" + id, TriageErrors.reason(reason));
     Locked redrive = lock(tx, id);
     if (redrive.state.ended()) {
-      throw Problems.refused(
+      throw TriageErrors.refused(
           "redrive %d is already %s, so there is nothing to cancel", id, redrive.state.label());
     }
-    end(tx, id, State.CANCELLED, "cancelled by " + operator + ": " + audit.reason());
+    RedriveRows.end(tx, id, State.CANCELLED, "cancelled by " + operator + ": " + audit.reason());
     Redrive cancelled = find(tx, id);
     if (redrive.started) {
       audit.record(tx, redrive.consumerId, id, cancelled.pending());
@@ -98,37 +111,33 @@ final class Redrives {
     return cancelled;
   }
 
-  static void end(Tx tx, long id, State state, @Nullable String because) {
-    tx.update("end-redrive")
-        .bind("redrive", id)
-        .bind("state", state.label())
-        .bind("because", because)
-        .execute();
+  static Redrive find(Transaction tx, long id) throws SQLException {
+    return read(tx, id, null, 1).stream().findAny().orElseThrow(() -> TriageErrors.noRedrive(id));
   }
 
-  static Redrive find(Tx tx, long id) {
-    return read(tx, id, null, 1).stream().findAny().orElseThrow(() -> Problems.noRedrive(id));
-  }
-
-  static List<Redrive> list(Tx tx, @Nullable String consumer, int limit) {
-    return read(tx, null, KnownConsumer.idOrNull(tx, consumer), Problems.pageSize(limit));
+  static List<Redrive> list(Transaction tx, @Nullable String consumer, int limit)
+      throws SQLException {
+    return read(tx, null, KnownConsumer.idOrNull(tx, consumer), Pages.size(limit));
   }
 
   private static List<Redrive> read(
-      Tx tx, @Nullable Long id, @Nullable Integer consumerId, int limit) {
+      Transaction tx, @Nullable Long id, @Nullable Integer consumerId, int limit)
+      throws SQLException {
     Map<String, Integer> live = new HashMap<>();
-    return tx.scan("redrives")
+    return tx.sql("redrives.read")
         .bind("redrive", id)
         .bind("consumer", consumerId)
         .bind("limit", limit)
-        .map(
-            (row, ctx) ->
-                redrive(
-                    row,
-                    live.computeIfAbsent(
-                        row.getString("consumer"),
-                        name -> Overview.liveInstances(tx, name).size())))
-        .list();
+        .list(
+            row -> {
+              String consumer = row.getString("consumer");
+              Integer instances = live.get(consumer);
+              if (instances == null) {
+                instances = DeadLetterCounts.liveInstances(tx, consumer).size();
+                live.put(consumer, instances);
+              }
+              return redrive(row, instances);
+            });
   }
 
   private static Redrive redrive(ResultSet row, int liveInstances) throws SQLException {
@@ -140,52 +149,42 @@ final class Redrives {
     return new Redrive(
         row.getLong("id"),
         row.getString("consumer"),
-        state(row),
+        RedriveRows.state(row),
         row.getString("operator"),
         row.getString("reason"),
         row.getString("filter"),
-        options(row),
+        RedriveRows.options(row),
         total,
         processed,
         failed,
         skipped,
         inFlight,
         total - processed - failed - skipped - inFlight,
-        Rows.instant(row, "started_at"),
-        Rows.instantOrNull(row, "ended_at"),
+        Columns.instant(row, "started_at"),
+        Columns.instantOrNull(row, "ended_at"),
         row.getString("stopped_because"),
         liveInstances,
         row.getString("paused_because"));
   }
 
-  static State state(ResultSet row) throws SQLException {
-    return State.valueOf(Rows.constant(row.getString("state")));
-  }
-
-  static RedriveOptions options(ResultSet row) throws SQLException {
-    RedriveOptions options = RedriveOptions.defaults().canary(row.getInt("canary"));
-    long limit = row.getLong("max_messages");
-    double rate = row.getDouble("rate");
-    options = limit > 0 ? options.limit(limit) : options;
-    return rate > 0 ? options.rate(rate) : options;
-  }
-
-  private static @Nullable String soleConsumer(Tx tx, Filter filter) {
+  private static @Nullable String soleConsumer(Transaction tx, Filter filter) throws SQLException {
     if (filter.consumer().isPresent()) {
       return filter.consumer().get();
     }
-    List<String> names = tx.scan("consumers-matched", filter).mapTo(String.class).list();
+    List<String> names =
+        FilteredSql.call(tx, "filtered.consumers", filter).list(row -> row.getString(1));
     if (names.size() > 1) {
-      throw Problems.refused(
+      throw TriageErrors.refused(
           "a redrive belongs to one consumer, and the filter matches dead letters of %s; name one",
           names);
     }
     return names.isEmpty() ? null : names.get(0);
   }
 
-  private static Map<String, Long> counts(Query query) {
+  private static Map<String, Long> counts(SqlCall query) throws SQLException {
     return query
-        .map((row, ctx) -> Map.entry(Rows.text(row, "obstacle"), row.getLong("count")))
+        .list(row -> Map.entry(Columns.text(row, "obstacle"), row.getLong("count")))
+        .stream()
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
@@ -194,11 +193,12 @@ final class Redrives {
   }
 
   private static Plan describe(
-      Tx tx,
+      Transaction tx,
       OptionalLong id,
       @Nullable String consumer,
       Map<String, Long> counts,
-      RedriveOptions options) {
+      RedriveOptions options)
+      throws SQLException {
     List<Plan.Skip> skipped = new ArrayList<>();
     for (String label : Obstacles.LABELS) {
       Long count = counts.get(label);
@@ -213,24 +213,23 @@ final class Redrives {
       skipped.add(
           new Plan.Skip("limit", beyond, "it is safe, but beyond the limit", "redrive again"));
     }
-    int live = consumer == null ? 0 : Overview.liveInstances(tx, consumer).size();
+    int live = consumer == null ? 0 : DeadLetterCounts.liveInstances(tx, consumer).size();
     return new Plan(id, consumer, selected, List.copyOf(skipped), options, live);
   }
 
-  private static Locked lock(Tx tx, long id) {
-    return tx.query("lock-redrive")
+  private static Locked lock(Transaction tx, long id) throws SQLException {
+    return tx.sql("redrives.lock")
         .bind("redrive", id)
-        .map(
-            (row, ctx) ->
+        .first(
+            row ->
                 new Locked(
                     row.getInt("consumer_id"),
-                    state(row),
+                    RedriveRows.state(row),
                     row.getString("filter"),
                     row.getLong("total"),
                     row.getObject("started_at") != null,
                     row.getBoolean("expired")))
-        .findOne()
-        .orElseThrow(() -> Problems.noRedrive(id));
+        .orElseThrow(() -> TriageErrors.noRedrive(id));
   }
 
   private record Locked(

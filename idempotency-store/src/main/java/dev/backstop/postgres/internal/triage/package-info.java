@@ -1,4 +1,4 @@
-/** The triage API on PostgreSQL, and the engine that carries redrives out. */
+/** The triage API on PostgreSQL. Not part of the API. */
 @NullMarked
 package dev.backstop.postgres.internal.triage;
 

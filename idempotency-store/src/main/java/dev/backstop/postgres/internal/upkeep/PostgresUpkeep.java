@@ -5,7 +5,7 @@ import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.journal.PostgresJournal;
 import dev.backstop.postgres.internal.messages.Inbox;
-import dev.backstop.postgres.internal.triage.RedriveEngine;
+import dev.backstop.postgres.internal.redrive.RedriveEngine;
 import dev.backstop.spi.Upkeep;
 import dev.backstop.triage.Depth;
 import java.time.Duration;

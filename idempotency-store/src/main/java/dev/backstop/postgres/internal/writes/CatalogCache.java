@@ -1,13 +1,11 @@
 package dev.backstop.postgres.internal.writes;
 
 import dev.backstop.postgres.internal.database.Database;
-import dev.backstop.postgres.internal.database.Sql;
+import dev.backstop.postgres.internal.database.SqlCall;
+import dev.backstop.postgres.internal.database.Transaction;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,19 +14,19 @@ import org.jspecify.annotations.Nullable;
 public final class CatalogCache {
   private static final Duration RECENT = Duration.ofSeconds(1);
 
-  private final Sql sql;
+  private final Database database;
   private volatile @Nullable Catalog last;
   private volatile long checkedAt;
 
   /** Reads nothing yet. */
   public CatalogCache(Database database) {
-    this.sql = database.sql("catalog.sql");
+    this.database = database;
   }
 
   /** The catalog as this transaction sees it, for the price of one small query. */
   public Catalog current(Connection connection) throws SQLException {
     long now = System.nanoTime();
-    String version = read(connection, "version", row -> row.getString(1)).get(0);
+    String version = read(connection, "catalog.version", row -> row.getString(1)).get(0);
     Catalog catalog = last;
     if (catalog == null || !catalog.version.equals(version)) {
       catalog = new Catalog(version, constraints(connection), code(connection));
@@ -60,7 +58,7 @@ public final class CatalogCache {
     return DeferredConstraints.of(
         read(
             connection,
-            "deferrable_constraints",
+            "catalog.deferrable_constraints",
             row ->
                 new DeferredConstraints.Named(
                     row.getString(1),
@@ -75,27 +73,16 @@ public final class CatalogCache {
     return new UserCode(
         read(
             connection,
-            "functions",
+            "catalog.functions",
             row -> new UserCode.Function(row.getString(1), row.getString(2))),
         read(
             connection,
-            "triggers",
+            "catalog.triggers",
             row -> new UserCode.Trigger(row.getString(1), row.getString(2), row.getBoolean(3))));
   }
 
-  private interface RowMapper<T> {
-    T map(ResultSet row) throws SQLException;
-  }
-
-  private <T> List<T> read(Connection connection, String name, RowMapper<T> mapper)
+  private <T> List<T> read(Connection connection, String name, SqlCall.RowMapper<T> mapper)
       throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(sql.get(name));
-        ResultSet rows = statement.executeQuery()) {
-      List<T> found = new ArrayList<>();
-      while (rows.next()) {
-        found.add(mapper.map(rows));
-      }
-      return found;
-    }
+    return new Transaction(database, connection, List.of()).sql(name).list(mapper);
   }
 }

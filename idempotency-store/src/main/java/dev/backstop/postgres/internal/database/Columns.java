@@ -1,0 +1,63 @@
+package dev.backstop.postgres.internal.database;
+
+import dev.backstop.Ordering;
+import dev.backstop.triage.Risk;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the columns that several statements share. */
+public final class Columns {
+  private Columns() {}
+
+  public static Instant instant(ResultSet row, String column) throws SQLException {
+    return row.getObject(column, OffsetDateTime.class).toInstant();
+  }
+
+  public static @Nullable Instant instantOrNull(ResultSet row, String column) throws SQLException {
+    OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
+    return time == null ? null : time.toInstant();
+  }
+
+  /** A column of seconds; zero if it is null. */
+  public static Duration age(ResultSet row, String column) throws SQLException {
+    return Duration.ofMillis(Math.max(0, Math.round(row.getDouble(column) * 1000)));
+  }
+
+  public static String text(ResultSet row, String column) throws SQLException {
+    return Objects.requireNonNullElse(row.getString(column), "");
+  }
+
+  /** A reason, an objection or a stack trace; empty if it is null. */
+  public static String decodedText(ResultSet row, String column, ColumnCodec codec)
+      throws SQLException {
+    return Objects.requireNonNullElse(codec.decodeText(row.getString(column)), "");
+  }
+
+  public static List<String> texts(ResultSet row, String column) throws SQLException {
+    return List.of((String[]) row.getArray(column).getArray());
+  }
+
+  public static List<Long> ids(ResultSet row, String column) throws SQLException {
+    return List.of((Long[]) row.getArray(column).getArray());
+  }
+
+  public static List<Risk> risks(ResultSet row, String column) throws SQLException {
+    return texts(row, column).stream().map(Risk::ofLabel).toList();
+  }
+
+  public static Ordering ordering(ResultSet row) throws SQLException {
+    return Ordering.valueOf(constant(row.getString("ordering")));
+  }
+
+  /** The name of the enum constant with this label. */
+  public static String constant(String label) {
+    return label.toUpperCase(Locale.ROOT).replace('-', '_');
+  }
+}

@@ -1,0 +1,105 @@
+package dev.backstop.postgres.internal.redrive;
+
+import dev.backstop.postgres.internal.audit.AuditedChange;
+import dev.backstop.postgres.internal.database.Database;
+import dev.backstop.postgres.internal.database.Limits;
+import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.postgres.internal.messages.KeyRows;
+import dev.backstop.postgres.internal.messages.MessageRef;
+import dev.backstop.spi.Upkeep;
+import dev.backstop.triage.Action;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * One instance's share of carrying out its consumer's redrives, and of discarding what was
+ * overtaken. All its state is in the database. For one thread.
+ */
+public final class RedriveEngine {
+  private static final Duration IDLE = Duration.ofMillis(500);
+  private static final Duration BETWEEN_BATCHES = Duration.ofMillis(50);
+  private static final long TIDY_EVERY_NANOS = Duration.ofSeconds(2).toNanos();
+  private static final int PRUNE_BATCH = 2000;
+
+  /** Live messages of a locked key wait, so a batch has to end within tens of milliseconds. */
+  private static final int DISCARD_BATCH = 1000;
+
+  private final Database database;
+  private final int consumerId;
+  private long tidyAt = System.nanoTime();
+
+  /** The engine of the consumer with this id. */
+  public RedriveEngine(Database database, int consumerId) {
+    this.database = database;
+    this.consumerId = consumerId;
+  }
+
+  /** See {@link Upkeep#advanceRedrives}. */
+  public Upkeep.Advance advance(int maxInFlight) {
+    boolean parked = false;
+    Duration next = IDLE;
+    List<Long> active =
+        database.transaction(
+            Limits.SHORT,
+            tx ->
+                tx.sql("redrive_engine.active")
+                    .bind("consumer", consumerId)
+                    .list(row -> row.getLong(1)));
+    for (long id : active) {
+      int share = Math.max(1, maxInFlight / active.size());
+      Upkeep.Advance step =
+          database.transaction(Limits.SHORT, tx -> RedriveStep.step(tx, id, share));
+      parked |= step.parked();
+      next = sooner(next, step.next());
+    }
+    if (System.nanoTime() - tidyAt >= 0) {
+      boolean moreOvertaken = database.transaction(Limits.SHORT, this::discardOvertaken);
+      boolean moreItems = database.transaction(Limits.SHORT, this::pruneItems);
+      if (moreOvertaken || moreItems) {
+        next = sooner(next, BETWEEN_BATCHES);
+      } else {
+        tidyAt = System.nanoTime() + TIDY_EVERY_NANOS;
+      }
+    }
+    return new Upkeep.Advance(parked, next);
+  }
+
+  private boolean discardOvertaken(Transaction tx) throws SQLException {
+    List<MessageRef> seen =
+        MessageRef.from(
+            tx.sql("redrive_engine.overtaken")
+                .bind("consumer", consumerId)
+                .bind("limit", DISCARD_BATCH));
+    if (seen.isEmpty()) {
+      return false;
+    }
+    KeyRows keys = MessageRef.lockKeys(tx, seen);
+    List<MessageRef> locked =
+        MessageRef.from(
+            tx.sql("redrive_engine.still_overtaken")
+                .bind("consumer", consumerId)
+                .bindLongs("ids", MessageRef.ids(seen)));
+    tx.sql("changes.discard").bindLongs("ids", MessageRef.ids(locked)).update();
+    keys.refresh();
+    new AuditedChange(
+            AuditedChange.SYSTEM,
+            Action.DISCARD,
+            "risk=overtaken",
+            "the consumer sets whenOvertaken(DISCARD)")
+        .record(tx, locked);
+    return seen.size() == DISCARD_BATCH;
+  }
+
+  private boolean pruneItems(Transaction tx) throws SQLException {
+    return tx.sql("redrive_engine.prune_items")
+            .bind("consumer", consumerId)
+            .bind("limit", PRUNE_BATCH)
+            .update()
+        > 0;
+  }
+
+  private static Duration sooner(Duration one, Duration other) {
+    return one.compareTo(other) <= 0 ? one : other;
+  }
+}

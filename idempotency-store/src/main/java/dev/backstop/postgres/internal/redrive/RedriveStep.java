@@ -1,0 +1,195 @@
+package dev.backstop.postgres.internal.redrive;
+
+import dev.backstop.postgres.internal.audit.AuditedChange;
+import dev.backstop.postgres.internal.database.Columns;
+import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.postgres.internal.messages.KeyRows;
+import dev.backstop.postgres.internal.messages.MessageRef;
+import dev.backstop.spi.Upkeep;
+import dev.backstop.triage.Action;
+import dev.backstop.triage.Redrive.State;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** One step of one redrive, under the lock of its row: count what finished, then start more. */
+final class RedriveStep {
+  private static final long MIN_WAIT_MILLIS = 20;
+  private static final long MAX_WAIT_MILLIS = 250;
+
+  private final Transaction tx;
+  private final long id;
+  private final int consumerId;
+  private final boolean paused;
+  private final boolean blocking;
+  private final Instant now;
+  private final Instant movedAt;
+  private final RedrivePacing pace;
+  private List<Long> inFlight;
+  private long fedThrough;
+
+  private RedriveStep(Transaction tx, ResultSet row) throws SQLException {
+    this.tx = tx;
+    id = row.getLong("id");
+    consumerId = row.getInt("consumer_id");
+    paused = row.getBoolean("paused");
+    blocking = row.getBoolean("blocking");
+    now = Columns.instant(row, "now");
+    movedAt = Columns.instant(row, "moved_at");
+    inFlight = Columns.ids(row, "in_flight");
+    fedThrough = row.getLong("fed_through");
+    pace = new RedrivePacing(RedriveRows.options(row), row.getLong("total"));
+    pace.state = RedriveRows.state(row);
+    pace.processed = row.getLong("processed");
+    pace.failed = row.getLong("failed");
+    pace.skipped = row.getLong("skipped");
+    pace.inFlight = inFlight.size();
+    pace.sampleRan = row.getLong("sample_ran");
+    pace.sampleFailed = row.getLong("sample_failed");
+    pace.nextFeedAt = Columns.instant(row, "next_feed_at");
+  }
+
+  /** Takes a step, unless another instance is taking one. */
+  static Upkeep.Advance step(Transaction tx, long redriveId, int ceiling) throws SQLException {
+
+    Optional<RedriveStep> taken =
+        tx.sql("redrive_engine.take")
+            .bind("redrive", redriveId)
+            .first(row -> new RedriveStep(tx, row));
+    return taken.isPresent()
+        ? taken.get().step(ceiling)
+        : new Upkeep.Advance(false, Duration.ofMillis(MAX_WAIT_MILLIS));
+  }
+
+  private Upkeep.Advance step(int ceiling) throws SQLException {
+    State before = pace.state;
+    boolean counted = countResults();
+    int room = paused ? 0 : pace.room(now, ceiling);
+    int started = 0;
+    if (room > 0) {
+      started = feed(room);
+    } else if (blocking) {
+      skipBlocked();
+    }
+    if (!counted && room == 0) {
+      // The longer nothing has happened, the less often it is worth looking.
+      long wait = Duration.between(movedAt, now).toMillis() / 4;
+      return new Upkeep.Advance(
+          false, Duration.ofMillis(Math.min(MAX_WAIT_MILLIS, Math.max(MIN_WAIT_MILLIS, wait))));
+    }
+    save(before);
+    boolean more = room > 0 && pace.room(now, ceiling) > 0;
+    return new Upkeep.Advance(started > 0, Duration.ofMillis(more ? 0 : MIN_WAIT_MILLIS));
+  }
+
+  private boolean countResults() throws SQLException {
+    if (inFlight.isEmpty()) {
+      return false;
+    }
+    int before = inFlight.size();
+    inFlight =
+        tx.sql("redrive_engine.results")
+            .bind("redrive", id)
+            .bindLongs("ids", inFlight)
+            .one(
+                row -> {
+                  pace.finished(
+                      row.getLong("processed"), row.getLong("failed"), row.getLong("skipped"));
+                  return Columns.ids(row, "in_flight");
+                });
+    return inFlight.size() < before;
+  }
+
+  private int feed(int room) throws SQLException {
+    List<Item> items =
+        tx.sql("redrive_engine.next_items")
+            .bind("redrive", id)
+            .bind("after", fedThrough)
+            .bind("limit", room)
+            .list(
+                row ->
+                    new Item(
+                        row.getLong("message_id"),
+                        row.getLong("place"),
+                        row.getInt("redrives"),
+                        row.getObject("key_hash", UUID.class)));
+    if (items.isEmpty()) { // deleted by hand, which must not stop the consumer
+      pace.fed(now, 0, Math.toIntExact(pace.pending()));
+      return 0;
+    }
+    List<Long> ids = items.stream().map(Item::messageId).toList();
+    KeyRows keys =
+        KeyRows.lock(tx, consumerId, items.stream().map(Item::keyHash).collect(Collectors.toSet()));
+    Set<Long> parked =
+        tx
+            .sql("redrive_engine.park_items")
+            .bind("redrive", id)
+            .bindLongs("ids", ids)
+            .bindArray("redrives", "int4", items.stream().mapToInt(Item::redrives).toArray())
+            .list(row -> row.getLong(1))
+            .stream()
+            .collect(Collectors.toSet());
+    keys.refresh();
+    skip(ids.stream().filter(messageId -> !parked.contains(messageId)).toList());
+    inFlight = Stream.concat(inFlight.stream(), parked.stream()).toList();
+    fedThrough = items.get(items.size() - 1).place();
+    pace.fed(now, parked.size(), ids.size() - parked.size());
+    return parked.size();
+  }
+
+  private void skip(List<Long> ids) throws SQLException {
+    if (!ids.isEmpty()) {
+      tx.sql("redrive_engine.skip_items").bind("redrive", id).bindLongs("ids", ids).update();
+    }
+  }
+
+  /** Never in a step that feeds, which would lock two sets of keys out of order. */
+  private void skipBlocked() throws SQLException {
+    List<MessageRef> seen = blocked(inFlight);
+    if (!seen.isEmpty()) {
+      KeyRows keys = MessageRef.lockKeys(tx, seen);
+      List<MessageRef> locked = blocked(MessageRef.ids(seen));
+      tx.sql("redrive_engine.unpark").bindLongs("ids", MessageRef.ids(locked)).update();
+      skip(MessageRef.ids(locked));
+      keys.refresh();
+    }
+  }
+
+  private List<MessageRef> blocked(List<Long> ids) throws SQLException {
+    return MessageRef.from(
+        tx.sql("redrive_engine.blocked").bind("redrive", id).bindLongs("ids", ids));
+  }
+
+  private void save(State before) throws SQLException {
+    tx.sql("redrive_engine.save_progress")
+        .bind("redrive", id)
+        .bind("state", pace.state.label())
+        .bind("processed", pace.processed)
+        .bind("failed", pace.failed)
+        .bind("skipped", pace.skipped)
+        .bindLongs("inFlight", inFlight)
+        .bind("fedThrough", fedThrough)
+        .bind("sampleRan", pace.sampleRan)
+        .bind("sampleFailed", pace.sampleFailed)
+        .bind("nextFeedAt", pace.nextFeedAt)
+        .update();
+    if (pace.state.ended() && !before.ended()) {
+      String because = pace.stoppedBecause;
+      RedriveRows.end(tx, id, pace.state, because);
+      if (because != null) {
+        new AuditedChange(AuditedChange.SYSTEM, Action.STOP, "redrive=" + id, because)
+            .record(tx, consumerId, id, pace.pending());
+      }
+    }
+  }
+
+  /** A planned message, which may be gone by now. */
+  private record Item(long messageId, long place, int redrives, UUID keyHash) {}
+}

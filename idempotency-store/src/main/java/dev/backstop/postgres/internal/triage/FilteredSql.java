@@ -1,0 +1,88 @@
+package dev.backstop.postgres.internal.triage;
+
+import dev.backstop.FailureKind;
+import dev.backstop.postgres.internal.database.Columns;
+import dev.backstop.postgres.internal.database.SqlCall;
+import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.postgres.internal.messages.MessageRef;
+import dev.backstop.spi.StoredText;
+import dev.backstop.triage.Action;
+import dev.backstop.triage.Filter;
+import dev.backstop.triage.Verdict;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Calls the statements that select dead letters by a {@link Filter}. */
+final class FilteredSql {
+  private static final Instant END_OF_TIME = Instant.parse("9999-01-01T00:00:00Z");
+
+  private FilteredSql() {}
+
+  /** A call of this statement, with the filter's conditions bound. */
+  static SqlCall call(Transaction tx, String name, Filter filter) throws SQLException {
+    return tx.sql(name)
+        .bind("consumer", KnownConsumer.idOrNull(tx, filter.consumer().orElse(null)))
+        .bind("cause", filter.cause().map(cause -> StoredText.of(cause, 100)).orElse(null))
+        .bind("key", filter.keyBytes().orElse(null))
+        .bind("kind", filter.kind().map(FailureKind::label).orElse(null))
+        .bind("verdict", filter.verdict().map(Verdict::label).orElse(null))
+        .bind("since", filter.since().map(FilteredSql::storable).orElse(null))
+        .bind("until", filter.until().map(FilteredSql::storable).orElse(null))
+        .bindArray("ids", "int8", filter.ids().map(ids -> ids.toArray(Long[]::new)).orElse(null));
+  }
+
+  /** The ids of the first dead letters after {@code after} that match. */
+  static List<Long> ids(Transaction tx, Filter filter, long after, int limit) throws SQLException {
+    return MessageRef.ids(page(tx, filter, null, null, after, limit));
+  }
+
+  /** The first dead letters after {@code after} that match, and that the action would change. */
+  static List<MessageRef> page(
+      Transaction tx,
+      Filter filter,
+      @Nullable Action action,
+      @Nullable String risk,
+      long after,
+      int limit)
+      throws SQLException {
+    return MessageRef.from(
+        call(tx, "filtered.page", filter)
+            .bind("action", action == null ? null : action.label())
+            .bind("risk", risk)
+            .bind("index", mostSelectiveIndex(filter))
+            .bind("after", after)
+            .bind("limit", limit));
+  }
+
+  /** The database's time. */
+  static Instant now(Transaction tx) throws SQLException {
+    return tx.sql("overview.now").one(row -> Columns.instant(row, "now"));
+  }
+
+  /** The filter, narrowed to what has failed by now. */
+  static Filter untilNow(Transaction tx, Filter filter) throws SQLException {
+    Instant now = now(tx);
+    return filter.until(filter.until().filter(now::isAfter).orElse(now));
+  }
+
+  private static String mostSelectiveIndex(Filter filter) {
+    if (filter.ids().isPresent()) {
+      return "id";
+    }
+    if (filter.keyBytes().isPresent()) {
+      return "key";
+    }
+    if (filter.cause().isPresent()) {
+      return "cause";
+    }
+    return filter.consumer().isPresent() ? "consumer" : "id";
+  }
+
+  private static Instant storable(Instant time) {
+    return time.isBefore(Instant.EPOCH)
+        ? Instant.EPOCH
+        : time.isAfter(END_OF_TIME) ? END_OF_TIME : time;
+  }
+}

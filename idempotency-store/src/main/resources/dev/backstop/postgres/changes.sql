@@ -1,0 +1,71 @@
+-- A change reads a batch of dead letters, locks their keys, and then selects again: one of them may
+-- have been redriven meanwhile.
+-- The top of keys.sql explains "state = (select 'dead')".
+
+-- name: changes.find
+select id, key_hash, consumer_id from {schema}.message where id = :id and state = (select 'dead')
+
+-- name: changes.mark_fixed
+update {schema}.message set needs_fix = false where id = any (:ids::bigint[])
+
+-- name: changes.approve
+update {schema}.message set accepted_risks = array_append(accepted_risks, :risk::text)
+where id = any (:ids::bigint[])
+
+-- name: changes.lift_cap
+update {schema}.message set redrives_before = redrives where id = any (:ids::bigint[])
+
+-- name: changes.edit
+update {schema}.message
+set edited_payload = :payload, needs_fix = false, accepted_risks = array_remove(accepted_risks, 'rule')
+where id = :id
+
+-- name: changes.discard
+-- The inbox rows are kept for a whole retention from now, since the messages no longer spare them.
+with gone as (
+  delete from {schema}.message where id = any (:ids::bigint[]) returning inbox_hash
+), claims as (
+  select hash from {schema}.inbox
+  where hash = any (array(select inbox_hash from gone)) and outcome = 'dead'
+  order by hash for update
+)
+update {schema}.inbox set outcome = 'discarded', retained_from = now()
+where hash = any (array(select hash from claims))
+
+-- name: changes.erase_traces
+with letters as (
+  select origin_hash, inbox_hash from {schema}.message where id = any (:ids::bigint[])
+), results as (
+  update {schema}.step set result = null
+  where result is not null and ctid = any (array(
+    select ctid from {schema}.step where inbox_hash = any (array(select inbox_hash from letters))
+    union all
+    select ctid from {schema}.step where origin_hash = any (array(select origin_hash from letters))))
+), copies as (
+  delete from {schema}.outbox where is_copy and inbox_hash = any (array(select inbox_hash from letters))
+)
+insert into {schema}.erased select origin_hash from letters on conflict do nothing
+
+-- name: changes.lock_step
+select s.inbox_hash, s.state, s.deadline, s.state = 'intent' and s.deadline > now() as under_way
+from {schema}.step s
+where s.name = :step and s.inbox_hash = (
+  select j.inbox_hash from {schema}.message m cross join lateral (
+    select * from {schema}.step where inbox_hash = m.inbox_hash
+    union all
+    select * from {schema}.step
+    where origin_hash = m.origin_hash and inbox_hash is distinct from m.inbox_hash) j
+  where m.id = :id and j.name = :step
+  order by j.state = 'intent' desc
+  limit 1)
+for update
+
+-- name: changes.step_happened
+update {schema}.step set state = 'happened', result = :result, retained_from = now()
+where inbox_hash = :inbox and name = :step
+
+-- name: changes.step_did_not_happen
+delete from {schema}.step where inbox_hash = :inbox and name = :step
+
+-- name: changes.set_paused
+update {schema}.consumer set paused_because = :reason where id = :consumer

@@ -1,0 +1,48 @@
+-- name: overview.now
+-- plan: any
+select now()
+
+-- name: overview.consumers
+select id, name, ordering from {schema}.consumer order by name
+
+-- name: overview.depth
+-- plan: scan
+select c.name as consumer, d.*
+from {schema}.consumer c
+cross join lateral (
+  select count(*) filter (where verdict = 'safe') as safe,
+         count(*) filter (where verdict = 'needs-fix') as needs_fix,
+         count(*) filter (where verdict = 'unsafe') as unsafe,
+         extract(epoch from now() - min(failed_at)) as oldest
+  -- `offset 0` computes each verdict once, not once for each count.
+  from (select verdict, failed_at from {schema}.judged_message
+        where consumer_id = c.id and state = 'dead' offset 0) m
+) d
+order by c.name
+
+-- name: overview.status
+-- plan: scan
+select c.name as consumer, c.ordering, c.paused_because, p.*, o.*,
+       (select count(*) from {schema}.key where consumer_id = c.id and due_at is not null)
+       + (select count(*) from {schema}.key
+          where c.ordering = 'key-blocking' and consumer_id = c.id and due_at is null) as held_keys
+from {schema}.consumer c
+cross join lateral (
+  select count(*) as parked,
+         extract(epoch from now() - min(stored_at)) as oldest_parked
+  from {schema}.message where consumer_id = c.id and state = 'parked'
+) p
+cross join lateral (
+  select count(*) filter (where set_aside_at is null) as outbox_pending,
+         extract(epoch from now() - min(stored_at) filter (where set_aside_at is null)) as outbox_lag,
+         count(set_aside_at) as outbox_set_aside
+  from {schema}.outbox where consumer_id = c.id
+) o
+order by c.name
+
+-- name: overview.live_instances
+select i.name, i.started_at, i.seen_at, i.paused_because
+from {schema}.instance i
+join {schema}.consumer c on c.id = i.consumer_id
+where c.name = :consumer and i.seen_at > now() - interval '15 seconds'
+order by i.started_at, i.name

@@ -1,0 +1,67 @@
+-- The top of keys.sql explains "state = (select 'dead')".
+
+-- name: transfer.export
+-- Gives the first of these dead letters, until their size reaches :bytes.
+with page as (
+  select m.id,
+         coalesce(octet_length(m.payload), 0) + coalesce(octet_length(m.edited_payload), 0)
+           + coalesce(octet_length(m.key), 0) + coalesce(octet_length(m.stack_trace), 0)
+           + octet_length(m.headers) as size
+  from {schema}.message m
+  where m.id = any (:ids::bigint[]) and m.state = (select 'dead')
+), fitting as (
+  select id from (select id, sum(size) over (order by id) - size as before from page) sized
+  where before < :bytes
+)
+select m.*, (select name from {schema}.consumer where id = m.consumer_id) as consumer,
+       coalesce((select digest from {schema}.inbox where hash = m.inbox_hash), 0) as digest,
+       (select json_agg(json_build_object(
+                 'inboxHash', s.inbox_hash, 'name', s.name, 'state', s.state, 'instance', s.instance,
+                 'startedAt', s.started_at, 'deadline', s.deadline,
+                 'result', encode(s.result, 'hex')))
+        from (
+          select * from {schema}.step where inbox_hash = m.inbox_hash
+          union all
+          select * from {schema}.step
+          where origin_hash = m.origin_hash and inbox_hash is distinct from m.inbox_hash) s) as steps
+from {schema}.judged_message m
+where m.id = any (array(select id from fitting))
+order by m.id
+
+-- name: transfer.known_origins
+select origin_hash from {schema}.message where origin_hash = any (:origins::uuid[])
+union all
+select origin_hash from {schema}.erased where origin_hash = any (:origins::uuid[])
+
+-- name: transfer.claim_imports
+insert into {schema}.inbox as i (hash, digest, consumer_id, outcome)
+select hash, digest, consumer_id, 'dead'
+from unnest(:hashes::uuid[], :digests::bigint[], :consumers::integer[]) as claim (hash, digest, consumer_id)
+order by hash
+on conflict (hash) do update set outcome = 'dead', retained_from = now()
+  where :restore and i.outcome = 'discarded' and i.digest = excluded.digest
+returning hash
+
+-- name: transfer.import_message
+insert into {schema}.message (
+  consumer_id, state, origin_hash, key_hash, inbox_hash, stored_at, origin, key, payload, headers,
+  timestamp, sequence_number, attempts, attempts_before, strikes, kind, cause, summary, reason,
+  stack_trace, history, failed_at, needs_fix, overtaken, risks, accepted_risks, objection,
+  edited_payload, redrives, redrives_before)
+values (
+  :consumer, 'dead', :originHash, :keyHash, :inboxHash, least(:storedAt::timestamptz, now()),
+  :origin, :key, :payload, :headers, :timestamp, :sequenceNumber::numeric, :attempts, :attempts, :strikes,
+  :kind, :cause, :summary, :reason, :stackTrace, :history::jsonb,
+  least(:failedAt::timestamptz, now()), :needsFix, :overtaken, :risks::text[], :acceptedRisks::text[],
+  :objection, :editedPayload, :redrives, :redrivesBefore)
+
+-- name: transfer.import_step
+-- What this database knows of the step is at least as recent as the file.
+insert into {schema}.step (
+  inbox_hash, name, consumer_id, origin_hash, state, nonce, instance, started_at, deadline, result)
+values (
+  :inbox, :name, :consumer, :origin, :state, gen_random_uuid(), :instance, :startedAt, :deadline, :result)
+on conflict do nothing
+
+-- name: transfer.imported_ids
+select id, key_hash, consumer_id from {schema}.message where origin_hash = any (:origins::uuid[])
