@@ -70,8 +70,12 @@ class TestkitTest {
     assertThat(ledger.deliver("bad").status()).isEqualTo(DEAD);
 
     assertThat(backstop.query(String.class, "select id from ledger")).containsExactly("p-1");
-    assertThat(ledger.published("receipts")).extracting(OutgoingMessage::payload).containsExactly("p-1".getBytes(UTF_8));
-    assertThat(ledger.published("alarms")).extracting(OutgoingMessage::payload).containsExactly("bad".getBytes(UTF_8));
+    assertThat(ledger.published("receipts"))
+        .extracting(OutgoingMessage::payload)
+        .containsExactly("p-1".getBytes(UTF_8));
+    assertThat(ledger.published("alarms"))
+        .extracting(OutgoingMessage::payload)
+        .containsExactly("bad".getBytes(UTF_8));
   }
 
   @Nested

@@ -1,6 +1,5 @@
 package dev.backstop.testkit;
 
-import org.junit.jupiter.api.extension.BeforeEachCallback;
 import dev.backstop.ConsumerBuilder;
 import dev.backstop.spi.Store;
 import java.sql.Connection;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
@@ -81,7 +81,8 @@ public final class BackstopExtension implements BeforeEachCallback, AfterEachCal
 
   /**
    * Starts a consumer on this test's database, until the test ends. It replaces the builder's
-   * source, store and meter registry, records what it publishes, and turns the consumer's breaker off.
+   * source, store and meter registry, records what it publishes, and turns the consumer's breaker
+   * off.
    */
   public synchronized TestConsumer start(ConsumerBuilder<?> consumer) {
     return startOn(database.store(), consumer);

@@ -1,14 +1,14 @@
 package dev.backstop.testkit;
 
-import dev.backstop.spi.Destination;
-import java.util.function.UnaryOperator;
 import dev.backstop.ConsumerHealth;
 import dev.backstop.spi.Delivery;
+import dev.backstop.spi.Destination;
 import dev.backstop.spi.Intake;
 import dev.backstop.spi.RawMessage;
 import dev.backstop.spi.Receiver;
 import dev.backstop.spi.Source;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Stands where the broker would, and hands over what a test gives it. */

@@ -1,11 +1,10 @@
 package dev.backstop.testkit;
 
-import dev.backstop.OutgoingMessage;
-import java.util.function.UnaryOperator;
 import dev.backstop.BackstopConsumer;
 import dev.backstop.ConsumerBuilder;
 import dev.backstop.ConsumerHealth;
 import dev.backstop.Ordering;
+import dev.backstop.OutgoingMessage;
 import dev.backstop.spi.ConsumerStore;
 import dev.backstop.spi.Registration;
 import dev.backstop.spi.Store;
@@ -21,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 
 /** A running consumer that a test feeds by hand, one message at a time. Thread-safe. */
 public final class TestConsumer implements AutoCloseable {

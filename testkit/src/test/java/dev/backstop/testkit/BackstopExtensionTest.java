@@ -1,9 +1,5 @@
 package dev.backstop.testkit;
 
-import dev.backstop.BackstopException;
-import dev.backstop.spi.Destination;
-import dev.backstop.spi.Sender;
-import dev.backstop.postgres.PostgresStore;
 import static dev.backstop.testkit.Handled.Status.DEAD;
 import static dev.backstop.testkit.Handled.Status.DONE;
 import static dev.backstop.testkit.Handled.Status.DUPLICATE;
@@ -13,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.backstop.BackstopConsumer;
+import dev.backstop.BackstopException;
 import dev.backstop.ConsumerBuilder;
 import dev.backstop.Decoder;
 import dev.backstop.Message;
@@ -22,6 +19,9 @@ import dev.backstop.OutgoingMessage;
 import dev.backstop.PermanentException;
 import dev.backstop.RetryPolicy;
 import dev.backstop.TransientException;
+import dev.backstop.postgres.PostgresStore;
+import dev.backstop.spi.Destination;
+import dev.backstop.spi.Sender;
 import dev.backstop.triage.DeadLetter;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Verdict;
