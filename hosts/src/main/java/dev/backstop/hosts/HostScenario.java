@@ -10,13 +10,18 @@ import dev.backstop.triage.Plan;
 import dev.backstop.triage.RedriveOptions;
 import dev.backstop.triage.Triage;
 import dev.backstop.triage.Verdict;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
-import org.jdbi.v3.core.Jdbi;
 
 /** Takes one application through a duplicate, a retry, a dead letter, a redrive and a stop. */
 final class HostScenario {
@@ -28,13 +33,11 @@ final class HostScenario {
   private final HostApplication application;
   private final HostBroker broker;
   private final String url;
-  private final Jdbi database;
 
   HostScenario(HostApplication application, HostBroker broker, String url) {
     this.application = application;
     this.broker = broker;
     this.url = url;
-    this.database = Jdbi.create(url);
   }
 
   /** Throws at the first step that does not happen. */
@@ -66,7 +69,7 @@ final class HostScenario {
     }
   }
 
-  private void redrive(Process process, Triage triage) {
+  private void redrive(Process process, Triage triage) throws SQLException {
     Callable<List<Verdict>> verdicts =
         () -> triage.list(ALL, 0, 10).items().stream().map(DeadLetter::verdict).toList();
     expect(process, "the dead letter", verdicts, List.of(Verdict.NEEDS_FIX));
@@ -93,12 +96,22 @@ final class HostScenario {
     broker.send("{\"id\": \"%s\", \"cents\": %d, \"failures\": %d}".formatted(id, cents, failures));
   }
 
-  private void execute(String sql) {
-    database.useHandle(handle -> handle.execute(sql));
+  private void execute(String sql) throws SQLException {
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
   }
 
-  private List<String> ledger() {
-    return database.withHandle(
-        handle -> handle.select("select id from ledger order by id").mapTo(String.class).list());
+  private List<String> ledger() throws SQLException {
+    List<String> ids = new ArrayList<>();
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery("select id from ledger order by id")) {
+      while (rows.next()) {
+        ids.add(rows.getString(1));
+      }
+    }
+    return ids;
   }
 }
