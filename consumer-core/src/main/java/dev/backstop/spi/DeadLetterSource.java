@@ -27,6 +27,8 @@ public interface DeadLetterSource {
    * @param exception the class of the exception that says most
    * @param attempts zero if unknown
    * @param group the consumer group that it failed in; empty if unknown
+   * @param asEarlierImported the message as an earlier version read it, if that gave it another
+   *     origin; it is a duplicate if it is known under either
    */
   record Entry(
       RawMessage message,
@@ -34,7 +36,8 @@ public interface DeadLetterSource {
       String reason,
       @Nullable String stackTrace,
       int attempts,
-      String group) {
+      String group,
+      @Nullable RawMessage asEarlierImported) {
     /** An entry whose tool names no group. */
     public Entry(
         RawMessage message,
@@ -42,7 +45,7 @@ public interface DeadLetterSource {
         String reason,
         @Nullable String stackTrace,
         int attempts) {
-      this(message, exception, reason, stackTrace, attempts, "");
+      this(message, exception, reason, stackTrace, attempts, "", null);
     }
   }
 }

@@ -33,6 +33,13 @@ select origin_hash from {schema}.message where origin_hash = any (:origins::uuid
 union all
 select origin_hash from {schema}.erased where origin_hash = any (:origins::uuid[])
 
+-- name: transfer.earlier_imports
+select origin_hash from {schema}.message where origin_hash = any (:origins::uuid[])
+union all
+select origin_hash from {schema}.erased where origin_hash = any (:origins::uuid[])
+union all
+select hash from {schema}.inbox where hash = any (:origins::uuid[])
+
 -- name: transfer.claim_imports
 insert into {schema}.inbox as i (hash, digest, consumer_id, outcome)
 select hash, digest, consumer_id, 'dead'

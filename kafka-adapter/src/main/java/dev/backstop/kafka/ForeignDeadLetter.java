@@ -76,9 +76,23 @@ final class ForeignDeadLetter {
 
   /** The message under its first origin, or under its place in this topic if that is unknown. */
   RawMessage message() {
+    return messageBy(formats);
+  }
+
+  /** Version 0.1.0 knew fewer formats, and what it imported must stay a duplicate. */
+  private @Nullable RawMessage asEarlierImported() {
+    List<DeadLetterFormat> known =
+        formats.stream()
+            .filter(
+                format -> format != DeadLetterFormat.SPRING_CLOUD_STREAM && !format.isSmallRye())
+            .toList();
+    return known.size() == formats.size() ? null : messageBy(known);
+  }
+
+  private RawMessage messageBy(List<DeadLetterFormat> understood) {
     Origin origin = record.origin();
     long timestamp = ABSENT;
-    for (DeadLetterFormat format : new LinkedHashSet<>(formats)) {
+    for (DeadLetterFormat format : new LinkedHashSet<>(understood)) {
       String topic = first(format.originPrefix + "topic").flatMap(Header::text).orElse("");
       long partition = number(format, "partition", Integer.BYTES);
       long offset = number(format, "offset", Long.BYTES);
@@ -109,14 +123,15 @@ final class ForeignDeadLetter {
       String stackTrace = lastText(format.failure.stackTrace());
       if (exception != null || reason != null || stackTrace != null) {
         String why = (reason == null ? noReason(format) : reason) + causedBy(format);
-        return new Entry(message, exception, why, stackTrace, attempts(), group());
+        return new Entry(
+            message, exception, why, stackTrace, attempts(), group(), asEarlierImported());
       }
     }
     String reason =
         formats.isEmpty()
             ? "No header says why it failed"
             : noReason(formats.get(formats.size() - 1));
-    return new Entry(message, null, reason, null, attempts(), group());
+    return new Entry(message, null, reason, null, attempts(), group(), asEarlierImported());
   }
 
   /**
@@ -138,7 +153,8 @@ final class ForeignDeadLetter {
             + entry.reason(),
         null,
         entry.attempts(),
-        entry.group());
+        entry.group(),
+        entry.asEarlierImported());
   }
 
   private String causedBy(DeadLetterFormat format) {

@@ -83,11 +83,13 @@ class ForeignDeadLetterTest {
     headers.add(Header.of("x-exception-stacktrace", "at shop"));
 
     Entry entry = read(headers);
-    assertThat(entry)
-        .isEqualTo(new Entry(entry.message(), "shop.Declined", "declined", "at shop", 0));
+    assertThat(List.of(entry.exception(), entry.reason(), entry.stackTrace()))
+        .containsExactly("shop.Declined", "declined", "at shop");
     assertThat(entry.message().origin()).isEqualTo(FIRST);
     assertThat(entry.message().timestamp()).isEqualTo(1_000);
     assertThat(entry.message().headers()).containsExactly(lookalike);
+    assertThat(entry.asEarlierImported().origin()).isEqualTo(IN_DLT);
+    assertThat(entry.asEarlierImported().timestamp()).isEqualTo(2_000);
   }
 
   @ParameterizedTest

@@ -6,6 +6,7 @@ import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.postgres.internal.messages.KeyRows;
 import dev.backstop.postgres.internal.messages.MessageRef;
 import dev.backstop.spi.DeadLetterSource;
+import dev.backstop.spi.Hashes;
 import dev.backstop.spi.RawMessage;
 import dev.backstop.spi.StoredText;
 import dev.backstop.triage.Action;
@@ -23,6 +24,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One import: stores batches of dead letters, each in a transaction, and counts them. */
@@ -88,10 +90,41 @@ final class Importer {
         name,
         entries ->
             importer.store(
-                entries.stream()
+                importer.withoutEarlierImports(consumer, entries).stream()
                     .map(entry -> DeadLetterToImport.of(consumer, source.name(), entry))
                     .toList()));
     return importer.result();
+  }
+
+  /** Counts as duplicates the entries that an earlier version imported under another origin. */
+  private List<DeadLetterSource.Entry> withoutEarlierImports(
+      KnownConsumer consumer, List<DeadLetterSource.Entry> entries) {
+    Hashes hashes = new Hashes(consumer.name());
+    List<UUID> origins =
+        entries.stream()
+            .flatMap(entry -> Stream.ofNullable(entry.asEarlierImported()))
+            .map(hashes::origin)
+            .toList();
+    if (origins.isEmpty()) {
+      return entries;
+    }
+    Set<UUID> known =
+        Set.copyOf(
+            transactions.run(
+                tx ->
+                    tx.sql("transfer.earlier_imports")
+                        .bindUuids("origins", origins)
+                        .list(row -> row.getObject(1, UUID.class))));
+    List<DeadLetterSource.Entry> fresh = new ArrayList<>();
+    for (DeadLetterSource.Entry entry : entries) {
+      RawMessage earlier = entry.asEarlierImported();
+      if (earlier != null && known.contains(hashes.origin(earlier))) {
+        duplicates++;
+      } else {
+        fresh.add(entry);
+      }
+    }
+    return fresh;
   }
 
   /** Stores the lines {@code before} a broken one, as its error promises. */
