@@ -20,6 +20,9 @@
           <span class="badge needs-fix">Paused</span>
           <span class="muted small clamp">${paused.get()}</span>
         @endif
+        @for(ConsumerStatus.UnreadSource unread : status.unreadSources())
+          <span class="muted small clamp">${HumanFormat.unread(unread)}</span>
+        @endfor
         @if(status.outboxSetAside() > 0)
           <span class="muted small clamp">${HumanFormat.count(status.outboxSetAside(), "published message")} set aside in the outbox</span>
         @endif

@@ -24,7 +24,7 @@
         <header><h2>${HumanFormat.number(plan.skippedTotal())} will be left alone</h2></header>
         <ul class="steps">
           @for(Plan.Skip skip : plan.skipped())
-            @template.Obstacle(frame, java.util.List.of("needs-fix", "capped").contains(skip.label()) ? "needs-fix" : "unsafe", HumanFormat.number(skip.count()) + " " + skip.label().replace('-', ' '), HumanFormat.sentence(skip.reason()), RemedyLink.of(skip.label(), selection))
+            @template.Obstacle(frame, java.util.List.of("needs-fix", "capped", "unread").contains(skip.label()) ? "needs-fix" : "unsafe", HumanFormat.number(skip.count()) + " " + skip.label().replace('-', ' '), HumanFormat.sentence(skip.reason()), RemedyLink.of(skip.label(), selection))
           @endfor
         </ul>
       </section>

@@ -6,6 +6,7 @@ import dev.backstop.internal.InstanceName;
 import dev.backstop.internal.common.Settings;
 import dev.backstop.internal.policy.Classifier;
 import dev.backstop.spi.Destination;
+import dev.backstop.spi.Envelope;
 import dev.backstop.spi.PlainSettings;
 import dev.backstop.spi.Registration;
 import dev.backstop.spi.Setting;
@@ -353,7 +354,9 @@ public final class ConsumerBuilder<T> {
                 values.get(PlainSettings.REPLAY_WINDOW),
                 values.get(PlainSettings.MAX_REDRIVES),
                 values.get(PlainSettings.HANDLER_TIMEOUT),
-                values.get(PlainSettings.LEASE)),
+                values.get(PlainSettings.LEASE),
+                from.names(),
+                idempotencyKey == null && !(decoder instanceof Envelope)),
             from,
             required("store", store),
             transactionOpener,

@@ -1,7 +1,6 @@
 package dev.backstop;
 
-import java.util.Locale;
-import java.util.stream.Stream;
+import dev.backstop.spi.Labels;
 
 /** Why an attempt failed, which decides whether it is retried and what a redrive needs. */
 public enum FailureKind {
@@ -22,7 +21,7 @@ public enum FailureKind {
   /** Read from another tool's dead-letter queue. */
   IMPORTED;
 
-  private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
+  private final String label = Labels.of(this);
 
   /** The spelling used in SQL, metrics and the CLI, such as {@code in-doubt}. */
   public String label() {
@@ -35,13 +34,6 @@ public enum FailureKind {
    * @throws IllegalArgumentException if there is none
    */
   public static FailureKind ofLabel(String label) {
-    for (FailureKind kind : values()) {
-      if (kind.label.equals(label)) {
-        return kind;
-      }
-    }
-    throw new IllegalArgumentException(
-        "unknown kind '%s'; use one of %s"
-            .formatted(label, Stream.of(values()).map(FailureKind::label).toList()));
+    return Labels.parse(FailureKind.class, "kind", label);
   }
 }

@@ -3,98 +3,201 @@ package dev.backstop.internal;
 import dev.backstop.ConsumerHealth;
 import dev.backstop.internal.commit.Committer;
 import dev.backstop.internal.common.Alarm;
-import dev.backstop.internal.common.Brakes;
-import dev.backstop.internal.common.Environment;
+import dev.backstop.internal.common.Loops;
 import dev.backstop.internal.common.Meters;
+import dev.backstop.internal.common.NanoClock;
+import dev.backstop.internal.common.Pauses;
+import dev.backstop.internal.common.Service;
 import dev.backstop.internal.common.Settings;
 import dev.backstop.internal.common.StoreHealth;
 import dev.backstop.internal.common.Threads;
 import dev.backstop.internal.effects.Effects;
+import dev.backstop.internal.intake.InFlight;
+import dev.backstop.internal.intake.Lanes;
 import dev.backstop.internal.intake.LiveIntake;
+import dev.backstop.internal.intake.SourceConnection;
 import dev.backstop.internal.outbox.Publisher;
 import dev.backstop.internal.parked.Drainer;
+import dev.backstop.internal.parked.LeaseKeeper;
+import dev.backstop.internal.parked.LeaseRuns;
+import dev.backstop.internal.policy.Classifier;
 import dev.backstop.internal.policy.ConsumerBreaker;
+import dev.backstop.internal.policy.FailureText;
+import dev.backstop.internal.rules.MessageRules;
+import dev.backstop.internal.rules.RetryRules;
 import dev.backstop.internal.run.Admitter;
+import dev.backstop.internal.run.Attempt;
+import dev.backstop.internal.run.AttemptContext;
+import dev.backstop.internal.run.Decoding;
+import dev.backstop.internal.run.FailureLog;
+import dev.backstop.internal.run.FailureReader;
+import dev.backstop.internal.run.HandlerThreads;
+import dev.backstop.internal.run.OutcomeWriter;
 import dev.backstop.internal.run.Runner;
-import dev.backstop.internal.run.Workers;
+import dev.backstop.internal.run.SuspectRunner;
+import dev.backstop.internal.run.Tracing;
+import dev.backstop.internal.run.TurnReporter;
+import dev.backstop.internal.upkeep.DepthCounter;
+import dev.backstop.internal.upkeep.Heartbeat;
+import dev.backstop.internal.upkeep.Pruner;
+import dev.backstop.internal.upkeep.RedriveAdvancer;
+import dev.backstop.internal.workers.Watchdog;
+import dev.backstop.internal.workers.Workers;
 import dev.backstop.spi.ConsumerStore;
 import dev.backstop.spi.Hashes;
-import dev.backstop.spi.Receiver;
-import java.time.Duration;
-import java.util.ArrayList;
+import dev.backstop.spi.Registration;
+import dev.backstop.spi.Upkeep;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** The parts of one running consumer. */
+/** Builds one consumer's services, starts them in order and stops them in reverse. */
 final class Engine {
-  private static final Logger log = LoggerFactory.getLogger(Engine.class);
-  private static final long DRAIN_CHECK_MILLIS = 10;
-
-  private final Environment env;
-  private final List<Workers> pools = new ArrayList<>();
+  private final Settings<?> settings;
+  private final NanoClock clock;
+  private final ConsumerStore store;
+  private final StoreHealth storeHealth;
+  private final Pauses pauses;
+  private final Threads threads;
+  private final Meters meters;
+  private final Hashes hashes;
   private final ConsumerBreaker breaker;
-  private final Watchdog watchdog;
-  private final LiveIntake intake;
-  private final Receiver receiver;
-  private final Drainer drainer;
+  private final Alarm parkedDue;
+  private final Heartbeat heartbeat;
+  private final Publisher publisher;
+  private final SourceConnection source;
+  private final Liveness liveness;
+  private final List<Service> services;
+  private final Deque<Service> started = new ArrayDeque<>();
+
+  /** Starts nothing. {@code onFailure} hears of whatever the consumer cannot go on after. */
+  Engine(
+      Settings<?> settings, ConsumerStore store, NanoClock clock, Consumer<Throwable> onFailure) {
+    String name = settings.name();
+    Registration registration = settings.registration();
+    Settings.Capacity capacity = settings.capacity();
+    this.settings = settings;
+    this.clock = clock;
+    this.store = store;
+    this.storeHealth = new StoreHealth(name, clock);
+    this.pauses = new Pauses(storeHealth);
+    this.threads = new Threads(name, onFailure);
+    this.meters = new Meters(settings.meterRegistry(), name);
+    this.hashes = new Hashes(name);
+    this.parkedDue = new Alarm(clock);
+    this.breaker =
+        new ConsumerBreaker(
+            name,
+            settings.failures().breakerWindow(),
+            settings.failures().breakerCountsUnexpected(),
+            clock);
+    InFlight inFlight = new InFlight(capacity.maxInFlight(), capacity.maxInFlightBytes());
+    this.heartbeat = new Heartbeat(store.upkeep(), storeHealth, pauses, inFlight::announceRoom);
+
+    this.publisher = new Publisher(settings, store.outbox(), threads, clock);
+    Effects effects = new Effects(settings, store.journal(), threads);
+    Committer committer = new Committer(store, storeHealth, meters, clock);
+    Decoding<?> decoding =
+        new Decoding<>(name, settings.code(), capacity.maxMessageBytes(), hashes);
+    Admitter admitter = new Admitter(decoding, store, storeHealth, threads, clock);
+    HandlerThreads handlers =
+        new HandlerThreads(
+            threads,
+            capacity.concurrency(),
+            registration.handlerTimeout(),
+            () -> pauses.mayRun() && breaker.admits(),
+            clock);
+    SuspectRunner suspects =
+        new SuspectRunner(
+            store.leases(), storeHealth, pauses, registration.handlerTimeout(), clock);
+    Runner runner = runner(admitter, handlers, suspects, committer, effects);
+    Lanes lanes = new Lanes(runner, committer, inFlight, meters, parkedDue);
+    LiveIntake intake =
+        new LiveIntake(settings, hashes, pauses, inFlight, lanes, admitter, handlers, onFailure);
+    LeaseKeeper leases = new LeaseKeeper(store.leases(), storeHealth, registration.lease(), clock);
+    LeaseRuns runs = new LeaseRuns(runner, admitter, committer, leases, pauses, meters, parkedDue);
+    Drainer drainer =
+        new Drainer(store.leases(), storeHealth, pauses, leases, runs, capacity, parkedDue, clock);
+    DepthCounter depth =
+        new DepthCounter(name, store.upkeep(), storeHealth, pauses, capacity, clock);
+    List<Workers> pools = List.of(handlers.shared(), handlers.alone(), admitter.workers());
+    Watchdog watchdog = new Watchdog(pools, clock);
+
+    Loops working =
+        committer
+            .addThreadsTo(new Loops(threads, clock))
+            .add("intake", intake::admitNext)
+            .add("alone", suspects::runWaiting)
+            .addPeriodic("watchdog", watchdog);
+    Loops upkeep = upkeepLoops(depth, leases).add("drainer", drainer::drainNext);
+    Drain drain =
+        new Drain(
+            name,
+            settings.drainTimeout(),
+            () -> inFlight.count() == 0 && drainer.idle(),
+            pools,
+            clock);
+    this.source = new SourceConnection(settings.source(), intake);
+    this.liveness =
+        new Liveness(
+            List.of(working, upkeep),
+            watchdog::abandonedThreads,
+            capacity.concurrency(),
+            registration.handlerTimeout(),
+            storeHealth,
+            clock);
+    this.services =
+        List.of(
+            Service.of(() -> addGauges(depth, inFlight, watchdog), meters::close),
+            publisher,
+            Service.onStop(effects::close),
+            Service.onStop(() -> pools.forEach(Workers::close)),
+            working,
+            source,
+            // Only now, with every check passed, do this instance's settings count.
+            Service.of(() -> join(depth), heartbeat::leave),
+            upkeep,
+            Service.of(() -> begin(inFlight), () -> end(drain)));
+  }
 
   /** Starts consuming, or throws with nothing left running. */
-  Engine(Settings<?> settings, Consumer<Throwable> onFailure) {
-    String name = settings.name();
-    StoreHealth storeHealth = new StoreHealth(name);
-    ConsumerStore store = settings.store().register(settings.registration());
-    Threads threads = new Threads(name, onFailure);
-    Publisher publisher = Publisher.start(settings, store.outbox(), threads);
-    env =
-        new Environment(
-            settings,
-            store,
-            storeHealth,
-            new Hashes(name),
-            new Meters(settings.meterRegistry(), name),
-            threads,
-            new Brakes(storeHealth),
-            new Alarm(),
-            new Effects(settings, store.journal(), threads),
-            publisher);
+  void start() {
     try {
-      breaker =
-          new ConsumerBreaker(
-              name,
-              settings.failures().breakerWindow(),
-              settings.failures().breakerCountsUnexpected());
-      Committer committer = new Committer(env);
-      Runner runner = new Runner(env, committer, breaker);
-      Admitter admitter = new Admitter(env);
-      pools.addAll(runner.workers());
-      pools.add(admitter.workers());
-      watchdog = new Watchdog(env, pools);
-      intake = new LiveIntake(env, runner, admitter, committer, onFailure);
-      new Housekeeping(env, intake::announceRoom);
-      receiver = settings.source().open(intake);
-      drainer = new Drainer(env, runner, admitter, committer);
+      for (Service service : services) {
+        service.start();
+        started.push(service);
+      }
     } catch (RuntimeException | Error e) {
-      shutDown();
+      stop();
       throw e;
     }
-    env.meters().flag("backstop.breaker.open", breaker::isOpen);
-    env.meters().gauge("backstop.in.flight", intake::inFlight);
+  }
+
+  /** Stops every service that has started, even if one of them fails to. */
+  void stop() {
+    Service last = started.poll();
+    if (last != null) {
+      try {
+        last.stop();
+      } finally {
+        stop();
+      }
+    }
   }
 
   ConsumerHealth health() {
-    ConsumerHealth broker = receiver.health();
-    Optional<String> complaint = watchdog.complaint();
-    Optional<String> denied = env.publisher().accessDenied();
+    ConsumerHealth broker = source.health();
+    Optional<String> complaint = liveness.complaint();
+    Optional<String> denied = publisher.accessDenied();
     String detail =
         Stream.of(
                 complaint.orElse(""),
-                Objects.toString(env.brakes().pausedBecause(), ""),
+                Objects.toString(pauses.pausedBecause(), ""),
                 broker.detail(),
                 denied.orElse(""),
                 breaker.isOpen() ? "the consumer's breaker is open" : "")
@@ -102,56 +205,91 @@ final class Engine {
             .collect(Collectors.joining("; "));
     boolean live = broker.live() && complaint.isEmpty();
     return new ConsumerHealth(
-        live, live && broker.ready() && denied.isEmpty() && env.storeHealth().isUp(), detail);
+        live, live && broker.ready() && denied.isEmpty() && storeHealth.isUp(), detail);
   }
 
-  /** Stops receiving, drains, flushes and closes, in that order. */
-  void stop() {
-    env.brakes().stop();
-    boolean interrupted = false;
-    try {
-      receiver.stop();
-      drain();
-    } catch (InterruptedException e) {
-      interrupted = true;
-    } finally {
-      try {
-        pools.forEach(Workers::close);
-        receiver.close();
-      } finally {
-        shutDown();
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+  private Runner runner(
+      Admitter admitter,
+      HandlerThreads handlers,
+      SuspectRunner suspects,
+      Committer committer,
+      Effects effects) {
+    Settings.Failures failures = settings.failures();
+    FailureText words = new FailureText(hashes, failures.redact());
+    AttemptContext.Factory contexts =
+        new AttemptContext.Factory(
+            store,
+            storeHealth,
+            settings.transactionOpener(),
+            effects,
+            publisher,
+            settings.registration().handlerTimeout(),
+            clock);
+    return new Runner(
+        new MessageRules(hashes),
+        new Attempt.Factory(
+            admitter,
+            contexts,
+            new Tracing(settings.name(), settings.observationRegistry()),
+            meters),
+        handlers,
+        suspects,
+        new FailureReader(
+            new Classifier(failures.rules()), words, breaker, storeHealth, store.upkeep()),
+        new OutcomeWriter(
+            new RetryRules(hashes, failures.retry(), failures.giveUpAfter()),
+            settings.store()::backoff,
+            committer,
+            publisher,
+            words,
+            storeHealth),
+        new TurnReporter(
+            meters, new FailureLog(settings.name(), clock), breaker, publisher, parkedDue),
+        pauses,
+        heartbeat::anyIdentifiesByOrigin,
+        clock);
   }
 
-  private void drain() throws InterruptedException {
-    Duration timeout = env.settings().drainTimeout();
-    long deadline = System.nanoTime() + timeout.toNanos();
-    while (intake.inFlight() > 0 || !drainer.idle()) {
-      if (System.nanoTime() - deadline > 0) {
-        log.warn(
-            "Consumer {} did not drain within {}. What is unfinished will run again.",
-            env.settings().name(),
-            timeout);
-        return;
-      }
-      pools.forEach(Workers::sweep);
-      Thread.sleep(DRAIN_CHECK_MILLIS);
-    }
+  private Loops upkeepLoops(DepthCounter depth, LeaseKeeper leases) {
+    Upkeep upkeep = store.upkeep();
+    return new Loops(threads, clock)
+        .addPeriodic("heartbeat", heartbeat)
+        .addPeriodic("depth", depth)
+        .addPeriodic(
+            "prune", new Pruner(upkeep, storeHealth, settings.registration().retention(), clock))
+        .addPeriodic(
+            "redrive",
+            new RedriveAdvancer(
+                upkeep, storeHealth, pauses, settings.capacity().maxParked(), parkedDue))
+        .addPeriodic("leases", leases);
   }
 
-  private void shutDown() {
-    env.brakes().stop();
-    pools.forEach(Workers::close);
-    env.threads().close();
-    env.effects().close();
-    env.publisher().close();
-    env.meters().close();
-    if (env.storeHealth().isUp()) {
-      env.storeHealth().attempt(env.store().upkeep()::leave);
-    }
+  /** Reads the depth and the operator's pause first, so that a paused consumer starts paused. */
+  private void join(DepthCounter depth) {
+    depth.count();
+    heartbeat.beat();
+  }
+
+  private void begin(InFlight inFlight) {
+    pauses.start();
+    inFlight.announceRoom();
+    parkedDue.ring();
+  }
+
+  private void end(Drain drain) {
+    pauses.stop();
+    source.stopReceiving();
+    drain.run();
+  }
+
+  private void addGauges(DepthCounter depth, InFlight inFlight, Watchdog watchdog) {
+    depth.addGauges(meters);
+    meters.gauge("backstop.pool.active", () -> store.upkeep().pool().active());
+    meters.gauge("backstop.pool.max", () -> store.upkeep().pool().max());
+    meters.gauge("backstop.in.flight", inFlight::count);
+    meters.gauge("backstop.abandoned.threads", watchdog::abandonedThreads);
+    meters.flag("backstop.store.up", storeHealth::isUp);
+    meters.flag("backstop.paused", () -> pauses.pausedBecause() != null);
+    meters.flag("backstop.breaker.open", breaker::isOpen);
   }
 }

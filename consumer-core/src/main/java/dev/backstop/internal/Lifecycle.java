@@ -2,7 +2,9 @@ package dev.backstop.internal;
 
 import dev.backstop.BackstopException;
 import dev.backstop.ConsumerHealth;
+import dev.backstop.internal.common.NanoClock;
 import dev.backstop.internal.common.Settings;
+import dev.backstop.spi.ConsumerStore;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -35,7 +37,9 @@ public final class Lifecycle {
     }
     Engine running;
     try {
-      running = new Engine(settings, this::fail);
+      ConsumerStore store = settings.store().register(settings.registration());
+      running = new Engine(settings, store, NanoClock.SYSTEM, this::fail);
+      running.start();
     } catch (RuntimeException | Error e) {
       stopped.complete(null);
       throw e;
@@ -102,6 +106,10 @@ public final class Lifecycle {
   }
 
   private void fail(Throwable cause) {
+    if (stopped.isDone()) {
+      log.debug("A thread of consumer {} failed after it had stopped", settings.name(), cause);
+      return;
+    }
     BackstopException reason =
         cause instanceof BackstopException known
             ? known

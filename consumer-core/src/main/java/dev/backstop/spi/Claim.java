@@ -1,15 +1,42 @@
 package dev.backstop.spi;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A message's identity in the inbox.
  *
- * @param digest of the payload; zero if the hash is of the origin, which cannot conflict
+ * @param secondHash another row that it must win as well, because other instances may know the
+ *     message by it; null if there is none. That row has no digests, and never says dead.
  */
-public record Claim(UUID hash, long digest) {
+public record Claim(UUID hash, Digests digests, @Nullable UUID secondHash) {
+  /** A claim to one row. */
+  public Claim(UUID hash, Digests digests) {
+    this(hash, digests, null);
+  }
+
   /** The claim of a message that is identified by its origin. */
   public static Claim byOrigin(UUID originHash) {
-    return new Claim(originHash, 0);
+    return new Claim(originHash, Digests.NONE);
+  }
+
+  /** The same claim to another row. */
+  public Claim withHash(UUID other) {
+    return new Claim(other, digests, secondHash);
+  }
+
+  /** The rows that it needs. */
+  public List<UUID> hashes() {
+    return secondHash == null ? List.of(hash) : List.of(hash, secondHash);
+  }
+
+  /** What these rows, of which at least one is among {@link #hashes()}, make of it. */
+  public Result lostTo(Map<UUID, InboxRow> rows) {
+    InboxRow second = secondHash == null ? null : rows.get(secondHash);
+    return second != null ? second.asTwin() : requireNonNull(rows.get(hash)).against(digests);
   }
 }

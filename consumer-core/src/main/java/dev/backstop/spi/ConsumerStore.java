@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * may throw {@link StoreUnavailableException} or {@link StoreBusyException}.
  */
 public interface ConsumerStore {
-  /** Looks up, in one snapshot, which messages are settled and which keys have a key row. */
-  Admission admit(Collection<UUID> inboxHashes, Collection<UUID> keyHashes);
+  /** Looks up, in one snapshot, the inbox rows, the reservations and the key rows of these. */
+  Lookup lookUp(Collection<UUID> inboxHashes, Collection<UUID> keyHashes);
 
   /**
    * Checks a handler's statement and copies its arguments.
@@ -53,6 +53,11 @@ public interface ConsumerStore {
   /** The periodic work. */
   Upkeep upkeep();
 
-  /** The inbox rows and the key rows that {@link #admit} found. */
-  record Admission(Map<UUID, Settled> settled, Set<UUID> heldKeys) {}
+  /**
+   * What {@link #lookUp} found.
+   *
+   * @param heldKeys the keys that have a key row, and so a parked or dead message
+   */
+  record Lookup(
+      Map<UUID, InboxRow> inbox, Map<UUID, Reservation> reservations, Set<UUID> heldKeys) {}
 }

@@ -7,6 +7,7 @@ import dev.backstop.Ordering;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Objects;
 import java.util.UUID;
 
 /**
@@ -25,34 +26,58 @@ public final class Hashes {
 
   /** The inbox hash of an idempotency key. */
   public UUID idempotencyKey(String key) {
-    // UTF-16, since UTF-8 would turn every lone surrogate into the same question mark.
-    ByteBuffer chars = ByteBuffer.allocate(2 * key.length());
-    chars.asCharBuffer().put(key);
-    return hash('i', chars.array());
+    return hash('i', exactBytes(key));
   }
 
-  /** Identifies one message. Kafka reuses offsets, so there the time and the payload count too. */
-  public UUID origin(RawMessage message) {
-    byte[] origin = message.origin().toString().getBytes(UTF_8);
-    if (message.origin().messageId().isPresent()) {
-      return hash('o', origin);
-    }
-    byte[] payload = message.payload();
+  /**
+   * The inbox hash of a tombstone with an idempotency key. A change feed gives a delete and its
+   * tombstone the same position, and one position to all the rows of a statement.
+   */
+  public UUID tombstone(RawMessage message, String key) {
     return hash(
-        'o',
-        origin,
-        ByteBuffer.allocate(16)
-            .putLong(message.timestamp())
-            .putLong(payload == null ? 0 : digest(payload))
-            .array());
+        't',
+        exactBytes(key),
+        message.origin().source().getBytes(UTF_8),
+        Objects.requireNonNullElse(message.key(), new byte[0]));
   }
 
-  /** Identifies the message's key row. A message that waits for no other has one to itself. */
-  public UUID key(RawMessage message, Ordering ordering) {
+  /** The inbox hash of a message by the id on its {@link Envelope}. */
+  public UUID envelope(String id) {
+    return hash('e', exactBytes(id));
+  }
+
+  /**
+   * The claim under which a payload runs once a person has accepted its conflict. Copies of the
+   * payload share it, and the second row keeps that so if the user's digest changes.
+   */
+  public static Claim acceptedConflict(Claim conflicting) {
+    Digests digests = conflicting.digests();
+    UUID ofCopies = derive('v', conflicting.hash(), Long.toString(digests.ofCopies()));
+    UUID ofContent = derive('v', conflicting.hash(), Long.toString(digests.content()));
+    return new Claim(ofCopies, digests, ofCopies.equals(ofContent) ? null : ofContent);
+  }
+
+  /** A message from the broker, with its hashes. */
+  public Inbound.Live live(RawMessage message, Ordering ordering) {
+    long payloadDigest = payloadDigest(message);
+    UUID origin = origin(message, payloadDigest);
     byte[] key = message.key();
-    return key == null || ordering == Ordering.NONE
-        ? origin(message)
-        : hash('k', message.origin().source().getBytes(UTF_8), key);
+    // A message that waits for no other has a key row to itself.
+    UUID keyRow =
+        key == null || ordering == Ordering.NONE
+            ? origin
+            : hash('k', message.origin().source().getBytes(UTF_8), key);
+    return new Inbound.Live(message, origin, keyRow, payloadDigest);
+  }
+
+  /** Identifies one message. */
+  public UUID origin(RawMessage message) {
+    return origin(message, payloadDigest(message));
+  }
+
+  /** Identifies the message's key row. */
+  public UUID key(RawMessage message, Ordering ordering) {
+    return live(message, ordering).keyHash();
   }
 
   /** The short id of the cause with this summary. */
@@ -75,6 +100,30 @@ public final class Hashes {
   /** Tells two payloads under one idempotency key apart. */
   public static long digest(byte[] payload) {
     return ByteBuffer.wrap(SHA_256.get().digest(payload)).getLong();
+  }
+
+  /** The digest of the message's payload; zero for a tombstone. */
+  public static long payloadDigest(RawMessage message) {
+    byte[] payload = message.payload();
+    return payload == null ? 0 : digest(payload);
+  }
+
+  /** Kafka reuses offsets, so there the time and the payload count too. */
+  private UUID origin(RawMessage message, long payloadDigest) {
+    byte[] origin = message.origin().toString().getBytes(UTF_8);
+    return message.origin().messageId().isPresent()
+        ? hash('o', origin)
+        : hash(
+            'o',
+            origin,
+            ByteBuffer.allocate(16).putLong(message.timestamp()).putLong(payloadDigest).array());
+  }
+
+  /** UTF-16, since UTF-8 would turn every lone surrogate into the same question mark. */
+  private static byte[] exactBytes(String text) {
+    ByteBuffer chars = ByteBuffer.allocate(2 * text.length());
+    chars.asCharBuffer().put(text);
+    return chars.array();
   }
 
   /** Has the version bits of a random UUID, which some services insist on. */

@@ -11,7 +11,14 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Journal {
   /**
-   * Commits the intent unless its step is in the journal already.
+   * Makes a {@link Reservation}, which comes before a message's first call of any kind.
+   *
+   * @return false if another payload has reserved or settled the claim's hash
+   */
+  boolean reserve(Claim claim, UUID originHash);
+
+  /**
+   * Commits the intent unless its step is in the journal already, under its hash or its origin.
    *
    * @param deadline how long from now its result may be expected
    * @return the step as it now stands, which has the intent's nonce if the intent won

@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
 /** Shares a consumer's parked messages among its instances. */
 public interface Leases {
   /**
-   * Leases the keys that have been due longest and reads their first messages. Taking over an
-   * expired lease strikes the messages that were read under it.
+   * Leases the keys that have been due longest, among those from this instance's sources, and reads
+   * their first messages. Taking over an expired lease strikes the messages that were read under
+   * it.
    */
   Batch acquire(int maxKeys, int maxMessages, long maxBytes);
 
@@ -17,7 +18,7 @@ public interface Leases {
   void renew(Collection<Lease> leases);
 
   /** Records that the message is about to run alone. False if the lease is lost. */
-  boolean markAlone(Subject.Parked message);
+  boolean markAlone(Inbound.Parked message);
 
   /** Takes back the strikes given for a lost lease: its holder is alive. */
   void retractStrikes(Lease lease);
@@ -33,6 +34,8 @@ public interface Leases {
    * One key's messages that may run now, in order; possibly none.
    *
    * @param hasDeadLetters whether applying one of them might overtake a dead letter
+   * @param blocking whether a new dead letter holds the rest back, as any live instance may ask
    */
-  record LeasedKey(Lease lease, List<Subject.Parked> messages, boolean hasDeadLetters) {}
+  record LeasedKey(
+      Lease lease, List<Inbound.Parked> messages, boolean hasDeadLetters, boolean blocking) {}
 }

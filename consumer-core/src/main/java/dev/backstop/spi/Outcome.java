@@ -2,6 +2,7 @@ package dev.backstop.spi;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -19,25 +20,6 @@ public sealed interface Outcome {
 
   /** The same, with whatever it says in words rewritten. */
   default Outcome withText(UnaryOperator<String> rewrite) {
-    if (this instanceof Retry retry) {
-      return new Retry(
-          retry.subject(),
-          retry.claim(),
-          retry.failure().withText(rewrite),
-          retry.attempts(),
-          retry.after());
-    } else if (this instanceof Dead dead) {
-      String objection = dead.objection();
-      return new Dead(
-          dead.subject(),
-          dead.claim(),
-          dead.failure().withText(rewrite),
-          dead.attempts(),
-          objection == null ? null : rewrite.apply(objection),
-          dead.writes());
-    } else if (this instanceof Skipped skipped && skipped.objection() != null) {
-      return new Skipped(skipped.subject(), rewrite.apply(skipped.objection()));
-    }
     return this;
   }
 
@@ -47,7 +29,7 @@ public sealed interface Outcome {
    * @param fenced a parked message to check the lease of and delete, noting the dead letters it
    *     overtakes; null where the inbox row alone decides
    */
-  record Done(Claim claim, List<Write> writes, Subject.@Nullable Parked fenced) implements Outcome {
+  record Done(Claim claim, List<Write> writes, Inbound.@Nullable Parked fenced) implements Outcome {
     @Override
     public Claim finalClaim() {
       return claim;
@@ -55,39 +37,95 @@ public sealed interface Outcome {
   }
 
   /** Messages of one key park untried, in this order. */
-  record Held(List<Subject.Live> messages) implements Outcome {}
+  record Held(List<Inbound.Live> messages) implements Outcome {}
+
+  /** The outcomes of a failed attempt. */
+  sealed interface Failed extends Outcome {
+    /** The message. */
+    Inbound message();
+
+    /** What went wrong. */
+    Failure failure();
+
+    /** How many attempts it has spent now; no more than before if it only waited. */
+    int attempts();
+
+    /** What the attempt did outside, which may overtake the dead letters ahead of it. */
+    CallsMade calls();
+  }
 
   /**
    * The message runs again later.
    *
-   * @param claim null if it could not be decoded
-   * @param attempts how many it has spent now; no more than before if it only waits
+   * @param inboxHash null if it could not be decoded
    */
   record Retry(
-      Subject subject, @Nullable Claim claim, Failure failure, int attempts, Duration after)
-      implements Outcome {}
+      Inbound message,
+      @Nullable UUID inboxHash,
+      Failure failure,
+      int attempts,
+      CallsMade calls,
+      Duration after)
+      implements Failed {
+    @Override
+    public Retry withText(UnaryOperator<String> rewrite) {
+      return new Retry(
+          message, inboxHash, failure.withText(rewrite), attempts, calls.withText(rewrite), after);
+    }
+
+    /** The same, after another delay. */
+    public Retry withDelay(Duration other) {
+      return new Retry(message, inboxHash, failure, attempts, calls, other);
+    }
+  }
 
   /**
    * The message becomes a dead letter.
    *
+   * @param unlessSettled inbox rows, any of which makes it a duplicate instead
    * @param objection what the consumer's replay rule has against redriving it
    */
   record Dead(
-      Subject subject,
+      Inbound message,
       Claim claim,
+      List<UUID> unlessSettled,
       Failure failure,
       int attempts,
+      CallsMade calls,
       @Nullable String objection,
       List<Write> writes)
-      implements Outcome {
+      implements Failed {
     @Override
     public Claim finalClaim() {
       return claim;
     }
+
+    @Override
+    public Dead withText(UnaryOperator<String> rewrite) {
+      return new Dead(
+          message,
+          claim,
+          unlessSettled,
+          failure.withText(rewrite),
+          attempts,
+          calls.withText(rewrite),
+          objection == null ? null : rewrite.apply(objection),
+          writes);
+    }
+
+    /** The same, with writes that commit with it. */
+    public Dead withWrites(List<Write> more) {
+      return new Dead(message, claim, unlessSettled, failure, attempts, calls, objection, more);
+    }
   }
 
   /** A redriven message is not safe after all, and is a dead letter again without having run. */
-  record Skipped(Subject.Parked subject, @Nullable String objection) implements Outcome {}
+  record Skipped(Inbound.Redriven message, @Nullable String objection) implements Outcome {
+    @Override
+    public Skipped withText(UnaryOperator<String> rewrite) {
+      return objection == null ? this : new Skipped(message, rewrite.apply(objection));
+    }
+  }
 
   /** A lease ends, and the messages that were settled under it without a fence are deleted. */
   record Released(Lease lease, List<Long> settledIds) implements Outcome {}

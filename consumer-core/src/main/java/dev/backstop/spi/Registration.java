@@ -3,11 +3,15 @@ package dev.backstop.spi;
 import dev.backstop.Ordering;
 import dev.backstop.WhenOvertaken;
 import java.time.Duration;
+import java.util.Set;
 
 /**
- * What the store must know of a consumer, some of it to compute verdicts while none is running.
+ * What the store must know of one instance of a consumer. Where live instances differ in a setting
+ * that verdicts or pruning depend on, the store applies the most cautious value.
  *
  * @param instance names this process to people
+ * @param sources see {@link Source#names()}
+ * @param identifiesByOrigin whether it has no idempotency key
  */
 public record Registration(
     String consumer,
@@ -18,4 +22,6 @@ public record Registration(
     Duration replayWindow,
     int maxRedrives,
     Duration handlerTimeout,
-    Duration lease) {}
+    Duration lease,
+    Set<String> sources,
+    boolean identifiesByOrigin) {}

@@ -111,7 +111,7 @@ public record Setting<V>(
   /** A value as a file spells it: durations and enums become text, and the rest stays. */
   public static Object inFile(Object value) {
     if (value instanceof Enum<?> constant) {
-      return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+      return Labels.of(constant);
     }
     return value instanceof Duration duration ? DurationText.format(duration) : value;
   }

@@ -7,7 +7,12 @@ import javax.sql.DataSource;
 
 /** Where consumers keep their state: a {@code PostgresStore}. */
 public interface Store {
-  /** Records the consumer's settings and gives one instance of it access to its state. */
+  /**
+   * Gives one instance of a consumer access to its state. Changes nothing for a known consumer, so
+   * that a start which fails later leaves no trace.
+   *
+   * @throws BackstopException if the instance could not keep the order of what is stored
+   */
   ConsumerStore register(Registration registration);
 
   /** Looks at, changes and redrives the dead letters of every consumer in this store. */

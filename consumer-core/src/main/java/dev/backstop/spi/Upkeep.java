@@ -2,18 +2,17 @@ package dev.backstop.spi;
 
 import java.time.Duration;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a running instance does from time to time. */
 public interface Upkeep {
   /**
-   * Says that this instance is alive.
+   * Says that this instance is alive. From the first heartbeat until it leaves or falls silent, its
+   * {@link Registration} counts toward the consumer's settings.
    *
    * @param pausedBecause why it is not taking messages, or null
-   * @return the reason given by an operator who paused the consumer
    */
-  Optional<String> heartbeat(@Nullable String pausedBecause);
+  Notices heartbeat(@Nullable String pausedBecause);
 
   /** Says that this instance has stopped. */
   void leave();
@@ -62,6 +61,14 @@ public interface Upkeep {
    * @param next when to take another
    */
   record Advance(boolean parked, Duration next) {}
+
+  /**
+   * What an instance learns from its heartbeat.
+   *
+   * @param operatorPause the reason given by an operator who paused the consumer, or null
+   * @param anyIdentifiesByOrigin whether some live instance has no idempotency key
+   */
+  record Notices(@Nullable String operatorPause, boolean anyIdentifiesByOrigin) {}
 
   /** Connections in use, and how many there may be. */
   record Pool(int active, int max) {}

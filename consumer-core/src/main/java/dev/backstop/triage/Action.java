@@ -1,6 +1,7 @@
 package dev.backstop.triage;
 
 import dev.backstop.WhenOvertaken;
+import dev.backstop.spi.Labels;
 
 /** A change that the audit trail records. */
 public enum Action {
@@ -46,6 +47,6 @@ public enum Action {
    * @throws IllegalArgumentException if there is none
    */
   public static Action ofLabel(String label) {
-    return Labels.parse(values(), "action", label);
+    return Labels.parse(Action.class, "action", label);
   }
 }

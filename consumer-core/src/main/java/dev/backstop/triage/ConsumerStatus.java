@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param outboxPending published messages that are not sent yet
  * @param outboxLag the age of the oldest of them
  * @param outboxSetAside published messages that their broker will not accept
+ * @param unreadSources where its stored messages came from that no live instance will run; empty if
+ *     no instance is alive
  */
 public record ConsumerStatus(
     String consumer,
@@ -28,7 +30,40 @@ public record ConsumerStatus(
     Duration oldestDeadLetter,
     long outboxPending,
     Duration outboxLag,
-    long outboxSetAside) {
+    long outboxSetAside,
+    List<UnreadSource> unreadSources) {
+  /** A status with no unread sources. */
+  public ConsumerStatus(
+      String consumer,
+      Ordering ordering,
+      List<Instance> instances,
+      @Nullable String pausedBecause,
+      long parked,
+      long heldKeys,
+      Duration oldestParked,
+      VerdictCounts deadLetters,
+      Duration oldestDeadLetter,
+      long outboxPending,
+      Duration outboxLag,
+      long outboxSetAside) {
+    this(
+        consumer,
+        ordering,
+        instances,
+        pausedBecause,
+        parked,
+        heldKeys,
+        oldestParked,
+        deadLetters,
+        oldestDeadLetter,
+        outboxPending,
+        outboxLag,
+        outboxSetAside,
+        List.of());
+  }
+
+  /** A topic or queue that no live instance reads, with the messages from it that are stored. */
+  public record UnreadSource(String source, long parked, long deadLetters) {}
 
   /**
    * A running process.

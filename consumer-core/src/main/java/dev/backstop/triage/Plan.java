@@ -29,7 +29,8 @@ public record Plan(
   /**
    * Dead letters that are left for one reason.
    *
-   * @param label a {@link Risk}'s label, {@code needs-fix}, {@code capped} or {@code limit}
+   * @param label a {@link Risk}'s label, {@code needs-fix}, {@code capped}, {@code unread} or
+   *     {@code limit}
    * @param reason in words, as a clause about one dead letter
    * @param remedy in words, naming the operations as the CLI does
    */

@@ -1,5 +1,6 @@
 package dev.backstop.triage;
 
+import dev.backstop.spi.Labels;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

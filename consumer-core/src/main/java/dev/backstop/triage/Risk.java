@@ -1,5 +1,7 @@
 package dev.backstop.triage;
 
+import dev.backstop.spi.Labels;
+
 /** What makes a dead letter unsafe. */
 public enum Risk {
   /** An at-most-once step may or may not have happened. */
@@ -37,6 +39,6 @@ public enum Risk {
    * @throws IllegalArgumentException if there is none
    */
   public static Risk ofLabel(String label) {
-    return Labels.parse(values(), "risk", label);
+    return Labels.parse(Risk.class, "risk", label);
   }
 }

@@ -1,5 +1,7 @@
 package dev.backstop.triage;
 
+import dev.backstop.spi.Labels;
+
 /** Whether a dead letter may be redriven. */
 public enum Verdict {
   /** It may be redriven. */
@@ -20,6 +22,6 @@ public enum Verdict {
    * @throws IllegalArgumentException if there is none
    */
   public static Verdict ofLabel(String label) {
-    return Labels.parse(values(), "verdict", label);
+    return Labels.parse(Verdict.class, "verdict", label);
   }
 }

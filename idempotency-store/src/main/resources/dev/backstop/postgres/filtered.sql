@@ -96,7 +96,9 @@ order by c.name
 -- name: filtered.dry_run
 -- plan: scan
 -- Counts by the first obstacle of each dead letter, which is null if it has none.
-select coalesce(m.open_risks[1], nullif(m.verdict, 'safe'), case when m.capped then 'capped' end) as obstacle,
+select coalesce(m.open_risks[1], nullif(m.verdict, 'safe'), case when m.capped then 'capped' end,
+                case when :unread::text[] <> '{}' and {schema}.source_of(m.origin) = any (:unread::text[])
+                     and 'imported' <> all (m.risks) then 'unread' end) as obstacle,
        count(*) as count
 from {schema}.judged_message m
 where m.state = 'dead'
@@ -118,7 +120,9 @@ group by 1
 -- cost of its row, and too few for one bad key's turn to stop the redrive.
 with judged as (
   select m.id, m.key_hash, m.redrives,
-         coalesce(m.open_risks[1], nullif(m.verdict, 'safe'), case when m.capped then 'capped' end) as obstacle
+         coalesce(m.open_risks[1], nullif(m.verdict, 'safe'), case when m.capped then 'capped' end,
+                  case when :unread::text[] <> '{}' and {schema}.source_of(m.origin) = any (:unread::text[])
+                       and 'imported' <> all (m.risks) then 'unread' end) as obstacle
   from {schema}.judged_message m
   where m.state = 'dead'
     and (:consumer::integer is null or m.consumer_id = any (array[:consumer::integer]))

@@ -1,7 +1,15 @@
--- name: inbox.admit
-select hash, digest, outcome = 'dead' from {schema}.inbox where hash = any (:inboxHashes::uuid[])
+-- name: inbox.look_up
+-- Most consumers have no reservations, and are spared the search for them.
+with wanted as materialized (select :inboxHashes::uuid[] as hashes)
+select 'inbox', hash, digest, coalesce(content_digest, digest), outcome = 'dead', null::uuid
+from {schema}.inbox where hash = any ((select hashes from wanted)::uuid[])
 union all
-select hash, null, null from {schema}.key where hash = any (:keyHashes::uuid[])
+select 'reservation', inbox_hash, digest, content_digest, null, origin_hash
+from {schema}.reservation
+where inbox_hash = any ((select hashes from wanted)::uuid[])
+  and (select max(check_at) from {schema}.reservation where consumer_id = :consumer) is not null
+union all
+select 'key', hash, null, null, null, null from {schema}.key where hash = any (:keyHashes::uuid[])
 
 -- name: inbox.claim
 -- plan: any
@@ -9,10 +17,12 @@ select hash, null, null from {schema}.key where hash = any (:keyHashes::uuid[])
 -- Gives the hashes that lost. A planner that saw the arrays' size would plan each small group anew.
 with claim as (
   select unnest((select :hashes::uuid[])) as hash, unnest((select :digests::bigint[])) as digest,
-         unnest((select :dead::boolean[])) as dead
+         unnest((select :contentDigests::bigint[])) as content_digest, unnest((select :dead::boolean[])) as dead
 ), won as (
-  insert into {schema}.inbox (hash, digest, consumer_id, outcome)
-  select hash, digest, :consumer, case when dead then 'dead'::{schema}.outcome else 'done' end from claim
+  insert into {schema}.inbox (hash, digest, content_digest, consumer_id, outcome)
+  select hash, digest, nullif(content_digest, digest), :consumer,
+         case when dead then 'dead'::{schema}.outcome else 'done' end
+  from claim
   on conflict do nothing
   returning hash
 )
@@ -23,8 +33,13 @@ where (select count(*) from won) < (select count(*) from claim) and hash not in 
 -- plan: any
 -- Raises on a twin, in a failed transaction, and in any transaction but the one that Backstop
 -- began. So a COMMIT sent right behind it commits all or nothing.
-insert into {schema}.inbox (hash, digest, consumer_id, outcome)
-values (case when current_setting('backstop.began', true) = 'on' then :hash::uuid end, :digest, :consumer, 'done')
+insert into {schema}.inbox (hash, digest, content_digest, consumer_id, outcome)
+values (case when current_setting('backstop.began', true) = 'on' then :hash::uuid end, :digest,
+        :contentDigest, :consumer, 'done')
+
+-- name: inbox.give_back
+-- For a claim of two rows that won only one.
+delete from {schema}.inbox where hash = any (:hashes::uuid[])
 
 -- name: inbox.revive
 update {schema}.inbox set outcome = 'done', retained_from = now()
@@ -33,13 +48,22 @@ returning hash
 
 -- name: inbox.prune
 -- A row that a message refers to starts a new retention, or every batch would meet it again.
-with expired as (
+-- A stored message may be an undecoded copy of any row that was there when it was stored. So those
+-- rows stay while it is parked, and while it is a dead letter that is not yet stale.
+with settings as (
+  select retention from {schema}.consumer where id = :consumer
+), expired as (
   select ctid, (select true from {schema}.message m where m.inbox_hash = i.hash limit 1) as spared
   from {schema}.inbox i
   where consumer_id = :consumer and retained_from < (
-    -- A parked message may be an undecoded twin of any row that was there when it was parked.
-    select coalesce(min(stored_at), now()) - :retention * interval '1 millisecond'
-    from {schema}.message where consumer_id = :consumer and state = 'parked')
+    select least(
+      now(),
+      (select min(stored_at) from {schema}.message where consumer_id = :consumer and state = 'parked'),
+      (select min(stored_at) from {schema}.message
+       where consumer_id = :consumer and state = 'dead' and inbox_hash = origin_hash
+         and stored_at >= now() - settings.retention
+         and exists (select from {schema}.instance where consumer_id = :consumer and not identifies_by_origin))
+    ) - retention from settings)
   order by retained_from
   limit :batch
   for update skip locked
@@ -51,3 +75,8 @@ with expired as (
   where ctid = any (array(select ctid from expired where spared is null))
 )
 select count(*) from expired
+
+-- name: inbox.note_pruned
+-- plan: any
+-- Keeps undecoded dead letters stale if the retention is raised later.
+update {schema}.consumer set pruned_before = greatest(pruned_before, now() - retention) where id = :consumer

@@ -1,11 +1,21 @@
 -- name: journal.intend
--- The update changes nothing. It makes one statement wait for a twin and give the row that stands.
-insert into {schema}.step as s (inbox_hash, name, consumer_id, state, nonce, origin_hash, instance, deadline)
-values (:inboxHash, :name, :consumer, 'intent', :nonce, :originHash, :instance,
-        clock_timestamp() + :deadline * interval '1 millisecond')
-on conflict (inbox_hash, name) do update set nonce = s.nonce
-returning name, nonce, state = 'happened' as happened, result, instance,
-          1000 * extract(epoch from deadline - clock_timestamp()) as until_deadline
+-- The message may have taken the step under another key function. The update changes nothing: it
+-- makes one statement wait for a twin and give the row that stands.
+with earlier as (
+  select * from {schema}.step
+  where origin_hash = :originHash and name = :name and inbox_hash <> :inboxHash
+  limit 1
+), standing as (
+  insert into {schema}.step as s (inbox_hash, name, consumer_id, state, nonce, origin_hash, instance, deadline)
+  select :inboxHash::uuid, :name::text, :consumer, 'intent', :nonce::uuid, :originHash::uuid, :instance::text,
+         clock_timestamp() + :deadline * interval '1 millisecond'
+  where not exists (select from earlier)
+  on conflict (inbox_hash, name) do update set nonce = s.nonce
+  returning *
+)
+select name, nonce, state = 'happened' as happened, result, instance,
+       1000 * extract(epoch from deadline - clock_timestamp()) as until_deadline
+from (select * from earlier union all select * from standing) step
 
 -- name: journal.record
 -- Inserts if a person has resolved the step as not happened: they were wrong, and it must not run
@@ -38,7 +48,8 @@ with expired as (
          coalesce((select true from {schema}.message m where m.inbox_hash = s.inbox_hash limit 1),
                   (select true from {schema}.message m where m.origin_hash = s.origin_hash)) as spared
   from {schema}.step s
-  where consumer_id = :consumer and retained_from < now() - :retention * interval '1 millisecond'
+  where consumer_id = :consumer
+    and retained_from < now() - (select retention from {schema}.consumer where id = :consumer)
   order by retained_from
   limit :batch
   for update skip locked

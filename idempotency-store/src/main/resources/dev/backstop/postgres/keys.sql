@@ -36,8 +36,11 @@ set lease = null, read_through = null, due_at = (
 where hash = any (:hashes::uuid[])
 
 -- name: keys.lock_due
-select hash, lease, read_through from {schema}.key
+select hash, lease, read_through from {schema}.key k
 where consumer_id = :consumer and due_at <= now()
+  and (select {schema}.may_run(:sources::text[], consumer_id, origin, risks) from {schema}.message
+       where key_hash = any (array[k.hash]) and state = (select 'parked')
+       order by key_hash, id limit 1) is not false
 order by due_at
 limit :keys
 for update skip locked
@@ -58,9 +61,27 @@ where hash = any (array(
   for update skip locked))
 
 -- name: keys.next_due
-select ceil(1000 * extract(epoch from min(due_at) - clock_timestamp()))
-from {schema}.key where consumer_id = :consumer and due_at is not null
+select ceil(1000 * extract(epoch from due_at - clock_timestamp())) from {schema}.key k
+where consumer_id = :consumer and due_at is not null
+  and (select {schema}.may_run(:sources::text[], consumer_id, origin, risks) from {schema}.message
+       where key_hash = any (array[k.hash]) and state = (select 'parked')
+       order by key_hash, id limit 1) is not false
+order by due_at
+limit 1
 
--- name: keys.reconsider
+-- name: keys.blocking
+-- plan: any
+select ordering = 'key-blocking' from {schema}.consumer where id = :consumer
+
+-- name: keys.unblock
 -- plan: scan
-update {schema}.key set due_at = now() where consumer_id = :consumer and due_at is null
+-- Makes due the keys that dead letters blocked under an earlier ordering. It is repeated for a while
+-- after the change, since a transaction that began before it may still block one.
+update {schema}.key set due_at = now()
+where hash = any (array(
+  select hash from {schema}.key
+  where consumer_id = :consumer and due_at is null
+    and hash in (select key_hash from {schema}.message where consumer_id = :consumer and state = 'parked')
+    and (select ordering <> 'key-blocking' and ordering_changed_at > now() - interval '10 minutes'
+         from {schema}.consumer where id = :consumer)
+  for update skip locked))

@@ -22,11 +22,14 @@ set due_at = now() + :after * interval '1 millisecond',
       || jsonb_build_object('attempt', :attempts, 'failedAt', now(), 'kind', :kind::text,
                             'reason', :shortReason::text, 'instance', :instance::text) end,
     attempts = greatest(attempts, :attempts),
+    effects_hash = coalesce(effects_hash, :effectsHash),
+    calls = array(select distinct unnest(calls || :calls::text[])),
     strikes = case when strikes > 1 then strikes else 0 end, alone_lease = null,
     kind = :kind, cause = :cause, summary = :summary, reason = :reason
 where origin_hash = :originHash and state = (select 'parked')
 
 -- name: messages.dead_letter
+-- A conflict that has made no call leaves the keys of its calls to its rival.
 update {schema}.message
 set state = 'dead', failed_at = now(), inbox_hash = :inboxHash,
     attempts = :attempts, attempts_before = :attempts,
@@ -34,6 +37,9 @@ set state = 'dead', failed_at = now(), inbox_hash = :inboxHash,
       || jsonb_build_object('attempt', :attempts, 'failedAt', now(), 'kind', :kind::text,
                             'reason', :shortReason::text, 'instance', :instance::text),
     kind = :kind, cause = :cause, summary = :summary, reason = :reason, stack_trace = :stackTrace,
+    effects_hash = case when :kind::text <> 'conflict' or :beganCall or calls <> '{}'
+                        then coalesce(effects_hash, :effectsHash) end,
+    calls = array(select distinct unnest(calls || :calls::text[])),
     needs_fix = :kind::text in ('unexpected', 'permanent', 'undecodable', 'crash'),
     risks = array(select distinct unnest(risks || :risks::text[])),
     objection = coalesce(:objection, objection),
@@ -68,6 +74,41 @@ where id = any (array(
       and failed_at is not null and not overtaken and timestamp <= applied.timestamp
     offset 0) passed))
 
+-- name: messages.overtake_by_calls
+-- A message that has not committed still overtakes the dead letters that lack a call which it has
+-- made, or may have. That is a risk and not the flag, so that whenOvertaken(DISCARD) spares them.
+with later as (
+  select key_hash, id, case when 'imported' = any (risks) then timestamp end as imported_at,
+         calls || array(select name from {schema}.step where origin_hash = m.origin_hash) as calls
+  from {schema}.message m where origin_hash = any (:origins::uuid[])
+  offset 0
+), replays as (
+  select when_overtaken = 'replay' as replays from {schema}.consumer where id = :consumer
+)
+update {schema}.message
+set overtaken = (select replays from replays),
+    risks = case when (select replays from replays) then risks else risks || '{overtaken}' end
+where id = any (array(
+  select passed.id
+  from later cross join lateral (
+    select id from {schema}.message m
+    where key_hash = later.key_hash and (key_hash, id) < (later.key_hash, later.id)
+      and failed_at is not null and not overtaken and 'overtaken' <> all (risks)
+      and timestamp <= coalesce(later.imported_at, timestamp)
+      and not calls @> later.calls
+      and not (calls || array(select name from {schema}.step
+                              where origin_hash = m.origin_hash and state = 'happened')) @> later.calls
+    offset 0) passed
+  where later.calls <> '{}'))
+
+-- name: messages.read_under_lease
+select m.origin_hash
+from unnest(:keyHashes::uuid[], :readThrough::bigint[]) as lease (key_hash, read_through)
+cross join lateral (
+  select origin_hash from {schema}.message
+  where key_hash = lease.key_hash and state = (select 'parked') and id + 0 <= lease.read_through
+  offset 0) m
+
 -- name: messages.finish_items
 update {schema}.redrive_item set state = :state
 where redrive_id = :redrive and message_id = any (:ids::bigint[])
@@ -92,11 +133,16 @@ select * from (
       select id, origin_hash, inbox_hash, origin, key, headers, timestamp, sequence_number,
              coalesce(edited_payload, payload) as payload, edited_payload is not null as edited,
              coalesce(octet_length(edited_payload), octet_length(payload), 0) + octet_length(headers) as size,
-             due_at <= clock_timestamp() as due, attempts, strikes,
+             due_at <= clock_timestamp() and {schema}.may_run(:sources::text[], consumer_id, origin, risks) as due,
+             attempts, strikes,
              1000 * extract(epoch from now() - waiting_since) as waited,
              coalesce((select s.inbox_hash from {schema}.step s where s.inbox_hash = j.inbox_hash limit 1),
                       (select s.inbox_hash from {schema}.step s where s.origin_hash = j.origin_hash limit 1))
                as steps_hash,
+             -- Schema 1 did not record it, but a handler that ran under the origin made its calls so.
+             coalesce(effects_hash,
+                      case when inbox_hash = origin_hash and kind not in ('undecodable', 'imported', 'conflict', 'crash')
+                           then origin_hash end) as effects_hash,
              redrive_id, attempts_before, accepted_risks,
              -- A doubt can only come from this redrive. The attempt meets it before the handler runs,
              -- and fails, which the redrive must count.

@@ -40,6 +40,23 @@ cross join lateral (
 ) o
 order by c.name
 
+-- name: overview.unread_sources
+-- plan: any
+-- What the consumer once read and no live instance does. With none alive, that tells nobody anything.
+select source from {schema}.consumer c, unnest(sources) as source
+where c.name = :consumer and not {schema}.is_read(c.id, source)
+  and exists (select from {schema}.instance where consumer_id = c.id and seen_at > now() - interval '15 seconds')
+
+-- name: overview.unread_messages
+-- plan: scan
+select {schema}.source_of(origin) as source, count(*) filter (where state = 'parked') as parked,
+       count(*) filter (where state = 'dead') as dead_letters
+from {schema}.message
+where consumer_id = (select id from {schema}.consumer where name = :consumer)
+  and {schema}.source_of(origin) = any (:unread::text[]) and 'imported' <> all (risks)
+group by 1
+order by 1
+
 -- name: overview.live_instances
 select i.name, i.started_at, i.seen_at, i.paused_because
 from {schema}.instance i

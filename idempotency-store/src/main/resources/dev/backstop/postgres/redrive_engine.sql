@@ -38,6 +38,7 @@ where id = any (array(
   cross join lateral (
     select id from {schema}.judged_message
     where id = item.id and redrives = item.redrives and state = (select 'dead') and verdict = 'safe' and not capped
+      and ('imported' = any (risks) or {schema}.is_read(consumer_id, {schema}.source_of(origin)))
     offset 0) m))
 returning id
 

@@ -1,41 +1,11 @@
--- name: upkeep.ordering
--- plan: any
-select ordering from {schema}.consumer where name = :name
-
--- name: upkeep.register
--- plan: any
-insert into {schema}.consumer (name, ordering, when_overtaken, retention, replay_window, max_redrives)
-values (:name, :ordering, :whenOvertaken, :retention * interval '1 millisecond',
-        :replayWindow * interval '1 millisecond', :maxRedrives)
-on conflict (name) do update
-set ordering = excluded.ordering, when_overtaken = excluded.when_overtaken, retention = excluded.retention,
-    replay_window = excluded.replay_window, max_redrives = excluded.max_redrives
-returning id
-
--- name: upkeep.heartbeat
--- plan: any
-with beat as (
-  insert into {schema}.instance (id, consumer_id, name, paused_because)
-  values (:id, :consumer, :name, :pausedBecause)
-  on conflict (id) do update set seen_at = now(), paused_because = excluded.paused_because
-)
-select paused_because from {schema}.consumer where id = :consumer
-
--- name: upkeep.leave
--- plan: any
-delete from {schema}.instance where id = :id
-
--- name: upkeep.forget_instances
--- plan: any
-delete from {schema}.instance where id = any (array(
-  select id from {schema}.instance where seen_at < now() - interval '1 hour' for update skip locked))
-
 -- name: upkeep.parked
 -- plan: scan
 select count(*) as parked,
        1000 * extract(epoch from now() - min(stored_at)) as oldest,
        (select count(*) from {schema}.key where consumer_id = :consumer and due_at is not null)
-       + (select count(*) from {schema}.key where :blocking and consumer_id = :consumer and due_at is null) as held_keys
+       + (select count(*) from {schema}.key
+          where consumer_id = :consumer and due_at is null
+            and (select ordering = 'key-blocking' from {schema}.consumer where id = :consumer)) as held_keys
 from {schema}.message where consumer_id = :consumer and state = 'parked'
 
 -- name: upkeep.dead_letters

@@ -36,7 +36,15 @@ final class JsonViews {
     return withDepth(json, status.deadLetters(), status.oldestDeadLetter())
         .put("outboxPending", status.outboxPending())
         .put("outboxLagSeconds", status.outboxLag().toSeconds())
-        .put("outboxSetAside", status.outboxSetAside());
+        .put("outboxSetAside", status.outboxSetAside())
+        .put("unreadSources", status.unreadSources().stream().map(JsonViews::unread).toList());
+  }
+
+  private static JsonObject unread(ConsumerStatus.UnreadSource unread) {
+    return new JsonObject()
+        .put("source", unread.source())
+        .put("parked", unread.parked())
+        .put("deadLetters", unread.deadLetters());
   }
 
   private static JsonObject instance(ConsumerStatus.Instance instance) {

@@ -74,6 +74,9 @@ final class StatusCommand extends TriageCommand {
           "%s parked its oldest waiting message %s ago."
               .formatted(name, HumanFormat.duration(status.oldestParked())));
     }
+    for (ConsumerStatus.UnreadSource unread : status.unreadSources()) {
+      notes.add(name + ": " + HumanFormat.unread(unread) + " Start one that does.");
+    }
     if (status.outboxPending() > 0) {
       notes.add(
           "%s has %s to publish, the oldest for %s."

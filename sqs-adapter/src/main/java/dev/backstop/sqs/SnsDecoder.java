@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.backstop.Decoder;
 import dev.backstop.Header;
 import dev.backstop.Message;
+import dev.backstop.spi.Envelope;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.List;
@@ -25,23 +26,35 @@ public final class SnsDecoder {
    * A decoder that gives {@code decoder} the {@code Message} inside the SNS envelope, with the
    * envelope's {@code MessageAttributes} as further headers. A body that is no SNS notification is
    * undecodable. Parked messages and dead letters keep the envelope.
+   *
+   * <p>Copies are compared by the message inside. Without an {@code idempotencyKey}, a message is
+   * identified by SNS's {@code MessageId}. Both need this decoder to be the one that the consumer
+   * is given, with no other wrapped around it.
    */
   public static <T> Decoder<T> unwrap(Decoder<T> decoder) {
-    requireNonNull(decoder, "decoder");
-    return new Decoder<>() {
-      @Override
-      public T decode(byte[] bytes) throws Exception {
-        return decoder.decode(content(envelope(bytes)));
-      }
+    return new Unwrapping<>(requireNonNull(decoder, "decoder"));
+  }
 
-      @Override
-      public T decodeMessage(Message<byte[]> message) throws Exception {
-        JsonNode envelope = envelope(message.payload());
-        List<Header> headers =
-            Stream.concat(message.headers().stream(), attributes(envelope)).toList();
-        return decoder.decodeMessage(new UnwrappedMessage(message, content(envelope), headers));
-      }
-    };
+  private record Unwrapping<T>(Decoder<T> inner) implements Decoder<T>, Envelope {
+    @Override
+    public T decode(byte[] bytes) throws Exception {
+      return inner.decode(content(envelope(bytes)));
+    }
+
+    @Override
+    public T decodeMessage(Message<byte[]> message) throws Exception {
+      JsonNode envelope = envelope(message.payload());
+      List<Header> headers =
+          Stream.concat(message.headers().stream(), attributes(envelope)).toList();
+      return inner.decodeMessage(new UnwrappedMessage(message, content(envelope), headers));
+    }
+
+    @Override
+    public Opened open(byte[] payload) throws IOException {
+      JsonNode envelope = envelope(payload);
+      String id = envelope.path("MessageId").asText();
+      return new Opened(content(envelope), id.isBlank() ? null : id);
+    }
   }
 
   private static JsonNode envelope(byte[] body) throws IOException {

@@ -1,6 +1,10 @@
 package dev.backstop.internal.commit;
 
-import dev.backstop.internal.common.Environment;
+import dev.backstop.internal.common.Loops;
+import dev.backstop.internal.common.Meters;
+import dev.backstop.internal.common.NanoClock;
+import dev.backstop.internal.common.StoreHealth;
+import dev.backstop.spi.ConsumerStore;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.Result;
 import dev.backstop.spi.StoreBusyException;
@@ -22,21 +26,34 @@ public final class Committer {
   private static final int MAX_OUTAGES = 2;
   private static final Duration BLOCKED_DELAY = Duration.ofMillis(200);
 
-  private final Environment env;
+  private final ConsumerStore store;
+  private final StoreHealth storeHealth;
+  private final Meters meters;
+  private final NanoClock clock;
   // Apart, so that plain successes never wait for a key row's lock.
-  private final GroupQueue successes = new GroupQueue();
-  private final GroupQueue others = new GroupQueue();
+  private final GroupQueue successes;
+  private final GroupQueue others;
   private final DelayQueue<Part> parts = new DelayQueue<>();
 
-  /** Starts the committing threads. */
-  public Committer(Environment env) {
-    this.env = env;
-    env.threads().loop("commit", () -> commitNext(successes, false));
-    env.threads().loop("commit-overflow", () -> commitNext(successes, true));
-    env.threads().loop("commit-parked", () -> commitNext(others, false));
+  /** A committer that keeps what it is given until its threads run. */
+  public Committer(ConsumerStore store, StoreHealth storeHealth, Meters meters, NanoClock clock) {
+    this.store = store;
+    this.storeHealth = storeHealth;
+    this.meters = meters;
+    this.clock = clock;
+    this.successes = new GroupQueue(clock);
+    this.others = new GroupQueue(clock);
+  }
+
+  /** Adds the committing threads to these loops, and returns them. */
+  public Loops addThreadsTo(Loops loops) {
+    loops.add("commit", () -> commitNext(successes, false));
+    loops.add("commit-overflow", () -> commitNext(successes, true));
+    loops.add("commit-parked", () -> commitNext(others, false));
     for (int i = 0; i < SPLITTERS; i++) {
-      env.threads().loop("commit-split-" + i, this::commitNextPart);
+      loops.add("commit-split-" + i, this::commitNextPart);
     }
+    return loops;
   }
 
   /** Commits a success that needs only its inbox row. */
@@ -62,7 +79,7 @@ public final class Committer {
           continue;
         }
       } catch (StoreBusyException e) {
-        queue.limit.contended(group.size(), System.nanoTime());
+        queue.limit.contended(group.size(), clock.now());
       } catch (WriteFailedException e) {
         // Splitting finds out whose it is.
       }
@@ -98,28 +115,28 @@ public final class Committer {
     }
     if (failure instanceof WriteFailedException) {
       // Backstop's own write, such as a dead letter's copy: no message is to blame.
-      env.storeHealth()
-          .down(new StoreUnavailableException("PostgreSQL refuses to record an outcome", failure));
+      storeHealth.down(
+          new StoreUnavailableException("PostgreSQL refuses to record an outcome", failure));
     }
     parts.add(
         new Part(part.members, outages, BLOCKED_DELAY.multipliedBy(1L << Math.min(outages, 7))));
   }
 
   private void commit(List<Pending> group, boolean alone) throws InterruptedException {
-    env.storeHealth().awaitUp();
+    storeHealth.awaitUp();
     List<Outcome> outcomes = new ArrayList<>(group.size());
     for (Pending pending : group) {
       outcomes.add(pending.outcome());
     }
-    long began = System.nanoTime();
+    long began = clock.now();
     List<Result> results;
     try {
-      results = env.store().commit(outcomes, alone);
+      results = store.commit(outcomes, alone);
     } catch (StoreUnavailableException e) {
-      env.storeHealth().down(e);
+      storeHealth.down(e);
       throw e;
     }
-    env.meters().commitEnded(began);
+    meters.commitTook(clock.now() - began);
     for (int i = 0; i < group.size(); i++) {
       group.get(i).committed(results.get(i));
     }
@@ -133,7 +150,7 @@ public final class Committer {
     }
   }
 
-  private static final class Part implements Delayed {
+  private final class Part implements Delayed {
     final List<Pending> members;
     final int outages;
     private final long dueAt;
@@ -141,12 +158,12 @@ public final class Committer {
     Part(List<Pending> members, int outages, Duration delay) {
       this.members = members;
       this.outages = outages;
-      this.dueAt = System.nanoTime() + delay.toNanos();
+      this.dueAt = clock.now() + delay.toNanos();
     }
 
     @Override
     public long getDelay(TimeUnit unit) {
-      return unit.convert(dueAt - System.nanoTime(), TimeUnit.NANOSECONDS);
+      return unit.convert(dueAt - clock.now(), TimeUnit.NANOSECONDS);
     }
 
     @Override

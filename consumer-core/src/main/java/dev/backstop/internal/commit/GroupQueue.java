@@ -1,5 +1,6 @@
 package dev.backstop.internal.commit;
 
+import dev.backstop.internal.common.NanoClock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -22,6 +23,11 @@ final class GroupQueue {
   private final Condition some = lock.newCondition();
   private final Condition many = lock.newCondition();
   private final Deque<Pending> waiting = new ArrayDeque<>();
+  private final NanoClock clock;
+
+  GroupQueue(NanoClock clock) {
+    this.clock = clock;
+  }
 
   void add(Pending pending) {
     lock.lock();
@@ -53,13 +59,13 @@ final class GroupQueue {
 
   private boolean ready(boolean overflow) {
     return overflow
-        ? waiting.size() >= OVERFLOW_AT && limit.at(System.nanoTime()) == GroupLimit.MAX
+        ? waiting.size() >= OVERFLOW_AT && limit.at(clock.now()) == GroupLimit.MAX
         : !waiting.isEmpty();
   }
 
   /** Twins go to different groups, so that the inbox decides between them. */
   private List<Pending> nextGroup() {
-    int size = Math.min(waiting.size(), limit.at(System.nanoTime()));
+    int size = Math.min(waiting.size(), limit.at(clock.now()));
     List<Pending> group = new ArrayList<>(size);
     Set<UUID> hashes = new HashSet<>(2 * size);
     for (int i = 0; i < size; i++) {

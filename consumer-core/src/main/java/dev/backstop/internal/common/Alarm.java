@@ -8,12 +8,18 @@ import java.util.concurrent.locks.ReentrantLock;
 public final class Alarm {
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition changed = lock.newCondition();
+  private final NanoClock clock;
   private boolean set;
   private long ringsAt;
 
+  /** An alarm that is not set. */
+  public Alarm(NanoClock clock) {
+    this.clock = clock;
+  }
+
   /** Wakes the sleeper after this delay, unless something wakes it sooner. */
   public void ringIn(Duration delay) {
-    long at = System.nanoTime() + delay.toNanos();
+    long at = clock.now() + delay.toNanos();
     lock.lock();
     try {
       if (!set || at - ringsAt < 0) {
@@ -36,8 +42,8 @@ public final class Alarm {
     ringIn(atMost);
     lock.lockInterruptibly();
     try {
-      while (ringsAt - System.nanoTime() > 0) {
-        changed.awaitNanos(ringsAt - System.nanoTime());
+      while (ringsAt - clock.now() > 0) {
+        changed.awaitNanos(ringsAt - clock.now());
       }
       set = false;
     } finally {

@@ -3,6 +3,7 @@ package dev.backstop.internal.common;
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.FailureKind;
+import dev.backstop.spi.Labels;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
@@ -13,7 +14,6 @@ import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -90,14 +90,14 @@ public final class Meters {
     requireNonNull(failures.get(kind)).increment();
   }
 
-  /** Times a handler that began at this reading of {@code nanoTime}. */
-  public void handlerEnded(long began) {
-    handlerDuration.record(System.nanoTime() - began, TimeUnit.NANOSECONDS);
+  /** Times a handler. */
+  public void handlerTook(long nanos) {
+    handlerDuration.record(nanos, TimeUnit.NANOSECONDS);
   }
 
-  /** Times a transaction that began at this reading of {@code nanoTime}. */
-  public void commitEnded(long began) {
-    commitDuration.record(System.nanoTime() - began, TimeUnit.NANOSECONDS);
+  /** Times a transaction. */
+  public void commitTook(long nanos) {
+    commitDuration.record(nanos, TimeUnit.NANOSECONDS);
   }
 
   /** Records the delay before a retry. */
@@ -137,8 +137,7 @@ public final class Meters {
   private <E extends Enum<E>> Map<E, Counter> counters(String name, String tag, Class<E> type) {
     Map<E, Counter> counters = new EnumMap<>(type);
     for (E value : type.getEnumConstants()) {
-      counters.put(
-          value, counter(name, tag, value.name().toLowerCase(Locale.ROOT).replace('_', '-')));
+      counters.put(value, counter(name, tag, Labels.of(value)));
     }
     return counters;
   }

@@ -2,6 +2,7 @@ package dev.backstop.internal.common;
 
 import dev.backstop.spi.StoreBusyException;
 import dev.backstop.spi.StoreUnavailableException;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -15,16 +16,19 @@ public final class StoreHealth {
 
   private final String consumer;
   private final AtomicReference<@Nullable String> outage = new AtomicReference<>();
-  private volatile long lastDownAt = System.nanoTime();
+  private final NanoClock clock;
+  private volatile long lastDownAt;
 
   /** Starts up. */
-  public StoreHealth(String consumer) {
+  public StoreHealth(String consumer, NanoClock clock) {
     this.consumer = consumer;
+    this.clock = clock;
+    this.lastDownAt = clock.now();
   }
 
   /** Notes a failed call. */
   public void down(StoreUnavailableException failure) {
-    lastDownAt = System.nanoTime();
+    lastDownAt = clock.now();
     if (outage.getAndSet(String.valueOf(failure.getMessage())) == null) {
       log.warn(
           "Consumer {} is paused. {}. It spends no attempts, and resumes by itself.",
@@ -36,7 +40,7 @@ public final class StoreHealth {
   /** Notes a successful heartbeat. */
   public void up() {
     if (outage.get() != null) {
-      lastDownAt = System.nanoTime();
+      lastDownAt = clock.now();
       outage.set(null);
       log.info("Consumer {} reaches the store again, and resumes.", consumer);
     }
@@ -52,9 +56,9 @@ public final class StoreHealth {
     return outage.get() == null;
   }
 
-  /** Whether it has been down at any time since this reading of {@code nanoTime}. */
-  public boolean wasDownSince(long nanoTime) {
-    return !isUp() || lastDownAt - nanoTime > 0;
+  /** Whether it has been down at any time since this reading of the clock. */
+  public boolean wasDownSince(long reading) {
+    return !isUp() || lastDownAt - reading > 0;
   }
 
   /** Waits until it is up. */
@@ -66,15 +70,23 @@ public final class StoreHealth {
 
   /** Makes a call that can be left for the next round. False if the store failed it. */
   public boolean attempt(Runnable call) {
+    return ask(() -> {
+          call.run();
+          return true;
+        })
+        .isPresent();
+  }
+
+  /** Asks what can be left for the next round. Empty if the store failed it. */
+  public <R> Optional<R> ask(Supplier<R> call) {
     try {
-      call.run();
-      return true;
+      return Optional.of(call.get());
     } catch (StoreUnavailableException e) {
       down(e);
     } catch (StoreBusyException e) {
       log.debug("The store is busy; consumer {} will try again", consumer, e);
     }
-    return false;
+    return Optional.empty();
   }
 
   /** Repeats a call until the store answers it. */

@@ -38,7 +38,7 @@ final class AtMostOnceCall {
     this.steps = effects.steps();
     this.caller = caller;
     this.protectedCall = protectedCall;
-    this.intent = new Journal.Intent(caller.journalHash(), step, UUID.randomUUID());
+    this.intent = new Journal.Intent(caller.effectsHash(), step, UUID.randomUUID());
     Duration timeout = protectedCall.settings().timeout();
     this.startWindow = Collections.max(List.of(timeout, LEAST_START_WINDOW));
     this.deadline = startWindow.plus(timeout);

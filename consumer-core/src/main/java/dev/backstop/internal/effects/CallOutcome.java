@@ -1,6 +1,6 @@
 package dev.backstop.internal.effects;
 
-import java.util.Locale;
+import dev.backstop.spi.Labels;
 
 /** How a call ended, as the {@code result} tag of {@code backstop.dependency.calls}. */
 enum CallOutcome {
@@ -15,6 +15,6 @@ enum CallOutcome {
   RATE_LIMITED;
 
   String label() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Labels.of(this);
   }
 }

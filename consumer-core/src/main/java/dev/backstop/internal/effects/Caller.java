@@ -4,11 +4,8 @@ import java.util.UUID;
 
 /** The running attempt, as its effects see it. */
 public interface Caller {
-  /** What the keys of its steps and the ids of its published messages derive from. */
-  UUID inboxHash();
-
-  /** Where its at-most-once steps are recorded: they stay put if its identity changes. */
-  UUID journalHash();
+  /** What the keys of its calls derive from, and where its at-most-once steps are recorded. */
+  UUID effectsHash();
 
   /** Identifies the message itself. */
   UUID originHash();

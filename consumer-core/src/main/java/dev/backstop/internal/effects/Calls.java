@@ -9,6 +9,7 @@ import dev.backstop.TransientException;
 import dev.backstop.spi.Hashes;
 import dev.backstop.spi.Journal;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,7 +24,8 @@ public final class Calls {
 
   private final Effects effects;
   private final Caller caller;
-  private final Set<String> usedSteps = ConcurrentHashMap.newKeySet();
+  private final Map<UUID, String> stepsByKey = new ConcurrentHashMap<>();
+  private final Set<String> succeeded = ConcurrentHashMap.newKeySet();
   private final AtomicInteger runningSteps = new AtomicInteger();
   private List<Journal.Step> recorded = List.of();
 
@@ -37,11 +39,12 @@ public final class Calls {
    * it might not reach that step again, and would commit with the doubt forgotten.
    */
   public void resume() {
-    recorded = effects.steps().of(caller.journalHash());
+    recorded = effects.steps().of(caller.effectsHash());
     for (Journal.Step step : recorded) {
       if (!step.happened()) {
         throw effects.steps().unsettled(step);
       }
+      succeeded.add(step.name());
     }
   }
 
@@ -52,6 +55,11 @@ public final class Calls {
           new IllegalStateException(
               "the handler returned during an at-most-once step; wait for the threads that use the context"));
     }
+  }
+
+  /** The step names of the calls that are known to have happened. */
+  public Set<String> succeeded() {
+    return Set.copyOf(succeeded);
   }
 
   /** See {@link HandlerContext#call}. */
@@ -125,8 +133,11 @@ public final class Calls {
     }
     runningSteps.incrementAndGet();
     try (ProtectedCall protectedCall = effects.open(target, key)) {
-      return new AtMostOnceCall(effects, caller, protectedCall, step)
-          .run(() -> call.call(key.toString()));
+      byte[] result =
+          new AtMostOnceCall(effects, caller, protectedCall, step)
+              .run(() -> call.call(key.toString()));
+      succeeded.add(step);
+      return result;
     } catch (InterruptedException e) {
       throw caller.poison(interrupted(target, e)); // its intent may be open
     } finally {
@@ -145,6 +156,7 @@ public final class Calls {
         Throwable failure = await(running, protectedCall);
         if (failure == null) {
           protectedCall.succeeded();
+          succeeded.add(requireNonNull(stepsByKey.get(key)));
           return running.result();
         }
         if (!caller.isOpen() || !protectedCall.admitRetry(tries, failure)) {
@@ -175,14 +187,15 @@ public final class Calls {
     if (!STEP_NAME.matcher(step).matches()) {
       throw new IllegalArgumentException("a step's name must be 1 to 200 printable characters");
     }
-    if (!usedSteps.add(step)) {
+    UUID key = Hashes.step(caller.effectsHash(), step);
+    if (stepsByKey.putIfAbsent(key, step) != null) {
       throw caller.poison(
           new IllegalArgumentException(
               ("step '%s' was used twice in one attempt, so two requests would share a key; give"
                       + " each call its own name, such as \"refund-\" + line.id()")
                   .formatted(step)));
     }
-    return Hashes.step(caller.inboxHash(), step);
+    return key;
   }
 
   private static <E extends Exception> Dependency.Call<Boolean, E> asCall(

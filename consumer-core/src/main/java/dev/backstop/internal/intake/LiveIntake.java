@@ -1,16 +1,19 @@
 package dev.backstop.internal.intake;
 
 import dev.backstop.BackstopException;
-import dev.backstop.internal.commit.Committer;
-import dev.backstop.internal.common.Environment;
+import dev.backstop.Ordering;
+import dev.backstop.internal.common.Pauses;
+import dev.backstop.internal.common.Settings;
 import dev.backstop.internal.run.Admitter;
-import dev.backstop.internal.run.Runner;
-import dev.backstop.internal.run.Workers;
+import dev.backstop.internal.run.HandlerThreads;
 import dev.backstop.spi.Delivery;
+import dev.backstop.spi.Hashes;
 import dev.backstop.spi.Intake;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -21,53 +24,59 @@ import java.util.function.Consumer;
 public final class LiveIntake implements Intake {
   private static final int MAX_BATCH = 2_000;
 
-  private final Environment env;
-  private final Runner runner;
-  private final Admitter admitter;
-  private final Consumer<Throwable> onFailure;
-  private final Buffer buffer;
+  private final Settings<?> settings;
+  private final Hashes hashes;
+  private final Pauses pauses;
+  private final InFlight inFlight;
   private final Lanes lanes;
+  private final Admitter admitter;
+  private final HandlerThreads handlers;
+  private final Consumer<Throwable> onFailure;
   private final BlockingQueue<List<Delivery>> received = new LinkedBlockingQueue<>();
 
-  /** Starts the intake thread. */
+  /** An intake that keeps what it is given until {@link #admitNext()} is called. */
   public LiveIntake(
-      Environment env,
-      Runner runner,
+      Settings<?> settings,
+      Hashes hashes,
+      Pauses pauses,
+      InFlight inFlight,
+      Lanes lanes,
       Admitter admitter,
-      Committer committer,
+      HandlerThreads handlers,
       Consumer<Throwable> onFailure) {
-    this.env = env;
-    this.runner = runner;
+    this.settings = settings;
+    this.hashes = hashes;
+    this.pauses = pauses;
+    this.inFlight = inFlight;
+    this.lanes = lanes;
     this.admitter = admitter;
+    this.handlers = handlers;
     this.onFailure = onFailure;
-    this.buffer = new Buffer(env.settings().capacity());
-    this.lanes = new Lanes(env, runner, committer, buffer);
-    env.threads().loop("intake", this::admitNext);
   }
 
   @Override
   public String consumer() {
-    return env.settings().name();
+    return settings.name();
   }
 
   @Override
   public int concurrency() {
-    return env.settings().capacity().concurrency();
+    return settings.capacity().concurrency();
   }
 
   @Override
   public MeterRegistry meterRegistry() {
-    return env.settings().meterRegistry();
+    return settings.meterRegistry();
   }
 
   @Override
   public boolean hasRoom() {
-    return buffer.hasRoom() && env.brakes().mayReceive();
+    return inFlight.hasRoom() && pauses.mayReceive();
   }
 
   @Override
   public void onRoom(Runnable listener) {
-    buffer.onRoom(listener);
+    inFlight.onRoom(listener);
   }
 
   @Override
@@ -76,13 +85,13 @@ public final class LiveIntake implements Intake {
     for (Delivery delivery : deliveries) {
       size += delivery.message().size();
     }
-    buffer.add(deliveries.size(), size);
+    inFlight.add(deliveries.size(), size);
     received.add(List.copyOf(deliveries));
   }
 
   @Override
   public void releaseRevoked() {
-    runner.workers().forEach(Workers::sweep);
+    handlers.sweep();
   }
 
   @Override
@@ -90,32 +99,24 @@ public final class LiveIntake implements Intake {
     onFailure.accept(reason);
   }
 
-  /** Tells the receiver that a pause may have ended. */
-  public void announceRoom() {
-    buffer.announceRoom();
-  }
-
-  /** How many deliveries have not ended. */
-  public int inFlight() {
-    return buffer.count();
-  }
-
-  private void admitNext() throws InterruptedException {
+  /** Admits what has been received, or waits a second for something. For one thread. */
+  public void admitNext() throws InterruptedException {
+    Ordering ordering = settings.registration().ordering();
     List<LiveJob> jobs = new ArrayList<>();
     List<Delivery> batch = received.poll(1, TimeUnit.SECONDS);
     while (batch != null) {
       for (Delivery delivery : batch) {
-        jobs.add(new LiveJob(env, lanes, delivery));
+        jobs.add(new LiveJob(delivery, hashes.live(delivery.message(), ordering), lanes, pauses));
       }
       batch = jobs.size() < MAX_BATCH ? received.poll() : null;
     }
     lanes.join(jobs);
     List<LiveJob> toDecode = new ArrayList<>(jobs.size());
-    List<UUID> keyHashes = new ArrayList<>(jobs.size());
+    Set<UUID> keyHashes = new HashSet<>();
     for (LiveJob job : jobs) {
       if (!job.delivery.suspect() && !job.abandoned()) {
         toDecode.add(job);
-        keyHashes.add(job.keyHash);
+        keyHashes.add(job.message().keyHash());
       }
     }
     lanes.admitted(jobs, admitter.admit(toDecode, keyHashes));

@@ -3,6 +3,8 @@ package dev.backstop.internal.outbox;
 import dev.backstop.BackstopException;
 import dev.backstop.OutgoingMessage;
 import dev.backstop.PermanentException;
+import dev.backstop.internal.common.NanoClock;
+import dev.backstop.internal.common.Service;
 import dev.backstop.internal.common.Settings;
 import dev.backstop.internal.common.Threads;
 import dev.backstop.spi.Destination;
@@ -12,60 +14,66 @@ import dev.backstop.spi.Outbox;
 import dev.backstop.spi.RawMessage;
 import dev.backstop.spi.Write;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One consumer's destinations: turns messages into outbox writes, and runs a relay for each. */
-public final class Publisher implements AutoCloseable {
+public final class Publisher implements Service {
   private static final Logger log = LoggerFactory.getLogger(Publisher.class);
   private static final Duration FLUSH = Duration.ofSeconds(5);
 
   private final String consumer;
   private final Outbox outbox;
-  private final Map<String, Relay> relays;
+  private final List<Destination> destinations;
   private final @Nullable String copyTo;
+  private final Function<Destination, Relay> connect;
+  private final NanoClock clock;
+  private final Map<String, Relay> relays = new ConcurrentHashMap<>();
 
-  private Publisher(
-      String consumer, Outbox outbox, Map<String, Relay> relays, @Nullable String copyTo) {
-    this.consumer = consumer;
+  /** A publisher that has not connected. */
+  public Publisher(Settings<?> settings, Outbox outbox, Threads threads, NanoClock clock) {
+    Destination copies = settings.publishing().copyDeadLettersTo();
+    this.consumer = settings.name();
     this.outbox = outbox;
-    this.relays = relays;
-    this.copyTo = copyTo;
+    this.destinations =
+        Stream.concat(settings.publishing().destinations().stream(), Stream.ofNullable(copies))
+            .toList();
+    this.copyTo = copies == null ? null : copies.name();
+    this.connect =
+        destination -> new Relay(settings, destination, destination.open(), outbox, threads, clock);
+    this.clock = clock;
   }
 
   /**
    * Connects to each destination and starts its relay.
    *
-   * @throws BackstopException if a destination cannot be reached
+   * @throws BackstopException if a destination cannot be reached, or two share a name
    */
-  public static Publisher start(Settings<?> settings, Outbox outbox, Threads threads) {
-    String consumer = settings.name();
-    Destination copyTo = settings.publishing().copyDeadLettersTo();
-    Map<String, Destination> byName = new LinkedHashMap<>();
-    Stream.concat(settings.publishing().destinations().stream(), Stream.ofNullable(copyTo))
-        .forEach(destination -> byName.putIfAbsent(destination.name(), destination));
-    Map<String, Relay> relays = new HashMap<>();
-    Publisher publisher =
-        new Publisher(consumer, outbox, relays, copyTo == null ? null : copyTo.name());
+  @Override
+  public void start() {
+    Map<String, Destination> byName = byName();
+    warnOfUndeclared(byName.keySet());
     try {
-      publisher.warnOfUndeclared(byName.keySet());
       byName.forEach(
-          (name, destination) ->
-              relays.put(name, Relay.start(settings, destination, outbox, threads)));
+          (name, destination) -> {
+            Relay relay = connect.apply(destination);
+            relays.put(name, relay);
+            relay.start();
+          });
     } catch (RuntimeException e) {
-      publisher.close();
+      stop();
       throw e;
     }
-    return publisher;
   }
 
   /**
@@ -77,10 +85,10 @@ public final class Publisher implements AutoCloseable {
       Destination destination, OutgoingMessage message, UUID inboxHash, int position) {
     String name = destination.name();
     Relay relay = relays.get(name);
-    if (relay == null) {
+    if (relay == null || !relay.address().equals(destination.address())) {
       throw new IllegalArgumentException(
           "%s is not a destination of %s; declare it with publishesTo on the consumer's builder"
-              .formatted(name, consumer));
+              .formatted(relay == null ? name : name + " at " + destination.address(), consumer));
     }
     UUID id = Hashes.published(inboxHash, position);
     // A handler that forwards the headers it received would forward their id too.
@@ -115,10 +123,24 @@ public final class Publisher implements AutoCloseable {
 
   /** Sends what is committed for a few seconds more, then leaves the rest to another instance. */
   @Override
-  public void close() {
-    long end = System.nanoTime() + FLUSH.toNanos();
+  public void stop() {
+    long end = clock.now() + FLUSH.toNanos();
     relays.values().forEach(Relay::finish);
-    relays.values().forEach(relay -> relay.close(Duration.ofNanos(end - System.nanoTime())));
+    relays.values().forEach(relay -> relay.close(Duration.ofNanos(end - clock.now())));
+  }
+
+  /** The outbox knows a destination by its name alone. */
+  private Map<String, Destination> byName() {
+    Map<String, Destination> byName = new LinkedHashMap<>();
+    for (Destination destination : destinations) {
+      Destination first = byName.putIfAbsent(destination.name(), destination);
+      if (first != null && !first.address().equals(destination.address())) {
+        throw new BackstopException(
+            "Consumer %s has two destinations named %s: %s and %s. Give the one that you added last another name with name(...) on its builder; unsent messages go to the one that keeps the name."
+                .formatted(consumer, destination.name(), first.address(), destination.address()));
+      }
+    }
+    return byName;
   }
 
   private void warnOfUndeclared(Set<String> declared) {

@@ -2,6 +2,7 @@ package dev.backstop.internal.outbox;
 
 import dev.backstop.OutgoingMessage;
 import dev.backstop.RetryPolicy;
+import dev.backstop.internal.common.NanoClock;
 import dev.backstop.internal.common.Settings;
 import dev.backstop.internal.common.Threads;
 import dev.backstop.spi.Destination;
@@ -45,6 +46,8 @@ final class Relay {
       RetryPolicy.exponential(Duration.ofMillis(500), Duration.ofSeconds(15));
 
   private final String destination;
+  private final String address;
+  private final NanoClock clock;
   private final Sender sender;
   private final Outbox outbox;
   private final Duration renewal;
@@ -54,25 +57,36 @@ final class Relay {
   private volatile boolean finishing;
   private volatile boolean stopped;
   private boolean leased;
-  private long nextLeaseCheck = System.nanoTime();
+  private long nextLeaseCheck;
   private boolean failing;
 
-  private Relay(Settings<?> settings, Destination destination, Outbox outbox, Threads threads) {
+  Relay(
+      Settings<?> settings,
+      Destination destination,
+      Sender sender,
+      Outbox outbox,
+      Threads threads,
+      NanoClock clock) {
     this.destination = destination.name();
-    this.sender = destination.open();
+    this.address = destination.address();
+    this.clock = clock;
+    this.nextLeaseCheck = clock.now();
+    this.sender = sender;
     this.outbox = outbox;
     this.renewal = settings.registration().lease().dividedBy(3);
     this.meters =
-        new RelayMeters(settings.name(), destination.name(), outbox, settings.meterRegistry());
+        new RelayMeters(
+            settings.name(), destination.name(), outbox, settings.meterRegistry(), clock);
     // Not one of the consumer's loops: it outlasts them, to send what the drain committed.
     this.thread = threads.forUserCode("relay-" + destination.name(), this::run);
   }
 
-  static Relay start(
-      Settings<?> settings, Destination destination, Outbox outbox, Threads threads) {
-    Relay relay = new Relay(settings, destination, outbox, threads);
-    relay.thread.start();
-    return relay;
+  void start() {
+    thread.start();
+  }
+
+  String address() {
+    return address;
   }
 
   Optional<String> objection(OutgoingMessage message) {
@@ -144,9 +158,9 @@ final class Relay {
   }
 
   private boolean holdsLease() {
-    if (System.nanoTime() - nextLeaseCheck >= 0 || (finishing && !leased)) {
+    if (clock.now() - nextLeaseCheck >= 0 || (finishing && !leased)) {
       leased = outbox.lease(destination);
-      nextLeaseCheck = System.nanoTime() + (leased ? renewal : STANDBY).toNanos();
+      nextLeaseCheck = clock.now() + (leased ? renewal : STANDBY).toNanos();
     }
     return leased;
   }

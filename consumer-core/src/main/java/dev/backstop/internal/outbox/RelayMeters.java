@@ -1,5 +1,6 @@
 package dev.backstop.internal.outbox;
 
+import dev.backstop.internal.common.NanoClock;
 import dev.backstop.spi.Outbox;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -21,10 +22,15 @@ final class RelayMeters {
   private final Counter sent;
   private final List<Gauge> gauges;
   private volatile Outbox.Backlog backlog = Outbox.Backlog.NONE;
-  private volatile long refreshedAt = System.nanoTime();
-  private long nextRefresh = refreshedAt;
+  private final NanoClock clock;
+  private volatile long refreshedAt;
+  private long nextRefresh;
 
-  RelayMeters(String consumer, String destination, Outbox outbox, MeterRegistry registry) {
+  RelayMeters(
+      String consumer, String destination, Outbox outbox, MeterRegistry registry, NanoClock clock) {
+    this.clock = clock;
+    this.refreshedAt = clock.now();
+    this.nextRefresh = refreshedAt;
     this.destination = destination;
     this.outbox = outbox;
     this.registry = registry;
@@ -46,10 +52,10 @@ final class RelayMeters {
   }
 
   void refreshIfDue() {
-    long began = System.nanoTime();
+    long began = clock.now();
     if (began - nextRefresh >= 0) {
       backlog = outbox.backlog().getOrDefault(destination, Outbox.Backlog.NONE);
-      refreshedAt = System.nanoTime();
+      refreshedAt = clock.now();
       // Counting a huge backlog must not take the time that would send it.
       nextRefresh = refreshedAt + Math.max(REFRESH, 10 * (refreshedAt - began));
     }
@@ -62,7 +68,7 @@ final class RelayMeters {
   /** Keeps growing while the relay is stuck in a send. */
   private double lagSeconds() {
     Outbox.Backlog seen = backlog;
-    return seen.pending() == 0 ? 0 : (seen.lag().toNanos() + System.nanoTime() - refreshedAt) / 1e9;
+    return seen.pending() == 0 ? 0 : (seen.lag().toNanos() + clock.now() - refreshedAt) / 1e9;
   }
 
   private Gauge gauge(

@@ -1,7 +1,11 @@
 package dev.backstop.internal.parked;
 
-import dev.backstop.internal.common.Environment;
+import dev.backstop.internal.common.Loops;
+import dev.backstop.internal.common.NanoClock;
+import dev.backstop.internal.common.StoreHealth;
 import dev.backstop.spi.Lease;
+import dev.backstop.spi.Leases;
+import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
@@ -9,20 +13,36 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Renews this instance's leases, and takes back the strikes for those that it outlived. */
-final class LeaseKeeper {
+public final class LeaseKeeper implements Loops.Periodic {
   private static final int RENEWALS_PER_LEASE = 4;
-  private static final long TICK_MILLIS = 100;
+  private static final Duration TICK = Duration.ofMillis(100);
 
-  private final Environment env;
+  private final Leases leases;
+  private final StoreHealth storeHealth;
+  private final NanoClock clock;
   private final long interval;
   private final Set<Lease> held = ConcurrentHashMap.newKeySet();
   private final Queue<Lease> lost = new ConcurrentLinkedQueue<>();
-  private volatile long renewedAt = System.nanoTime();
+  private volatile long renewedAt;
 
-  LeaseKeeper(Environment env) {
-    this.env = env;
-    this.interval = env.settings().registration().lease().toNanos() / RENEWALS_PER_LEASE;
-    env.threads().loop("leases", this::keep);
+  /** A keeper of leases that last for {@code length}. */
+  public LeaseKeeper(Leases leases, StoreHealth storeHealth, Duration length, NanoClock clock) {
+    this.leases = leases;
+    this.storeHealth = storeHealth;
+    this.clock = clock;
+    this.interval = length.toNanos() / RENEWALS_PER_LEASE;
+    this.renewedAt = clock.now();
+  }
+
+  @Override
+  public Duration runOnce() {
+    renewIfDue();
+    Lease lease = lost.peek();
+    if (lease != null && storeHealth.attempt(() -> leases.retractStrikes(lease))) {
+      lost.remove();
+      return Duration.ZERO;
+    }
+    return TICK;
   }
 
   void acquired(Lease lease) {
@@ -41,24 +61,13 @@ final class LeaseKeeper {
   }
 
   void renewIfDue() {
-    long now = System.nanoTime();
+    long now = clock.now();
     if (now - renewedAt < interval) {
       return;
     }
-    List<Lease> leases = List.copyOf(held);
-    if (leases.isEmpty() || env.storeHealth().attempt(() -> env.store().leases().renew(leases))) {
+    List<Lease> toRenew = List.copyOf(held);
+    if (toRenew.isEmpty() || storeHealth.attempt(() -> leases.renew(toRenew))) {
       renewedAt = now;
-    }
-  }
-
-  private void keep() throws InterruptedException {
-    renewIfDue();
-    Lease lease = lost.peek();
-    if (lease != null
-        && env.storeHealth().attempt(() -> env.store().leases().retractStrikes(lease))) {
-      lost.remove();
-    } else {
-      Thread.sleep(TICK_MILLIS);
     }
   }
 }

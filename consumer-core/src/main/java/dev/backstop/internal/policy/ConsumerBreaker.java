@@ -1,6 +1,7 @@
 package dev.backstop.internal.policy;
 
 import dev.backstop.FailureKind;
+import dev.backstop.internal.common.NanoClock;
 import java.util.BitSet;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -19,12 +20,15 @@ public final class ConsumerBreaker {
   private final boolean countsUnexpected;
   private final BitSet failed = new BitSet();
   private int next;
-  private long lastProbe = System.nanoTime();
+  private final NanoClock clock;
+  private long lastProbe;
   private volatile int failures;
   private volatile boolean open;
 
   /** A closed breaker. One with a window of zero never opens. */
-  public ConsumerBreaker(String consumer, int window, boolean countsUnexpected) {
+  public ConsumerBreaker(String consumer, int window, boolean countsUnexpected, NanoClock clock) {
+    this.clock = clock;
+    this.lastProbe = clock.now();
     this.consumer = consumer;
     this.window = window;
     this.countsUnexpected = countsUnexpected;
@@ -87,7 +91,7 @@ public final class ConsumerBreaker {
   }
 
   private synchronized boolean takeProbe() {
-    long now = System.nanoTime();
+    long now = clock.now();
     if (now - lastProbe < PROBE_INTERVAL) {
       return false;
     }

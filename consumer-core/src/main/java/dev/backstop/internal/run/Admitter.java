@@ -1,7 +1,15 @@
 package dev.backstop.internal.run;
 
-import dev.backstop.internal.common.Environment;
+import dev.backstop.internal.common.NanoClock;
+import dev.backstop.internal.common.StoreHealth;
+import dev.backstop.internal.common.Threads;
+import dev.backstop.internal.rules.Admission;
+import dev.backstop.internal.rules.IdentityRules;
+import dev.backstop.internal.workers.Deadline;
+import dev.backstop.internal.workers.Task;
+import dev.backstop.internal.workers.Workers;
 import dev.backstop.spi.ConsumerStore;
+import dev.backstop.spi.Inbound;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -13,52 +21,68 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Decodes a batch and asks the store about it in one statement. A decoder that hangs costs the
- * batch two seconds: what is left stays unprepared, to be decoded within its own attempt.
+ * batch two seconds: what is left stays undecoded, to be decoded within its own attempt.
  */
 public final class Admitter {
   private static final Duration PATIENCE = Duration.ofSeconds(2);
   private static final int CHUNK = 500;
 
-  private final Environment env;
+  private final Decoding<?> decoding;
+  private final ConsumerStore store;
+  private final StoreHealth storeHealth;
   private final Workers decoders;
 
-  /** Starts the decoding threads on demand. */
-  public Admitter(Environment env) {
-    this.env = env;
-    this.decoders =
-        new Workers(
-            env.threads(),
-            "decoder",
-            Math.max(2, Runtime.getRuntime().availableProcessors()),
-            PATIENCE,
-            () -> true,
-            true);
+  /** Its decoding threads start on demand. */
+  public Admitter(
+      Decoding<?> decoding,
+      ConsumerStore store,
+      StoreHealth storeHealth,
+      Threads threads,
+      NanoClock clock) {
+    this.decoding = decoding;
+    this.store = store;
+    this.storeHealth = storeHealth;
+    int size = Math.max(2, Runtime.getRuntime().availableProcessors());
+    this.decoders = new Workers(threads, "decoder", size, PATIENCE, () -> true, true, clock);
   }
 
-  /** Prepares the jobs, and gives those of the keys that have a key row. Waits out an outage. */
+  /** Admits the jobs, and gives those of the keys that have a key row. Waits out an outage. */
   public Set<UUID> admit(List<? extends Job> jobs, Collection<UUID> keyHashes)
       throws InterruptedException {
     decode(jobs);
-    List<UUID> inboxHashes = new ArrayList<>(jobs.size());
+    List<UUID> hashes = new ArrayList<>(2 * jobs.size());
     for (Job job : jobs) {
-      if (job.claim != null) {
-        inboxHashes.add(job.claim.hash());
+      if (job.admission instanceof Admission.Ready ready) {
+        IdentityRules.addHashesToLookUp(job.message(), ready.claim(), hashes);
       }
     }
-    if (inboxHashes.isEmpty() && keyHashes.isEmpty()) {
+    if (hashes.isEmpty() && keyHashes.isEmpty()) {
       return Set.of();
     }
-    ConsumerStore.Admission admission =
-        env.storeHealth().insist(() -> env.store().admit(inboxHashes, keyHashes));
+    ConsumerStore.Lookup stored = storeHealth.insist(() -> store.lookUp(hashes, keyHashes));
     for (Job job : jobs) {
-      job.admit(admission);
+      if (job.admission instanceof Admission.Ready ready) {
+        job.admission = IdentityRules.admit(job.message(), ready, stored);
+      }
     }
-    return admission.heldKeys();
+    return stored.heldKeys();
   }
 
   /** The decoding threads. */
   public Workers workers() {
     return decoders;
+  }
+
+  /** Decodes and looks up one message on this thread, throwing what the store throws. */
+  Decoding.Finding admitAlone(Inbound message, Deadline deadline) {
+    Decoding.Finding finding = decoding.decode(message);
+    if (!(finding.admission() instanceof Admission.Ready ready) || !deadline.restart()) {
+      return finding;
+    }
+    List<UUID> hashes = new ArrayList<>();
+    IdentityRules.addHashesToLookUp(message, ready.claim(), hashes);
+    return new Decoding.Finding(
+        finding.decoded(), IdentityRules.admit(message, ready, store.lookUp(hashes, List.of())));
   }
 
   private void decode(List<? extends Job> jobs) throws InterruptedException {
@@ -72,30 +96,30 @@ public final class Admitter {
       chunk.over.await();
       int decoded = chunk.decoded.get();
       for (int i = 0; i < decoded; i++) {
-        chunk.results[i].applyTo(chunk.jobs.get(i));
+        chunk.findings[i].applyTo(chunk.jobs.get(i));
       }
     }
   }
 
   private final class Chunk implements Task {
     final List<? extends Job> jobs;
-    final Preparation[] results;
+    final Decoding.Finding[] findings;
     final AtomicInteger decoded = new AtomicInteger();
     final CountDownLatch over = new CountDownLatch(1);
 
     Chunk(List<? extends Job> jobs) {
       this.jobs = jobs;
-      this.results = new Preparation[jobs.size()];
+      this.findings = new Decoding.Finding[jobs.size()];
     }
 
     @Override
     public void run(Deadline deadline) {
-      for (int i = 0; i < results.length; i++) {
-        Preparation result = Preparation.of(env, jobs.get(i));
+      for (int i = 0; i < findings.length; i++) {
+        Decoding.Finding finding = decoding.decode(jobs.get(i).message());
         if (!deadline.restart()) {
           return;
         }
-        results[i] = result;
+        findings[i] = finding;
         decoded.lazySet(i + 1);
       }
       over.countDown();

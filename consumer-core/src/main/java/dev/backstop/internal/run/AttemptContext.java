@@ -4,13 +4,22 @@ import dev.backstop.CallResult;
 import dev.backstop.Dependency;
 import dev.backstop.HandlerContext;
 import dev.backstop.OutgoingMessage;
-import dev.backstop.internal.common.Environment;
+import dev.backstop.internal.common.NanoClock;
+import dev.backstop.internal.common.StoreHealth;
 import dev.backstop.internal.effects.Caller;
 import dev.backstop.internal.effects.Calls;
+import dev.backstop.internal.effects.Effects;
+import dev.backstop.internal.outbox.Publisher;
+import dev.backstop.internal.rules.Admission;
+import dev.backstop.internal.workers.Deadline;
+import dev.backstop.spi.CallsMade;
+import dev.backstop.spi.ConsumerStore;
 import dev.backstop.spi.Destination;
 import dev.backstop.spi.HandlerTransaction;
+import dev.backstop.spi.Inbound;
 import dev.backstop.spi.StoreBusyException;
 import dev.backstop.spi.StoreUnavailableException;
+import dev.backstop.spi.TransactionOpener;
 import dev.backstop.spi.Write;
 import java.math.BigInteger;
 import java.sql.Connection;
@@ -18,37 +27,65 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The context of one attempt. A handler may share it among threads. */
-final class AttemptContext implements HandlerContext, Caller {
-  private final Environment env;
-  private final Job job;
+public final class AttemptContext implements HandlerContext, Caller {
+  private final Factory factory;
+  private final Inbound message;
+  private final Admission.Ready identity;
   private final Deadline deadline;
   private final ReentrantLock lock = new ReentrantLock();
   private final List<Write> writes = new ArrayList<>(2);
   private @Nullable List<Write> published;
-  private @Nullable Calls calls;
+  private volatile @Nullable Calls calls;
+  private volatile boolean mayCall;
   private volatile @Nullable HandlerTransaction transaction;
   private volatile @Nullable Throwable poison;
   private volatile boolean revoked;
 
-  AttemptContext(Environment env, Job job, Deadline deadline) {
-    this.env = env;
-    this.job = job;
+  /**
+   * What all of a consumer's contexts use.
+   *
+   * @param opener who opens handlers' transactions; null for the store itself
+   */
+  public record Factory(
+      ConsumerStore store,
+      StoreHealth storeHealth,
+      @Nullable TransactionOpener opener,
+      Effects effects,
+      Publisher publisher,
+      Duration handlerTimeout,
+      NanoClock clock) {}
+
+  AttemptContext(Factory factory, Inbound message, Admission.Ready identity, Deadline deadline) {
+    this.factory = factory;
+    this.message = message;
+    this.identity = identity;
     this.deadline = deadline;
+  }
+
+  /** Prepares what must be in place before the handler, and runs it. */
+  void runHandler(Decoded<?> decoded) throws Exception {
+    if (message.history().hasSteps()) {
+      startedCalls().resume();
+    }
+    if (factory.opener() != null) {
+      connection(); // the framework's data access joins only a transaction that is already open
+    }
+    decoded.handle(this);
   }
 
   @Override
   public void writeOnCommit(String sql, @Nullable Object... args) {
     // A lone null argument arrives as a null array.
-    queue(env.store().write(sql, args == null ? new Object[] {null} : args));
+    queue(factory.store().write(sql, args == null ? new Object[] {null} : args));
   }
 
   @Override
@@ -103,14 +140,17 @@ final class AttemptContext implements HandlerContext, Caller {
   }
 
   @Override
-  public void publish(Destination destination, OutgoingMessage message) {
+  public void publish(Destination destination, OutgoingMessage outgoing) {
     lock.lock();
     try {
       checkValid();
       if (published == null) {
         published = new ArrayList<>(2);
       }
-      published.add(env.publisher().publish(destination, message, inboxHash(), published.size()));
+      published.add(
+          factory
+              .publisher()
+              .publish(destination, outgoing, identity.claim().hash(), published.size()));
     } finally {
       lock.unlock();
     }
@@ -118,20 +158,20 @@ final class AttemptContext implements HandlerContext, Caller {
 
   @Override
   public int attempt() {
-    return job.past().attempts() + 1;
+    return message.history().attempts() + 1;
   }
 
   @Override
   public Optional<BigInteger> fencingToken() {
-    OptionalLong offset = job.raw.origin().offset();
+    OptionalLong offset = message.message().origin().offset();
     return offset.isPresent()
         ? Optional.of(BigInteger.valueOf(offset.getAsLong()))
-        : Optional.ofNullable(job.raw.sequenceNumber());
+        : Optional.ofNullable(message.message().sequenceNumber());
   }
 
   @Override
   public UUID originHash() {
-    return job.originHash();
+    return message.originHash();
   }
 
   @Override
@@ -140,13 +180,8 @@ final class AttemptContext implements HandlerContext, Caller {
   }
 
   @Override
-  public UUID inboxHash() {
-    return job.bestClaim().hash();
-  }
-
-  @Override
-  public UUID journalHash() {
-    return Objects.requireNonNullElse(job.stepsHash(), inboxHash());
+  public UUID effectsHash() {
+    return identity.effectsHash();
   }
 
   @Override
@@ -161,7 +196,19 @@ final class AttemptContext implements HandlerContext, Caller {
     return poison;
   }
 
-  Calls calls() {
+  boolean hasPublished() {
+    return published != null;
+  }
+
+  /** Thread-safe. */
+  CallsMade callsMade() {
+    Calls made = calls;
+    return new CallsMade(
+        identity.effectsHash(), made == null ? Set.of() : made.succeeded(), mayCall);
+  }
+
+  /** For a call that the handler is about to make. */
+  private Calls calls() {
     lock.lock();
     try {
       checkValid();
@@ -170,16 +217,37 @@ final class AttemptContext implements HandlerContext, Caller {
         throw new IllegalStateException(
             "this attempt has failed, so it makes no more calls", poison);
       }
-      if (calls == null) {
-        calls = env.effects().callsOf(this);
+      if (!mayCall) {
+        reserveIdentity();
+        mayCall = true;
       }
-      return calls;
+      return startedCalls();
     } finally {
       lock.unlock();
     }
   }
 
-  void queue(Write write) {
+  private Calls startedCalls() {
+    Calls started = calls;
+    if (started == null) {
+      started = factory.effects().callsOf(this);
+      calls = started;
+    }
+    return started;
+  }
+
+  private void reserveIdentity() {
+    try {
+      if (identity.mustReserve()
+          && !factory.store().journal().reserve(identity.claim(), message.originHash())) {
+        throw new ReservedException();
+      }
+    } catch (RuntimeException e) {
+      throw poison(e);
+    }
+  }
+
+  private void queue(Write write) {
     lock.lock();
     try {
       checkValid();
@@ -199,13 +267,13 @@ final class AttemptContext implements HandlerContext, Caller {
     lock.lock();
     try {
       revoked = true;
-      if (calls != null) {
-        calls.end();
+      Calls made = calls;
+      if (made != null) {
+        made.end();
       }
       if (published != null) {
         // Last, so that messages whose writes queue on one row get outbox ids in commit order.
         writes.addAll(published);
-        job.published = true;
       }
       return writes;
     } finally {
@@ -226,7 +294,7 @@ final class AttemptContext implements HandlerContext, Caller {
     return transaction;
   }
 
-  void checkValid() {
+  private void checkValid() {
     if (revoked) {
       throw new IllegalStateException("this attempt is over: its handler returned or timed out");
     }
@@ -238,13 +306,13 @@ final class AttemptContext implements HandlerContext, Caller {
       return open;
     }
     // Queueing for a connection is not the handler's time.
-    Duration patience = env.settings().registration().handlerTimeout();
-    long began = System.nanoTime();
+    Duration patience = factory.handlerTimeout();
+    long began = factory.clock().now();
     deadline.extend(patience.toNanos());
     try {
-      open = env.store().begin(env.settings().transactionOpener(), patience);
+      open = factory.store().begin(factory.opener(), patience);
     } catch (StoreUnavailableException e) {
-      env.storeHealth().down(e);
+      factory.storeHealth().down(e);
       throw poison(e);
     } catch (StoreBusyException e) {
       throw poison(e);
@@ -252,7 +320,7 @@ final class AttemptContext implements HandlerContext, Caller {
       Thread.currentThread().interrupt();
       throw poison(new IllegalStateException("interrupted while waiting for a connection", e));
     } finally {
-      deadline.extend(System.nanoTime() - began - patience.toNanos());
+      deadline.extend(factory.clock().now() - began - patience.toNanos());
     }
     transaction = open;
     if (revoked) {

@@ -1,7 +1,9 @@
 package dev.backstop.internal.run;
 
+import dev.backstop.internal.common.NanoClock;
 import dev.backstop.spi.Failure;
 import dev.backstop.spi.Outcome;
+import dev.backstop.spi.RawMessage;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -15,15 +17,18 @@ import org.slf4j.event.Level;
  * Logs each cause at most every ten seconds, and the rest at debug level. It logs summaries and
  * never reasons, since exceptions quote payloads.
  */
-final class FailureLog {
+public final class FailureLog {
   private static final Logger log = LoggerFactory.getLogger(FailureLog.class);
   private static final long QUIET = TimeUnit.SECONDS.toNanos(10);
   private static final int MAX_CAUSES = 1_000;
 
   private final String consumer;
+  private final NanoClock clock;
   private final Map<String, Long> lastLogged = new HashMap<>();
 
-  FailureLog(String consumer) {
+  /** The log of the consumer with this name. */
+  public FailureLog(String consumer, NanoClock clock) {
+    this.clock = clock;
     this.consumer = consumer;
   }
 
@@ -47,25 +52,34 @@ final class FailureLog {
         () -> "It is a dead letter; see: redrive-cli list --cause " + dead.failure().cause());
   }
 
+  // Without SLF4J 2's fluent calls: kafka-clients can put SLF4J 1.7 on the class path.
   private void write(Job job, Level usual, Failure failure, Supplier<String> next) {
-    Level level = isNews(usual + failure.cause()) ? usual : Level.DEBUG;
-    if (log.isEnabledForLevel(level)) {
-      int attempt = job.past().attempts() + 1;
-      Tracing.label(consumer, new ReceivedMessage<>(job.raw, null), attempt);
-      log.atLevel(level)
-          .log(
-              "Attempt {} of {} failed as {}: {}. {}",
-              attempt,
-              job.raw.origin(),
-              failure.kind().label(),
-              failure.summary(),
-              next.get());
-      MDC.clear();
+    boolean news = isNews(usual + failure.cause());
+    if (!news && !log.isDebugEnabled()) {
+      return;
     }
+    RawMessage raw = job.message().message();
+    String line =
+        "Attempt %d of %s failed as %s: %s. %s"
+            .formatted(
+                job.attemptNumber(),
+                raw.origin(),
+                failure.kind().label(),
+                failure.summary(),
+                next.get());
+    Tracing.label(consumer, new ReceivedMessage<>(raw, null), job.attemptNumber());
+    if (!news) {
+      log.debug(line);
+    } else if (usual == Level.WARN) {
+      log.warn(line);
+    } else {
+      log.info(line);
+    }
+    MDC.clear();
   }
 
   private synchronized boolean isNews(String cause) {
-    long now = System.nanoTime();
+    long now = clock.now();
     Long last = lastLogged.get(cause);
     if (last != null && now - last < QUIET) {
       return false;

@@ -17,15 +17,22 @@ import org.jspecify.annotations.Nullable;
 final class ReceivedMessage<T> implements Message<T> {
   private final RawMessage raw;
   private final @Nullable T payload;
+  private boolean missingPayloadWasRead;
 
   ReceivedMessage(RawMessage raw, @Nullable T payload) {
     this.raw = raw;
     this.payload = payload;
   }
 
+  /** Whether anyone has asked this tombstone for its payload. */
+  boolean missingPayloadWasRead() {
+    return missingPayloadWasRead;
+  }
+
   @Override
   public T payload() {
     if (payload == null) {
+      missingPayloadWasRead = true;
       throw new PermanentException("a tombstone has no payload; check isTombstone() first");
     }
     return payload;
@@ -34,6 +41,7 @@ final class ReceivedMessage<T> implements Message<T> {
   @Override
   public byte[] bytes() {
     byte[] bytes = raw.payload();
+    missingPayloadWasRead |= bytes == null;
     return bytes == null ? new byte[0] : bytes.clone();
   }
 

@@ -1,29 +1,36 @@
 package dev.backstop.internal.run;
 
 import dev.backstop.Message;
-import dev.backstop.internal.common.Settings;
 import dev.backstop.spi.StoredText;
 import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationRegistry;
 import io.micrometer.observation.transport.Kind;
 import io.micrometer.observation.transport.ReceiverContext;
 import java.util.regex.Pattern;
 import org.slf4j.MDC;
 
 /** Runs a handler with its message's names in the logging context, and within its trace. */
-final class Tracing {
+public final class Tracing {
   private static final int MAX_LOGGED_KEY = 200;
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
-  private Tracing() {}
+  private final String consumer;
+  private final ObservationRegistry observations;
 
-  static void run(Settings<?> settings, Decoded<?> decoded, AttemptContext ctx) throws Exception {
-    label(settings.name(), decoded.message(), ctx.attempt());
+  /** The tracing of the consumer with this name. */
+  public Tracing(String consumer, ObservationRegistry observations) {
+    this.consumer = consumer;
+    this.observations = observations;
+  }
+
+  void run(Message<?> message, int attempt, Observation.CheckedRunnable<Throwable> handler)
+      throws Throwable {
+    label(consumer, message, attempt);
     try {
-      if (settings.observationRegistry().isNoop()) {
-        handle(settings, decoded, ctx);
+      if (observations.isNoop()) {
+        handler.run();
       } else {
-        observation(settings, decoded.message())
-            .<Exception>observeChecked(() -> handle(settings, decoded, ctx));
+        observation(message).observeChecked(handler);
       }
     } finally {
       MDC.clear();
@@ -38,22 +45,13 @@ final class Tracing {
     message.key().ifPresent(key -> MDC.put("key", printable(key)));
   }
 
-  private static void handle(Settings<?> settings, Decoded<?> decoded, AttemptContext ctx)
-      throws Exception {
-    if (settings.transactionOpener() != null) {
-      ctx.connection(); // the framework's data access joins only a transaction that is already open
-    }
-    decoded.handle(ctx);
-  }
-
-  private static Observation observation(Settings<?> settings, Message<?> message) {
+  private Observation observation(Message<?> message) {
     ReceiverContext<Message<?>> context =
         new ReceiverContext<>((carrier, name) -> carrier.header(name).orElse(null), Kind.CONSUMER);
     context.setCarrier(message);
-    return Observation.createNotStarted(
-            "backstop.attempt", () -> context, settings.observationRegistry())
+    return Observation.createNotStarted("backstop.attempt", () -> context, observations)
         .contextualName(message.origin().source() + " process")
-        .lowCardinalityKeyValue("consumer", settings.name())
+        .lowCardinalityKeyValue("consumer", consumer)
         .highCardinalityKeyValue("origin", message.origin().toString());
   }
 

@@ -3,6 +3,7 @@ package dev.backstop.internal.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.backstop.FailureKind;
+import dev.backstop.internal.common.NanoClock;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -11,7 +12,7 @@ class ConsumerBreakerTest {
   @Test
   void failuresAmongSuccessesNeverOpenIt() {
     SplittableRandom random = new SplittableRandom(3);
-    ConsumerBreaker breaker = new ConsumerBreaker("ledger", 50, false);
+    ConsumerBreaker breaker = new ConsumerBreaker("ledger", 50, false, NanoClock.SYSTEM);
     for (int i = 0; i < 100_000; i++) {
       if (random.nextInt(3) == 0) {
         assertThat(breaker.excuses(FailureKind.TRANSIENT, true)).isFalse();
@@ -23,7 +24,7 @@ class ConsumerBreakerTest {
 
   @Test
   void onlyDistinctTransientFailuresOpenItAndOneSuccessClosesIt() {
-    ConsumerBreaker breaker = new ConsumerBreaker("ledger", 10, false);
+    ConsumerBreaker breaker = new ConsumerBreaker("ledger", 10, false, NanoClock.SYSTEM);
     for (int i = 0; i < 100; i++) {
       breaker.excuses(FailureKind.TRANSIENT, false);
       breaker.excuses(FailureKind.UNEXPECTED, true);

@@ -9,6 +9,7 @@ import dev.backstop.postgres.internal.messages.Inbox;
 import dev.backstop.postgres.internal.messages.OwnTransaction;
 import dev.backstop.postgres.internal.messages.PostgresLeases;
 import dev.backstop.postgres.internal.outbox.PostgresOutbox;
+import dev.backstop.postgres.internal.upkeep.Membership;
 import dev.backstop.postgres.internal.upkeep.PostgresUpkeep;
 import dev.backstop.postgres.internal.writes.CatalogCache;
 import dev.backstop.postgres.internal.writes.Writes;
@@ -26,7 +27,6 @@ import dev.backstop.spi.Write;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -52,40 +52,14 @@ public final class PostgresConsumerStore implements ConsumerStore {
     this.upkeep = new PostgresUpkeep(scope, inbox, journal);
   }
 
-  /** Stores the consumer's settings. */
+  /** Gives an instance access to its consumer's state. */
   public static ConsumerStore register(Database database, Registration registration) {
-
-    String ordering = label(registration.ordering());
-    int id =
-        database.transaction(
-            Limits.LONG,
-            tx -> {
-              String before =
-                  tx.sql("upkeep.ordering")
-                      .bind("name", registration.consumer())
-                      .first(row -> row.getString(1))
-                      .orElse(ordering);
-              int consumerId =
-                  tx.sql("upkeep.register")
-                      .bind("name", registration.consumer())
-                      .bind("ordering", ordering)
-                      .bind("whenOvertaken", label(registration.whenOvertaken()))
-                      .bind("retention", registration.retention().toMillis())
-                      .bind("replayWindow", registration.replayWindow().toMillis())
-                      .bind("maxRedrives", registration.maxRedrives())
-                      .one(row -> row.getInt(1));
-              if (!before.equals(ordering)) {
-                // Keys that their dead letters blocked may be free to run now.
-                tx.sql("keys.reconsider").bind("consumer", consumerId).update();
-              }
-              return consumerId;
-            });
-    return new PostgresConsumerStore(new Scope(database, id, registration));
+    return new PostgresConsumerStore(Membership.register(database, registration));
   }
 
   @Override
-  public Admission admit(Collection<UUID> inboxHashes, Collection<UUID> keyHashes) {
-    return scope.database().lookUp(Limits.SHORT, tx -> inbox.admit(tx, inboxHashes, keyHashes));
+  public Lookup lookUp(Collection<UUID> inboxHashes, Collection<UUID> keyHashes) {
+    return scope.database().lookUp(Limits.SHORT, tx -> inbox.lookUp(tx, inboxHashes, keyHashes));
   }
 
   @Override
@@ -122,9 +96,5 @@ public final class PostgresConsumerStore implements ConsumerStore {
   @Override
   public Upkeep upkeep() {
     return upkeep;
-  }
-
-  private static String label(Enum<?> setting) {
-    return setting.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 }

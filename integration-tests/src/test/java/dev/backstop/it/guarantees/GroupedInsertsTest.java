@@ -15,6 +15,7 @@ import dev.backstop.spi.WriteFailedException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -99,12 +100,14 @@ class GroupedInsertsTest {
                 minute,
                 1,
                 minute,
-                minute));
+                minute,
+                Set.of(),
+                false));
     List<Outcome> group = new ArrayList<>();
     for (int i = 0; i < MESSAGES; i++) {
       group.add(
           new Outcome.Done(
-              new Claim(new UUID(0, i), 0), List.of(store.write(sql, args.apply(i))), null));
+              Claim.byOrigin(new UUID(0, i)), List.of(store.write(sql, args.apply(i))), null));
     }
     store.commit(group, false);
   }

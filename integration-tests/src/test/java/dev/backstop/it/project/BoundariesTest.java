@@ -126,6 +126,9 @@ class BoundariesTest {
     if (!INTERNAL.test(used) || moduleOf(used).equals(moduleOf(user))) {
       return false;
     }
+    if (user.getPackageName().equals("dev.backstop.it.simulation")) {
+      return !used.getPackageName().equals("dev.backstop.internal.rules");
+    }
     boolean testsOrMeasures = isTest(user) || moduleOf(user).equals("benchmarks");
     return !(testsOrMeasures && moduleOf(used).equals("testkit"));
   }

@@ -37,6 +37,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
@@ -255,7 +256,17 @@ class TransferTest {
     Duration year = Duration.ofDays(365);
     store.register(
         new Registration(
-            rig.name, "other", Ordering.KEY, WhenOvertaken.REPLAY, year, year, 5, year, year));
+            rig.name,
+            "other",
+            Ordering.KEY,
+            WhenOvertaken.REPLAY,
+            year,
+            year,
+            5,
+            year,
+            year,
+            Set.of(),
+            false));
     return store.triage();
   }
 

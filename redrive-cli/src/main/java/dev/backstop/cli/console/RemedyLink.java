@@ -24,7 +24,7 @@ record RemedyLink(String text, String href) {
                   selection.get("id").isEmpty()
                       ? selection.with("verdict", "unsafe").home()
                       : selection.home() + "#steps");
-          case "limit" -> null;
+          case "limit", "unread" -> null;
           default ->
               new RemedyLink(
                   "Approve", selection.with("accept", label).at(BulkChange.APPROVE.path()));

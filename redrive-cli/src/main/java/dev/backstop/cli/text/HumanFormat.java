@@ -1,5 +1,6 @@
 package dev.backstop.cli.text;
 
+import dev.backstop.triage.ConsumerStatus;
 import dev.backstop.triage.Verdict;
 import dev.backstop.triage.VerdictCounts;
 import java.time.Duration;
@@ -74,5 +75,14 @@ public final class HumanFormat {
         : Character.toUpperCase(clause.charAt(0))
             + clause.substring(1)
             + (clause.matches("(?s).*[.!?]") ? "" : ".");
+  }
+
+  /** Says that nobody will run the stored messages from a topic or queue. */
+  public static String unread(ConsumerStatus.UnreadSource unread) {
+    return "%s and %s from %s will not run, because no live instance reads it."
+        .formatted(
+            count(unread.parked(), "parked message"),
+            count(unread.deadLetters(), "dead letter"),
+            unread.source());
   }
 }

@@ -8,6 +8,7 @@ import dev.backstop.MessageHandler;
 import dev.backstop.PermanentException;
 import dev.backstop.RetryPolicy;
 import java.time.Duration;
+import java.time.Instant;
 import org.jdbi.v3.core.Jdbi;
 
 /** The code in docs/handlers.md. */
@@ -19,6 +20,15 @@ final class HandlerSnippets {
   static Decoder<Payment> ownMapper(ObjectMapper mapper) {
     Decoder<Payment> decoder = bytes -> mapper.readValue(bytes, Payment.class);
     return decoder;
+  }
+
+  static void changeKey(ConsumerBuilder<Payment> builder) {
+    Instant cutOver = Instant.parse("2027-03-01T00:00:00Z");
+    builder.idempotencyKey(
+        message ->
+            message.timestamp().isBefore(cutOver)
+                ? message.payload().id()
+                : message.payload().account() + "/" + message.payload().id());
   }
 
   static void configure(ConsumerBuilder<Payment> builder) {

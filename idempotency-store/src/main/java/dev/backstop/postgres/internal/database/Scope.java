@@ -1,6 +1,5 @@
 package dev.backstop.postgres.internal.database;
 
-import dev.backstop.Ordering;
 import dev.backstop.spi.Registration;
 import java.time.Duration;
 import java.util.Collections;
@@ -8,10 +7,6 @@ import java.util.List;
 
 /** The consumer and the instance on whose behalf statements run. */
 public record Scope(Database database, int consumerId, Registration registration) {
-  public boolean blocking() {
-    return registration.ordering() == Ordering.KEY_BLOCKING;
-  }
-
   /** For a transaction that holds one message's writes. */
   public Limits messageLimits() {
     Duration timeout = registration.handlerTimeout();

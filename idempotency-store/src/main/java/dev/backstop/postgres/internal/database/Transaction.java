@@ -24,7 +24,7 @@ public final class Transaction {
     this.unsent = new ArrayList<>(preamble);
   }
 
-  /** Starts a call of the statement with this name, such as {@code inbox.admit}. */
+  /** Starts a call of the statement with this name, such as {@code inbox.look_up}. */
   public SqlCall sql(String name) {
     return new SqlCall(this, database.statement(name));
   }

@@ -5,6 +5,7 @@ import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.database.SqlCall;
 import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.spi.Claim;
 import dev.backstop.spi.Journal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -21,6 +22,12 @@ public final class PostgresJournal implements Journal {
 
   public PostgresJournal(Scope scope) {
     this.scope = scope;
+  }
+
+  @Override
+  public boolean reserve(Claim claim, UUID originHash) {
+    List<Reservations.Request> request = List.of(new Reservations.Request(claim, originHash));
+    return run(tx -> Reservations.reserve(tx, scope.consumerId(), request)).isEmpty();
   }
 
   @Override
@@ -67,7 +74,6 @@ public final class PostgresJournal implements Journal {
   public int prune(Transaction tx, int batch) throws SQLException {
     return tx.sql("journal.prune")
         .bind("consumer", scope.consumerId())
-        .bind("retention", scope.registration().retention().toMillis())
         .bind("batch", batch)
         .one(row -> row.getInt(1));
   }

@@ -7,8 +7,11 @@ import dev.backstop.postgres.internal.database.SqlErrors;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.spi.Claim;
 import dev.backstop.spi.ConsumerStore;
+import dev.backstop.spi.Digests;
+import dev.backstop.spi.InboxRow;
 import dev.backstop.spi.Outcome;
-import dev.backstop.spi.Settled;
+import dev.backstop.spi.Reservation;
+import dev.backstop.spi.Result;
 import dev.backstop.spi.StoreBusyException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -27,6 +30,8 @@ import org.postgresql.util.ServerErrorMessage;
 public final class Inbox {
   private final Scope scope;
   private final Map<Then, String> following;
+
+  private record NewRow(UUID hash, Digests digests, boolean dead) {}
 
   /** What follows a claim in the same round trip. */
   enum Then {
@@ -47,70 +52,95 @@ public final class Inbox {
             "commit;begin;" + scope.messageLimits().statement());
   }
 
-  public ConsumerStore.Admission admit(
+  /** See {@link ConsumerStore#lookUp}. */
+  public ConsumerStore.Lookup lookUp(
       Transaction tx, Collection<UUID> inboxHashes, Collection<UUID> keyHashes)
       throws SQLException {
-    Map<UUID, Settled> settled = new HashMap<>();
-    Set<UUID> heldKeys = new HashSet<>();
-    tx.sql("inbox.admit")
+    ConsumerStore.Lookup found =
+        new ConsumerStore.Lookup(new HashMap<>(), new HashMap<>(), new HashSet<>());
+    tx.sql("inbox.look_up")
+        .bind("consumer", scope.consumerId())
         .bindUuids("inboxHashes", inboxHashes)
         .bindUuids("keyHashes", keyHashes)
         .forEach(
             row -> {
-              UUID hash = row.getObject(1, UUID.class);
-              long digest = row.getLong(2);
-              if (row.wasNull()) {
-                heldKeys.add(hash);
-              } else {
-                settled.put(hash, new Settled(digest, row.getBoolean(3)));
+              UUID hash = row.getObject(2, UUID.class);
+              switch (row.getString(1)) {
+                case "inbox" ->
+                    found
+                        .inbox()
+                        .put(hash, new InboxRow(row.getLong(3), row.getLong(4), row.getBoolean(5)));
+                case "reservation" ->
+                    found
+                        .reservations()
+                        .put(
+                            hash,
+                            new Reservation(
+                                row.getObject(6, UUID.class), row.getLong(3), row.getLong(4)));
+                default -> found.heldKeys().add(hash);
               }
             });
-    return new ConsumerStore.Admission(settled, heldKeys);
+    return found;
   }
 
   /** Claims for final outcomes, and gives the rows that twins had claimed first. */
-  Map<UUID, Settled> claim(Transaction tx, List<Outcome> outcomes) throws SQLException {
+  Map<UUID, InboxRow> claim(Transaction tx, List<Outcome> outcomes) throws SQLException {
     if (outcomes.isEmpty()) {
       return Map.of();
     }
-    List<Outcome> sorted = new ArrayList<>(outcomes);
-    sorted.sort(Comparator.comparing(outcome -> claimOf(outcome).hash()));
-    List<UUID> hashes = new ArrayList<>(sorted.size());
-    long[] digests = new long[sorted.size()];
-    boolean[] dead = new boolean[sorted.size()];
-    for (int i = 0; i < sorted.size(); i++) {
-      hashes.add(claimOf(sorted.get(i)).hash());
-      digests[i] = claimOf(sorted.get(i)).digest();
-      dead[i] = sorted.get(i) instanceof Outcome.Dead;
+    List<NewRow> rows = new ArrayList<>(outcomes.size());
+    for (Outcome outcome : outcomes) {
+      Claim claim = claimOf(outcome);
+      rows.add(new NewRow(claim.hash(), claim.digests(), outcome instanceof Outcome.Dead));
+      if (claim.secondHash() != null) {
+        rows.add(new NewRow(claim.secondHash(), Digests.NONE, false));
+      }
     }
-    Set<UUID> lost = new HashSet<>();
-    tx.sql("inbox.claim")
-        .bindUuids("hashes", hashes)
-        .bindArray("digests", "int8", digests)
-        .bindArray("dead", "bool", dead)
-        .bind("consumer", scope.consumerId())
-        .forEach(row -> lost.add(row.getObject(1, UUID.class)));
-    return lost.isEmpty() ? Map.of() : winners(tx, lost);
-  }
-
-  /** A statement of its own: the one that lost cannot see the winner. */
-  Map<UUID, Settled> winners(Transaction tx, Set<UUID> lost) throws SQLException {
-    Map<UUID, Settled> winners = admit(tx, lost, List.of()).settled();
+    Set<UUID> lost = insert(tx, rows);
+    if (lost.isEmpty()) {
+      return Map.of();
+    }
+    List<UUID> halfWon =
+        outcomes.stream()
+            .map(outcome -> claimOf(outcome).hashes())
+            .filter(hashes -> hashes.stream().anyMatch(lost::contains))
+            .flatMap(List::stream)
+            .filter(hash -> !lost.contains(hash))
+            .toList();
+    if (!halfWon.isEmpty()) {
+      tx.sql("inbox.give_back").bindUuids("hashes", halfWon).update();
+    }
+    // A statement of its own: the one that lost cannot see the winner.
+    Map<UUID, InboxRow> winners = lookUp(tx, lost, List.of()).inbox();
     if (winners.size() < lost.size()) {
-      throw new StoreBusyException("an inbox row was pruned while it was being claimed", null);
+      throw pruned();
     }
     return winners;
   }
 
   /** Claims for one message, throwing what {@link #lostToTwin} recognises if it loses. */
   void claimOrRaise(Connection connection, Claim claim, Then then) throws SQLException {
-    new Transaction(scope.database(), connection, List.of())
-        .sql("inbox.claim_or_raise")
-        .bind("hash", claim.hash())
-        .bind("digest", claim.digest())
-        .bind("consumer", scope.consumerId())
-        .followedBy(requireNonNull(following.get(then)))
-        .update();
+    List<UUID> hashes = claim.hashes().stream().sorted().toList();
+    for (int i = 0; i < hashes.size(); i++) {
+      Digests digests = hashes.get(i).equals(claim.hash()) ? claim.digests() : Digests.NONE;
+      new Transaction(scope.database(), connection, List.of())
+          .sql("inbox.claim_or_raise")
+          .bind("hash", hashes.get(i))
+          .bind("digest", digests.compared())
+          .bind("contentDigest", digests.content() == digests.compared() ? null : digests.content())
+          .bind("consumer", scope.consumerId())
+          .followedBy(requireNonNull(following.get(i == hashes.size() - 1 ? then : Then.NOTHING)))
+          .update();
+    }
+  }
+
+  /** What the winner makes of a claim that {@link #lostToTwin lost to a twin}. */
+  Result resultOfLost(Transaction tx, Claim claim) throws SQLException {
+    Map<UUID, InboxRow> winners = lookUp(tx, claim.hashes(), List.of()).inbox();
+    if (winners.isEmpty()) {
+      throw pruned();
+    }
+    return claim.lostTo(winners);
   }
 
   boolean lostToTwin(Throwable failure) {
@@ -131,12 +161,49 @@ public final class Inbox {
                 .list(row -> row.getObject(1, UUID.class)));
   }
 
+  /** Returns how many expired rows it looked at. */
   public int prune(Transaction tx, int batch) throws SQLException {
-    return tx.sql("inbox.prune")
-        .bind("consumer", scope.consumerId())
-        .bind("retention", scope.registration().retention().toMillis())
-        .bind("batch", batch)
-        .one(row -> row.getInt(1));
+    int expired =
+        tx.sql("inbox.prune")
+            .bind("consumer", scope.consumerId())
+            .bind("batch", batch)
+            .one(row -> row.getInt(1));
+    if (expired > 0) {
+      tx.sql("inbox.note_pruned").bind("consumer", scope.consumerId()).update();
+    }
+    return expired;
+  }
+
+  /** Gives the hashes that were there already. */
+  private Set<UUID> insert(Transaction tx, List<NewRow> rows) throws SQLException {
+    rows.sort(Comparator.comparing(NewRow::hash));
+    UUID[] hashes = new UUID[rows.size()];
+    long[] digests = new long[rows.size()];
+    long[] contentDigests = new long[rows.size()];
+    boolean[] dead = new boolean[rows.size()];
+    for (int i = 0; i < rows.size(); i++) {
+      NewRow row = rows.get(i);
+      if (i > 0 && row.hash().equals(hashes[i - 1])) {
+        // Both would seem to win. Splitting the group lets the inbox decide between them.
+        throw new StoreBusyException("two outcomes of one group claim the same inbox row", null);
+      }
+      hashes[i] = row.hash();
+      digests[i] = row.digests().compared();
+      contentDigests[i] = row.digests().content();
+      dead[i] = row.dead();
+    }
+    return new HashSet<>(
+        tx.sql("inbox.claim")
+            .bindArray("hashes", "uuid", hashes)
+            .bindArray("digests", "int8", digests)
+            .bindArray("contentDigests", "int8", contentDigests)
+            .bindArray("dead", "bool", dead)
+            .bind("consumer", scope.consumerId())
+            .list(row -> row.getObject(1, UUID.class)));
+  }
+
+  private static StoreBusyException pruned() {
+    return new StoreBusyException("an inbox row was pruned while it was being claimed", null);
   }
 
   private boolean raisedByInbox(Throwable failure, String state) {

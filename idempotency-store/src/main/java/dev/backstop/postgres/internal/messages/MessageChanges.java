@@ -5,9 +5,10 @@ import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.database.SqlCall;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.spi.Failure;
+import dev.backstop.spi.Inbound;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.RawMessage;
-import dev.backstop.spi.Subject;
+import dev.backstop.triage.Risk;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects one group's changes to the message table, and applies each sort in one round trip. */
@@ -28,11 +30,11 @@ final class MessageChanges {
 
   private final Scope scope;
   private final Transaction tx;
-  private final List<Subject.Live> parks = new ArrayList<>();
+  private final List<Inbound.Live> parks = new ArrayList<>();
   private final List<Outcome.Retry> retries = new ArrayList<>();
   private final List<Outcome.Dead> deadLetters = new ArrayList<>();
   private final List<Outcome.Skipped> skips = new ArrayList<>();
-  private final List<Subject.Parked> overtakers = new ArrayList<>();
+  private final List<Inbound.Parked> overtakers = new ArrayList<>();
   private final Map<Long, List<Long>> settledByRedrive = new HashMap<>();
   private final Map<ItemState, List<Long>> items = new HashMap<>();
 
@@ -43,13 +45,13 @@ final class MessageChanges {
     this.tx = tx;
   }
 
-  /** The origins among these that are dead letters already, other than by the subject's redrive. */
-  Set<UUID> alreadyDead(List<Subject> subjects) throws SQLException {
-    if (subjects.isEmpty()) {
+  /** The origins among these that are dead letters already, other than by the message's redrive. */
+  Set<UUID> alreadyDead(List<Inbound> messages) throws SQLException {
+    if (messages.isEmpty()) {
       return Set.of();
     }
     Map<UUID, Long> redrives = new HashMap<>();
-    subjects.forEach(subject -> redrives.put(subject.originHash(), redriveId(subject)));
+    messages.forEach(message -> redrives.put(message.originHash(), redriveId(message)));
     Set<UUID> dead = new HashSet<>();
     tx.sql("messages.dead_letters_among")
         .bindUuids("hashes", redrives.keySet())
@@ -63,33 +65,33 @@ final class MessageChanges {
     return dead;
   }
 
-  void park(Subject subject) {
-    if (subject instanceof Subject.Live live) {
+  void park(Inbound message) {
+    if (message instanceof Inbound.Live live) {
       parks.add(live);
     }
   }
 
   void retry(Outcome.Retry retry) {
-    park(retry.subject());
+    park(retry.message());
     retries.add(retry);
   }
 
   void deadLetter(Outcome.Dead dead) {
-    park(dead.subject());
+    park(dead.message());
     deadLetters.add(dead);
-    finishItem(dead.subject(), "failed");
+    finishItem(dead.message(), "failed");
   }
 
   void skip(Outcome.Skipped skipped) {
     skips.add(skipped);
-    finishItem(skipped.subject(), "skipped");
+    finishItem(skipped.message(), "skipped");
   }
 
-  void overtake(Subject.Parked applied) {
+  void overtake(Inbound.Parked applied) {
     overtakers.add(applied);
   }
 
-  void delete(Subject.Parked settled) {
+  void delete(Inbound.Parked settled) {
     settledByRedrive.computeIfAbsent(redriveId(settled), id -> new ArrayList<>()).add(settled.id());
     finishItem(settled, "processed");
   }
@@ -105,32 +107,40 @@ final class MessageChanges {
     // A live message that was stored already is another worker's now, and so are its attempts.
     retries.removeIf(
         retry ->
-            retry.subject() instanceof Subject.Live
-                && storedBefore.contains(retry.subject().originHash()));
+            retry.message() instanceof Inbound.Live
+                && storedBefore.contains(retry.message().originHash()));
     tx.sql("messages.retry")
         .updateEach(
             retries,
             (call, retry) ->
-                bindFailure(call, retry.subject(), retry.failure(), retry.attempts())
-                    .bind("inboxHash", retry.claim() == null ? null : retry.claim().hash())
+                bindFailure(call, retry)
+                    .bind("inboxHash", retry.inboxHash())
                     .bind("after", retry.after().toMillis()));
     tx.sql("messages.dead_letter")
         .updateEach(
             deadLetters,
             (call, dead) ->
                 bindObjection(
-                        bindFailure(call, dead.subject(), dead.failure(), dead.attempts()),
+                        bindFailure(call, dead),
                         dead.objection(),
                         dead.failure().kind() == FailureKind.CONFLICT)
                     .bind("inboxHash", dead.claim().hash())
+                    .bind("beganCall", dead.calls().any())
                     .bind("stackTrace", tx.codec().encodeText(dead.failure().stackTrace())));
+    overtakeByCalls(
+        tx,
+        scope,
+        Stream.<Outcome.Failed>concat(retries.stream(), deadLetters.stream())
+            .filter(failed -> failed.calls().any() && failed.message() instanceof Inbound.Parked)
+            .map(failed -> failed.message().originHash())
+            .toList());
     tx.sql("messages.skip")
         .updateEach(
             skips,
             (call, skip) ->
                 bindObjection(call, skip.objection(), false)
-                    .bind("id", skip.subject().id())
-                    .bind("redrive", redriveId(skip.subject())));
+                    .bind("id", skip.message().id())
+                    .bind("redrive", redriveId(skip.message())));
     tx.sql("messages.delete_settled")
         .updateEach(
             settledByRedrive.entrySet(),
@@ -139,8 +149,8 @@ final class MessageChanges {
                     .bind("redrive", settled.getKey() == NO_REDRIVE ? null : settled.getKey()));
     if (!overtakers.isEmpty()) {
       tx.sql("messages.overtake")
-          .bindUuids("keyHashes", overtakers.stream().map(Subject::keyHash).toList())
-          .bindLongs("ids", overtakers.stream().map(Subject.Parked::id).toList())
+          .bindUuids("keyHashes", overtakers.stream().map(Inbound::keyHash).toList())
+          .bindLongs("ids", overtakers.stream().map(Inbound.Parked::id).toList())
           .bindLongs("sentAt", overtakers.stream().map(MessageChanges::overtakesUpTo).toList())
           .update();
     }
@@ -151,6 +161,16 @@ final class MessageChanges {
                 call.bind("state", item.getKey().state())
                     .bind("redrive", item.getKey().redriveId())
                     .bindLongs("ids", item.getValue()));
+  }
+
+  /** Notes the dead letters that these stored messages have overtaken without committing. */
+  static void overtakeByCalls(Transaction tx, Scope scope, List<UUID> origins) throws SQLException {
+    if (!origins.isEmpty()) {
+      tx.sql("messages.overtake_by_calls")
+          .bind("consumer", scope.consumerId())
+          .bindUuids("origins", origins)
+          .update();
+    }
   }
 
   /** Gives the origins that were stored already. */
@@ -167,7 +187,7 @@ final class MessageChanges {
       }
     }
     Set<UUID> storedBefore = new HashSet<>();
-    for (Subject.Live park : parks) {
+    for (Inbound.Live park : parks) {
       if (!inserted.remove(park.originHash())) {
         storedBefore.add(park.originHash());
       }
@@ -175,12 +195,12 @@ final class MessageChanges {
     return storedBefore;
   }
 
-  private void insert(List<Subject.Live> live, Set<UUID> inserted) throws SQLException {
-    List<RawMessage> messages = live.stream().map(Subject.Live::message).toList();
+  private void insert(List<Inbound.Live> live, Set<UUID> inserted) throws SQLException {
+    List<RawMessage> messages = live.stream().map(Inbound.Live::message).toList();
     tx.sql("messages.park")
         .bind("consumer", scope.consumerId())
-        .bindUuids("originHashes", live.stream().map(Subject::originHash).toList())
-        .bindUuids("keyHashes", live.stream().map(Subject::keyHash).toList())
+        .bindUuids("originHashes", live.stream().map(Inbound::originHash).toList())
+        .bindUuids("keyHashes", live.stream().map(Inbound::keyHash).toList())
         .bindTexts("origins", messages.stream().map(m -> m.origin().toString()).toList())
         .bindArray("keys", "bytea", messages.stream().map(RawMessage::key).toArray(byte[][]::new))
         .bindArray(
@@ -202,9 +222,12 @@ final class MessageChanges {
         .forEach(row -> inserted.add(row.getObject(1, UUID.class)));
   }
 
-  private SqlCall bindFailure(SqlCall call, Subject subject, Failure failure, int attempts) {
-    return call.bind("originHash", subject.originHash())
-        .bind("attempts", attempts)
+  private SqlCall bindFailure(SqlCall call, Outcome.Failed failed) {
+    Failure failure = failed.failure();
+    return call.bind("originHash", failed.message().originHash())
+        .bind("attempts", failed.attempts())
+        .bind("effectsHash", failed.calls().effectsHash())
+        .bindTexts("calls", failed.calls().succeeded())
         .bind("kind", failure.kind().label())
         .bind("cause", failure.cause())
         .bind("summary", failure.summary())
@@ -224,8 +247,8 @@ final class MessageChanges {
     return call.bindTexts("risks", risks).bind("objection", tx.codec().encodeText(objection));
   }
 
-  private void finishItem(Subject subject, String state) {
-    if (subject instanceof Subject.Parked parked && parked.redrive() != null) {
+  private void finishItem(Inbound message, String state) {
+    if (message instanceof Inbound.Redriven parked) {
       items
           .computeIfAbsent(new ItemState(redriveId(parked), state), item -> new ArrayList<>())
           .add(parked.id());
@@ -240,15 +263,14 @@ final class MessageChanges {
   }
 
   /** An import's id says when it was imported, so only its timestamp tells what it came after. */
-  private static long overtakesUpTo(Subject.Parked applied) {
+  private static long overtakesUpTo(Inbound.Parked applied) {
     boolean imported =
-        applied.redrive() != null && applied.redrive().acceptedRisks().contains("imported");
+        applied instanceof Inbound.Redriven redriven
+            && redriven.acceptedRisks().contains(Risk.IMPORTED);
     return imported ? applied.message().timestamp() : Long.MAX_VALUE;
   }
 
-  private static long redriveId(Subject subject) {
-    return subject instanceof Subject.Parked parked && parked.redrive() != null
-        ? parked.redrive().id()
-        : NO_REDRIVE;
+  private static long redriveId(Inbound message) {
+    return message instanceof Inbound.Redriven redriven ? redriven.redriveId() : NO_REDRIVE;
   }
 }

@@ -1,7 +1,5 @@
 package dev.backstop.postgres.internal.messages;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.postgres.internal.database.HandlerConnections.Begun;
 import dev.backstop.postgres.internal.database.Limits;
@@ -18,7 +16,6 @@ import dev.backstop.spi.Claim;
 import dev.backstop.spi.HandlerTransaction;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.Result;
-import dev.backstop.spi.Settled;
 import dev.backstop.spi.TransactionOpener;
 import dev.backstop.spi.Write;
 import java.sql.Connection;
@@ -27,9 +24,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -273,9 +267,7 @@ public final class OwnTransaction implements HandlerTransaction {
     }
     if (inbox.lostToTwin(failure)) {
       close();
-      Map<UUID, Settled> winners =
-          scope.database().lookUp(Limits.SHORT, tx -> inbox.winners(tx, Set.of(claim.hash())));
-      return requireNonNull(winners.get(claim.hash())).against(claim);
+      return scope.database().lookUp(Limits.SHORT, tx -> inbox.resultOfLost(tx, claim));
     }
     if (inbox.transactionWasEnded(failure)) {
       throw ended();

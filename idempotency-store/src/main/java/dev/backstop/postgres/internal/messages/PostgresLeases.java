@@ -5,23 +5,23 @@ import dev.backstop.postgres.internal.database.ColumnCodec;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.spi.Inbound;
 import dev.backstop.spi.Lease;
 import dev.backstop.spi.Leases;
 import dev.backstop.spi.RawMessage;
-import dev.backstop.spi.Subject;
+import dev.backstop.triage.Risk;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Leases keys and reads their parked messages. */
@@ -32,7 +32,7 @@ public final class PostgresLeases implements Leases {
 
   private record DueKey(UUID hash, @Nullable UUID expiredLease, long readThrough) {}
 
-  private record Row(Subject.Parked message, boolean due, boolean hasDeadLetters) {}
+  private record Row(Inbound.Parked message, boolean due, boolean hasDeadLetters) {}
 
   public PostgresLeases(Scope scope) {
     this.scope = scope;
@@ -48,6 +48,7 @@ public final class PostgresLeases implements Leases {
               List<DueKey> due =
                   tx.sql("keys.lock_due")
                       .bind("consumer", scope.consumerId())
+                      .bindTexts("sources", scope.registration().sources())
                       .bind("keys", maxKeys)
                       .list(
                           row ->
@@ -57,22 +58,34 @@ public final class PostgresLeases implements Leases {
                                   row.getLong(3)));
               List<LeasedKey> leased = List.of();
               if (!due.isEmpty()) {
-                strike(tx, due);
+                takeOver(tx, due.stream().filter(key -> key.expiredLease() != null).toList());
                 int perKey = Math.min(MAX_PER_KEY, Math.max(1, maxMessages / due.size()));
                 leased = lease(tx, due.stream().map(DueKey::hash).toList(), perKey, maxBytes);
               }
               Optional<Long> nextDue =
                   tx.sql("keys.next_due")
                       .bind("consumer", scope.consumerId())
-                      .first(row -> row.getObject(1) == null ? null : row.getLong(1));
+                      .bindTexts("sources", scope.registration().sources())
+                      .first(row -> row.getLong(1));
               return new Batch(leased, nextDue.map(Duration::ofMillis).orElse(null));
             });
   }
 
-  private void strike(Transaction tx, List<DueKey> due) throws SQLException {
+  /** The holder may have died with any message that it had read, and after any step of one. */
+  private void takeOver(Transaction tx, List<DueKey> expired) throws SQLException {
+    if (expired.isEmpty()) {
+      return;
+    }
+    MessageChanges.overtakeByCalls(
+        tx,
+        scope,
+        tx.sql("messages.read_under_lease")
+            .bindUuids("keyHashes", expired.stream().map(DueKey::hash).toList())
+            .bindLongs("readThrough", expired.stream().map(DueKey::readThrough).toList())
+            .list(row -> row.getObject(1, UUID.class)));
     tx.sql("messages.strike")
         .updateEach(
-            due.stream().filter(key -> key.expiredLease() != null).toList(),
+            expired,
             (call, key) ->
                 call.bind("keyHash", key.hash())
                     .bind("token", key.expiredLease())
@@ -82,11 +95,14 @@ public final class PostgresLeases implements Leases {
   private List<LeasedKey> lease(Transaction tx, List<UUID> hashes, int perKey, long maxBytes)
       throws SQLException {
     UUID token = UUID.randomUUID();
+    boolean blocking =
+        tx.sql("keys.blocking").bind("consumer", scope.consumerId()).one(row -> row.getBoolean(1));
     Map<UUID, List<Row>> rows =
         tx
             .sql("messages.read")
             .bindUuids("hashes", hashes)
-            .bind("blocking", scope.blocking())
+            .bind("blocking", blocking)
+            .bindTexts("sources", scope.registration().sources())
             .bind("perKey", perKey)
             .bind("bytes", maxBytes)
             .list(
@@ -101,10 +117,13 @@ public final class PostgresLeases implements Leases {
     List<Long> readThrough = new ArrayList<>();
     for (UUID hash : hashes) {
       List<Row> ofKey = rows.getOrDefault(hash, List.of());
-      List<Subject.Parked> runnable = ofKey.stream().takeWhile(Row::due).map(Row::message).toList();
+      List<Inbound.Parked> runnable = ofKey.stream().takeWhile(Row::due).map(Row::message).toList();
       leased.add(
           new LeasedKey(
-              new Lease(hash, token), runnable, !ofKey.isEmpty() && ofKey.get(0).hasDeadLetters()));
+              new Lease(hash, token),
+              runnable,
+              !ofKey.isEmpty() && ofKey.get(0).hasDeadLetters(),
+              blocking));
       readThrough.add(runnable.isEmpty() ? 0 : runnable.get(runnable.size() - 1).id());
     }
     tx.sql("keys.lease")
@@ -132,7 +151,7 @@ public final class PostgresLeases implements Leases {
   }
 
   @Override
-  public boolean markAlone(Subject.Parked message) {
+  public boolean markAlone(Inbound.Parked message) {
     return scope
         .database()
         .transaction(
@@ -169,7 +188,7 @@ public final class PostgresLeases implements Leases {
             });
   }
 
-  private Subject.Parked parked(ResultSet row, UUID token) throws SQLException {
+  private Inbound.Parked parked(ResultSet row, UUID token) throws SQLException {
     ColumnCodec codec = scope.database().codec();
     BigDecimal sequenceNumber = row.getBigDecimal("sequence_number");
     RawMessage message =
@@ -180,30 +199,35 @@ public final class PostgresLeases implements Leases {
             codec.decodeHeaders(row.getBytes("headers")),
             row.getLong("timestamp"),
             sequenceNumber == null ? null : sequenceNumber.toBigInteger());
-    return new Subject.Parked(
-        new Lease(row.getObject("hash", UUID.class), token),
+    Lease lease = new Lease(row.getObject("hash", UUID.class), token);
+    UUID originHash = row.getObject("origin_hash", UUID.class);
+    UUID inboxHash = row.getObject("inbox_hash", UUID.class);
+    UUID stepsHash = row.getObject("steps_hash", UUID.class);
+    Inbound.History history =
+        new Inbound.History(
+            row.getInt("attempts"),
+            Duration.ofMillis(row.getLong("waited")),
+            row.getInt("strikes"),
+            inboxHash,
+            stepsHash != null ? stepsHash : row.getObject("effects_hash", UUID.class),
+            stepsHash != null);
+    long redriveId = row.getLong("redrive_id");
+    if (row.wasNull()) {
+      return new Inbound.Retried(lease, row.getLong("id"), message, originHash, history);
+    }
+    return new Inbound.Redriven(
+        lease,
         row.getLong("id"),
         message,
-        row.getObject("origin_hash", UUID.class),
-        row.getObject("inbox_hash", UUID.class),
-        row.getInt("attempts"),
-        Duration.ofMillis(row.getLong("waited")),
-        row.getInt("strikes"),
-        row.getObject("steps_hash", UUID.class),
-        redrive(row));
-  }
-
-  private static Subject.@Nullable Redrive redrive(ResultSet row) throws SQLException {
-    long id = row.getLong("redrive_id");
-    if (row.wasNull()) {
-      return null;
-    }
-    String[] accepted = (String[]) row.getArray("accepted_risks").getArray();
-    return new Subject.Redrive(
-        id,
+        originHash,
+        history,
+        redriveId,
+        inboxHash,
         row.getBoolean("safe"),
         row.getInt("attempts_before"),
         row.getBoolean("edited"),
-        Set.copyOf(Arrays.asList(accepted)));
+        Stream.of((String[]) row.getArray("accepted_risks").getArray())
+            .map(Risk::ofLabel)
+            .collect(Collectors.toSet()));
   }
 }

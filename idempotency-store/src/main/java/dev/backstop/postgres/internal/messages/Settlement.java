@@ -2,20 +2,24 @@ package dev.backstop.postgres.internal.messages;
 
 import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.postgres.internal.journal.Reservations;
 import dev.backstop.spi.Claim;
+import dev.backstop.spi.Digests;
+import dev.backstop.spi.Inbound;
+import dev.backstop.spi.InboxRow;
 import dev.backstop.spi.Lease;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.Result;
-import dev.backstop.spi.Settled;
-import dev.backstop.spi.Subject;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,13 +63,10 @@ public final class Settlement {
     KeyRows keys = lockKeys();
     checkLeases(keys);
     adoptEarlierDeadLetters();
-    List<Integer> contenders = new ArrayList<>();
-    for (int i = 0; i < group.size(); i++) {
-      if (results[i] == Result.RECORDED) {
-        contenders.add(i);
-      }
-    }
-    claim(contenders);
+    List<Integer> contenders = contenders();
+    yieldToAcceptedCopies();
+    yieldToReservations();
+    claim(contenders());
     revive(contenders);
     for (int i : contenders) {
       change(group.get(i), results[i], keys);
@@ -75,12 +76,23 @@ public final class Settlement {
     return List.of(results);
   }
 
+  /** The positions of the outcomes that have not lost yet. */
+  private List<Integer> contenders() {
+    List<Integer> contenders = new ArrayList<>(group.size());
+    for (int i = 0; i < group.size(); i++) {
+      if (results[i] == Result.RECORDED) {
+        contenders.add(i);
+      }
+    }
+    return contenders;
+  }
+
   private KeyRows lockKeys() throws SQLException {
     List<UUID> hashes = new ArrayList<>();
     for (Outcome outcome : group) {
-      Subject subject = subjectOf(outcome);
-      if (subject != null) {
-        hashes.add(subject.keyHash());
+      Inbound message = messageOf(outcome);
+      if (message != null) {
+        hashes.add(message.keyHash());
       } else if (outcome instanceof Outcome.Released released) {
         hashes.add(released.lease().keyHash());
       }
@@ -102,20 +114,65 @@ public final class Settlement {
    * second must not claim a dead inbox row that no stored message would own.
    */
   private void adoptEarlierDeadLetters() throws SQLException {
-    List<Subject> subjects = new ArrayList<>();
-    for (Outcome outcome : group) {
-      if (outcome instanceof Outcome.Dead dead) {
-        subjects.add(dead.subject());
-      }
+    Map<Integer, Outcome.Dead> dying = deadLetters(dead -> true);
+    Set<UUID> alreadyDead =
+        changes.alreadyDead(dying.values().stream().map(Outcome.Dead::message).toList());
+    dying.forEach(
+        (i, dead) -> {
+          if (alreadyDead.contains(dead.message().originHash())) {
+            results[i] = Result.DUPLICATE_OF_DEAD;
+          }
+        });
+  }
+
+  /** A conflict whose copy has been accepted and has run is a duplicate. */
+  private void yieldToAcceptedCopies() throws SQLException {
+    Map<Integer, Outcome.Dead> conflicts = deadLetters(dead -> !dead.unlessSettled().isEmpty());
+    if (conflicts.isEmpty()) {
+      return;
     }
-    Set<UUID> alreadyDead = changes.alreadyDead(subjects);
-    for (int i = 0; i < group.size() && !alreadyDead.isEmpty(); i++) {
+    List<UUID> hashes =
+        conflicts.values().stream().flatMap(dead -> dead.unlessSettled().stream()).toList();
+    Map<UUID, InboxRow> rows = inbox.lookUp(tx, hashes, List.of()).inbox();
+    conflicts.forEach(
+        (i, dead) ->
+            dead.unlessSettled().stream()
+                .map(rows::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .ifPresent(row -> results[i] = row.asTwin()));
+  }
+
+  /** A dead letter that took a reserved key would be given the other payload's recorded steps. */
+  private void yieldToReservations() throws SQLException {
+    Map<Integer, Outcome.Dead> keyed =
+        deadLetters(dead -> needsNewRow(dead) && !dead.claim().digests().equals(Digests.NONE));
+    Set<UUID> taken =
+        Reservations.reserve(
+            tx,
+            scope.consumerId(),
+            keyed.values().stream()
+                .map(dead -> new Reservations.Request(dead.claim(), dead.message().originHash()))
+                .toList());
+    keyed.forEach(
+        (i, dead) -> {
+          if (taken.contains(dead.claim().hash())) {
+            results[i] = Result.CONFLICT;
+          }
+        });
+  }
+
+  /** The dead letters that have not lost yet and meet the test, by position. */
+  private Map<Integer, Outcome.Dead> deadLetters(Predicate<Outcome.Dead> test) {
+    Map<Integer, Outcome.Dead> found = new HashMap<>();
+    for (int i = 0; i < group.size(); i++) {
       if (results[i] == Result.RECORDED
           && group.get(i) instanceof Outcome.Dead dead
-          && alreadyDead.contains(dead.subject().originHash())) {
-        results[i] = Result.DUPLICATE_OF_DEAD;
+          && test.test(dead)) {
+        found.put(i, dead);
       }
     }
+    return found;
   }
 
   private void claim(List<Integer> contenders) throws SQLException {
@@ -125,15 +182,14 @@ public final class Settlement {
         claimants.add(group.get(i));
       }
     }
-    Map<UUID, Settled> winners = inbox.claim(tx, claimants);
+    Map<UUID, InboxRow> winners = inbox.claim(tx, claimants);
     if (winners.isEmpty()) {
       return;
     }
     for (int i : contenders) {
       Claim claim = group.get(i).finalClaim();
-      Settled winner = claim == null ? null : winners.get(claim.hash());
-      if (claim != null && winner != null) {
-        results[i] = winner.against(claim);
+      if (claim != null && claim.hashes().stream().anyMatch(winners::containsKey)) {
+        results[i] = claim.lostTo(winners);
       }
     }
   }
@@ -161,7 +217,7 @@ public final class Settlement {
       return;
     }
     if (result != Result.RECORDED || outcome instanceof Outcome.Done) {
-      if (subjectOf(outcome) instanceof Subject.Parked parked) {
+      if (messageOf(outcome) instanceof Inbound.Parked parked) {
         changes.delete(parked);
         if (result == Result.RECORDED) {
           changes.overtake(parked);
@@ -187,28 +243,24 @@ public final class Settlement {
   }
 
   private static @Nullable UUID ownedRow(Outcome outcome) {
-    return subjectOf(outcome) instanceof Subject.Parked parked && parked.redrive() != null
-        ? parked.inboxHash()
-        : null;
+    return messageOf(outcome) instanceof Inbound.Redriven redriven ? redriven.ownRow() : null;
   }
 
   private static @Nullable Lease leaseOf(Outcome outcome) {
     if (outcome instanceof Outcome.Released released) {
       return released.lease();
     }
-    return subjectOf(outcome) instanceof Subject.Parked parked ? parked.lease() : null;
+    return messageOf(outcome) instanceof Inbound.Parked parked ? parked.lease() : null;
   }
 
-  private static @Nullable Subject subjectOf(Outcome outcome) {
+  private static @Nullable Inbound messageOf(Outcome outcome) {
     if (outcome instanceof Outcome.Done done) {
       return done.fenced();
     } else if (outcome instanceof Outcome.Held held) {
       return held.messages().get(0);
-    } else if (outcome instanceof Outcome.Retry retry) {
-      return retry.subject();
-    } else if (outcome instanceof Outcome.Dead dead) {
-      return dead.subject();
+    } else if (outcome instanceof Outcome.Failed failed) {
+      return failed.message();
     }
-    return outcome instanceof Outcome.Skipped skipped ? skipped.subject() : null;
+    return outcome instanceof Outcome.Skipped skipped ? skipped.message() : null;
   }
 }

@@ -66,7 +66,8 @@ final class DeadLetterCounts {
                   depth.oldest(),
                   row.getLong("outbox_pending"),
                   Columns.age(row, "outbox_lag"),
-                  row.getLong("outbox_set_aside"));
+                  row.getLong("outbox_set_aside"),
+                  UnreadSources.count(tx, name));
             });
   }
 

@@ -21,9 +21,17 @@ final class Obstacles {
           Action.LIFT_CAP,
           null);
 
+  private static final Obstacle UNREAD =
+      new Obstacle(
+          "no live instance reads its topic or queue",
+          "start an instance that does; or 'export', 'discard' and 'import' it, after which any instance runs it",
+          Action.IMPORT,
+          null);
+
   /** The labels of the {@code obstacles} statement, the gravest first. */
   static final List<String> LABELS =
-      Stream.concat(Stream.of(Risk.values()).map(Risk::label), Stream.of("needs-fix", "capped"))
+      Stream.concat(
+              Stream.of(Risk.values()).map(Risk::label), Stream.of("needs-fix", "capped", "unread"))
           .toList();
 
   private Obstacles() {}
@@ -32,6 +40,7 @@ final class Obstacles {
     return switch (label) {
       case "needs-fix" -> NEEDS_FIX;
       case "capped" -> CAPPED;
+      case "unread" -> UNREAD;
       default -> of(Risk.ofLabel(label), "");
     };
   }

@@ -4,6 +4,7 @@ import dev.backstop.postgres.internal.audit.AuditedChange;
 import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.SqlCall;
 import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.postgres.internal.redrive.RedriveEngine;
 import dev.backstop.postgres.internal.redrive.RedriveRows;
 import dev.backstop.spi.StoredText;
 import dev.backstop.triage.Action;
@@ -34,7 +35,9 @@ final class Redrives {
     Map<String, Long> counts =
         consumer == null
             ? Map.of()
-            : counts(FilteredSql.call(tx, "filtered.dry_run", filter.consumer(consumer)));
+            : counts(
+                FilteredSql.call(tx, "filtered.dry_run", filter.consumer(consumer))
+                    .bindTexts("unread", UnreadSources.of(tx, consumer)));
     return describe(tx, OptionalLong.empty(), consumer, counts, options);
   }
 
@@ -57,6 +60,7 @@ final class Redrives {
     Map<String, Long> counts =
         counts(
             FilteredSql.call(tx, "filtered.plan_items", filter.consumer(consumer))
+                .bindTexts("unread", UnreadSources.of(tx, consumer))
                 .bind("redrive", id)
                 .bind("canary", options.canary())
                 .bind("limit", limit));

@@ -4,6 +4,7 @@ import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.journal.PostgresJournal;
+import dev.backstop.postgres.internal.journal.Reservations;
 import dev.backstop.postgres.internal.messages.Inbox;
 import dev.backstop.postgres.internal.redrive.RedriveEngine;
 import dev.backstop.spi.Upkeep;
@@ -11,8 +12,6 @@ import dev.backstop.triage.Depth;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,7 +28,7 @@ public final class PostgresUpkeep implements Upkeep {
   private final Inbox inbox;
   private final PostgresJournal journal;
   private final RedriveEngine redrives;
-  private final UUID instanceId = UUID.randomUUID();
+  private final Membership membership;
 
   public PostgresUpkeep(Scope scope, Inbox inbox, PostgresJournal journal) {
     this.scope = scope;
@@ -37,25 +36,17 @@ public final class PostgresUpkeep implements Upkeep {
     this.inbox = inbox;
     this.redrives = new RedriveEngine(database, scope.consumerId());
     this.journal = journal;
+    this.membership = new Membership(scope);
   }
 
   @Override
-  public Optional<String> heartbeat(@Nullable String pausedBecause) {
-    return database.transaction(
-        Limits.SHORT,
-        tx ->
-            tx.sql("upkeep.heartbeat")
-                .bind("id", instanceId)
-                .bind("consumer", scope.consumerId())
-                .bind("name", scope.registration().instance())
-                .bind("pausedBecause", pausedBecause)
-                .first(row -> row.getString(1)));
+  public Notices heartbeat(@Nullable String pausedBecause) {
+    return database.transaction(Limits.SHORT, tx -> membership.heartbeat(tx, pausedBecause));
   }
 
   @Override
   public void leave() {
-    database.transaction(
-        Limits.SHORT, tx -> tx.sql("upkeep.leave").bind("id", instanceId).update());
+    database.transaction(Limits.SHORT, membership::leave);
   }
 
   @Override
@@ -75,7 +66,6 @@ public final class PostgresUpkeep implements Upkeep {
                               row.getLong("oldest")));
           return tx.sql("upkeep.parked")
               .bind("consumer", scope.consumerId())
-              .bind("blocking", scope.blocking())
               .one(
                   row ->
                       new Depth(
@@ -94,9 +84,14 @@ public final class PostgresUpkeep implements Upkeep {
     return database.transaction(
         Limits.SHORT,
         tx -> {
-          tx.sql("upkeep.forget_instances").update();
-          return Math.max(inbox.prune(tx, PRUNE_BATCH), journal.prune(tx, PRUNE_BATCH))
-              == PRUNE_BATCH;
+          tx.sql("instances.forget").update();
+          tx.sql("keys.unblock").bind("consumer", scope.consumerId()).update();
+          // The inbox comes last, since pruning it locks the consumer's row.
+          return List.of(
+                  journal.prune(tx, PRUNE_BATCH),
+                  Reservations.prune(tx, scope.consumerId(), PRUNE_BATCH),
+                  inbox.prune(tx, PRUNE_BATCH))
+              .contains(PRUNE_BATCH);
         });
   }
 

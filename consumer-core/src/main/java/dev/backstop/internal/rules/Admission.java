@@ -1,0 +1,41 @@
+package dev.backstop.internal.rules;
+
+import dev.backstop.spi.Claim;
+import java.util.UUID;
+
+/** What is known of a message before its handler runs. */
+public sealed interface Admission {
+  /** The one value of {@link Undecoded}. */
+  Admission UNDECODED = new Undecoded();
+
+  /** The decoder has not had its say. */
+  record Undecoded() implements Admission {}
+
+  /** The decoder or a key function failed. */
+  record Undecodable(Throwable failure) implements Admission {}
+
+  /** The admissions of a message whose identity is known. */
+  sealed interface Identified extends Admission {
+    /** Its identity. */
+    Claim claim();
+  }
+
+  /**
+   * Its handler may run.
+   *
+   * @param effectsHash what the keys of its calls derive from, and where its steps are recorded
+   * @param mustReserve whether it must reserve its identity before its first call
+   */
+  record Ready(Claim claim, UUID effectsHash, boolean mustReserve) implements Identified {}
+
+  /**
+   * A copy of it has a final outcome.
+   *
+   * @param claim the one that the copy holds
+   * @param ofDeadLetter whether that copy is a dead letter
+   */
+  record Duplicate(Claim claim, boolean ofDeadLetter) implements Identified {}
+
+  /** Another payload holds its idempotency key. */
+  record Conflict(Claim claim) implements Identified {}
+}

@@ -1,0 +1,147 @@
+package dev.backstop.internal.rules;
+
+import dev.backstop.FailureKind;
+import dev.backstop.spi.CallsMade;
+import dev.backstop.spi.Claim;
+import dev.backstop.spi.Failure;
+import dev.backstop.spi.Hashes;
+import dev.backstop.spi.Inbound;
+import dev.backstop.spi.Outcome;
+import dev.backstop.spi.Result;
+import dev.backstop.spi.Write;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Decides each step of one message's turn. Every method is an event, and gives what to do next. */
+public final class MessageRules {
+  private static final Next RUN = new Next.Run();
+
+  private final Failure crash;
+  private final Failure conflict;
+
+  /** The rules of the consumer with these hashes. */
+  public MessageRules(Hashes hashes) {
+    this.crash =
+        failure(
+            hashes,
+            FailureKind.CRASH,
+            "the JVM died while running the message",
+            "the JVM died twice while this message was running alone in it");
+    this.conflict =
+        failure(
+            hashes,
+            FailureKind.CONFLICT,
+            "another payload has the same idempotency key",
+            "a different payload already holds this message's idempotency key");
+  }
+
+  /** The message has reached the front of its key. */
+  public Next start(Turn turn) {
+    Optional<Outcome.Skipped> skipped = RedriveSafety.skipIfUnsafe(turn.message());
+    if (skipped.isPresent()) {
+      return new Next.Commit(skipped.get());
+    } else if (CrashSuspects.isKiller(turn.message())) {
+      return new Next.RecordFailure(new FailedAttempt(crash, Blame.MESSAGE, null, CallsMade.NONE));
+    } else if (CrashSuspects.isSuspect(turn.message())) {
+      return new Next.RunAlone();
+    }
+    return admitted(turn);
+  }
+
+  /** The message may run. Ask again if it was undecoded, once it has been decoded and looked up. */
+  public Next admitted(Turn turn) {
+    Admission admission = turn.admission();
+    if (admission instanceof Admission.Undecodable undecodable) {
+      return new Next.Classify(undecodable.failure());
+    } else if (admission instanceof Admission.Conflict) {
+      return conflicted(CallsMade.NONE);
+    } else if (admission instanceof Admission.Duplicate duplicate) {
+      // A commit that loses its claim deletes the row, and tells a redrive that it is over.
+      return mustDeleteOwnRow(turn.message())
+          ? new Next.Commit(new Outcome.Done(duplicate.claim(), List.of(), fence(turn)))
+          : new Next.End(duplicate.ofDeadLetter() ? Ending.DUPLICATE_OF_DEAD : Ending.DUPLICATE);
+    }
+    return RUN;
+  }
+
+  /**
+   * The handler has returned.
+   *
+   * @param othersKnowItByOrigin whether an instance that identifies the message by its origin may
+   *     be given it too
+   */
+  public Outcome.Done succeeded(Turn turn, List<Write> writes, boolean othersKnowItByOrigin) {
+    Inbound message = turn.message();
+    Claim claim = IdentityRules.claimOf(turn);
+    if (othersKnowItByOrigin
+        && !(message instanceof Inbound.Redriven)
+        && !claim.hash().equals(message.originHash())) {
+      claim = new Claim(claim.hash(), claim.digests(), message.originHash());
+    }
+    return new Outcome.Done(claim, writes, fence(turn));
+  }
+
+  /**
+   * The handler, its writes or the decoder have failed.
+   *
+   * @param stopping whether the consumer is stopping, when the application may be closing what the
+   *     handler needs
+   */
+  public Next failed(Turn turn, FailedAttempt attempt, boolean stopping) {
+    if (!stopping || attempt.failure().kind() == FailureKind.IN_DOUBT) {
+      return new Next.RecordFailure(attempt);
+    }
+    // Its calls may have overtaken a dead letter, which must be on record before that is redriven.
+    return turn.behindDeadLetter() && attempt.calls().any()
+        ? new Next.RecordFailure(
+            new FailedAttempt(attempt.failure(), Blame.OUTAGE, Duration.ZERO, attempt.calls()))
+        : new Next.End(Ending.ABANDONED);
+  }
+
+  /** Another payload has turned out to hold the message's idempotency key. */
+  public Next conflicted(CallsMade calls) {
+    return new Next.RecordFailure(new FailedAttempt(conflict, Blame.MESSAGE, null, calls));
+  }
+
+  /** The store has answered an outcome of this turn. */
+  public Next committed(Outcome outcome, Result result, CallsMade calls) {
+    return switch (result) {
+      case RECORDED -> new Next.End(endingOf(outcome));
+      case DUPLICATE -> new Next.End(Ending.DUPLICATE);
+      case DUPLICATE_OF_DEAD -> new Next.End(Ending.DUPLICATE_OF_DEAD);
+      case LEASE_LOST -> new Next.End(Ending.ABANDONED);
+      case CONFLICT -> conflicted(calls);
+    };
+  }
+
+  private static Ending endingOf(Outcome recorded) {
+    if (recorded instanceof Outcome.Done) {
+      return Ending.DONE;
+    } else if (recorded instanceof Outcome.Dead) {
+      return Ending.DEAD;
+    }
+    return recorded instanceof Outcome.Skipped ? Ending.SKIPPED : Ending.PARKED;
+  }
+
+  /**
+   * Most parked messages commit as live ones do, and their rows are deleted when the lease ends.
+   * The others are fenced: their commit checks the lease and changes the stored rows.
+   */
+  private static Inbound.@Nullable Parked fence(Turn turn) {
+    return turn.message() instanceof Inbound.Parked parked
+            && (turn.behindDeadLetter() || mustDeleteOwnRow(parked))
+        ? parked
+        : null;
+  }
+
+  /** A redrive counts its messages by their rows, and a suspect's row would be struck again. */
+  static boolean mustDeleteOwnRow(Inbound message) {
+    return message instanceof Inbound.Redriven || CrashSuspects.isSuspect(message);
+  }
+
+  private static Failure failure(Hashes hashes, FailureKind kind, String summary, String reason) {
+    return new Failure(kind, hashes.cause(kind, summary), summary, reason, "");
+  }
+}

@@ -1,0 +1,10 @@
+package dev.backstop.internal.rules;
+
+import dev.backstop.spi.Inbound;
+
+/**
+ * One message's turn, from its admission to its {@link Ending}.
+ *
+ * @param behindDeadLetter whether its key has an earlier dead letter, which it might overtake
+ */
+public record Turn(Inbound message, Admission admission, boolean behindDeadLetter) {}

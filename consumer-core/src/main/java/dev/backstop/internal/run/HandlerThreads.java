@@ -1,0 +1,42 @@
+package dev.backstop.internal.run;
+
+import dev.backstop.internal.common.NanoClock;
+import dev.backstop.internal.common.Threads;
+import dev.backstop.internal.rules.CrashSuspects;
+import dev.backstop.internal.workers.Task;
+import dev.backstop.internal.workers.Workers;
+import dev.backstop.spi.Inbound;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+
+/**
+ * The threads that run handlers.
+ *
+ * @param shared for all messages but crash suspects
+ * @param alone for the suspect that has the JVM to itself
+ */
+public record HandlerThreads(Workers shared, Workers alone) {
+  /** Threads that start on demand. */
+  public HandlerThreads(
+      Threads threads,
+      int concurrency,
+      Duration timeout,
+      BooleanSupplier mayStart,
+      NanoClock clock) {
+    this(
+        new Workers(threads, "handler", concurrency, timeout, mayStart, true, clock),
+        new Workers(threads, "handler-alone", 1, timeout, () -> true, false, clock));
+  }
+
+  /** Drops the waiting tasks that should no longer be started. */
+  public void sweep() {
+    shared.sweep();
+    alone.sweep();
+  }
+
+  void submit(Job job, Task task) {
+    Inbound message = job.message();
+    (CrashSuspects.isSuspect(message) ? alone : shared)
+        .submit(task, message instanceof Inbound.Parked);
+  }
+}

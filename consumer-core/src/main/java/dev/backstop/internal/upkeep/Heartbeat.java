@@ -1,0 +1,66 @@
+package dev.backstop.internal.upkeep;
+
+import dev.backstop.internal.common.Loops;
+import dev.backstop.internal.common.Pauses;
+import dev.backstop.internal.common.StoreHealth;
+import dev.backstop.spi.Upkeep;
+import java.time.Duration;
+
+/**
+ * Tells the store that this instance is alive, and hears what operators and other instances want of
+ * it. Only a heartbeat ends an outage of the store.
+ */
+public final class Heartbeat implements Loops.Periodic {
+  private static final Duration INTERVAL = Duration.ofSeconds(1);
+  private static final Duration INTERVAL_IN_OUTAGE = Duration.ofMillis(250);
+  private static final long TICKS_PER_BEAT = INTERVAL.dividedBy(INTERVAL_IN_OUTAGE);
+
+  private final Upkeep upkeep;
+  private final StoreHealth storeHealth;
+  private final Pauses pauses;
+  private final Runnable onResume;
+  private volatile boolean anyIdentifiesByOrigin;
+  private long ticks;
+
+  /** {@code onResume} hears when a pause may have ended. */
+  public Heartbeat(Upkeep upkeep, StoreHealth storeHealth, Pauses pauses, Runnable onResume) {
+    this.upkeep = upkeep;
+    this.storeHealth = storeHealth;
+    this.pauses = pauses;
+    this.onResume = onResume;
+  }
+
+  /** Beats once, throwing what the store throws. */
+  public void beat() {
+    Upkeep.Notices notices = upkeep.heartbeat(storeHealth.isUp() ? pauses.pausedBecause() : null);
+    pauses.operator(notices.operatorPause());
+    anyIdentifiesByOrigin = notices.anyIdentifiesByOrigin();
+    storeHealth.up();
+    onResume.run();
+  }
+
+  @Override
+  public Duration runOnce() {
+    boolean due = ++ticks % TICKS_PER_BEAT == 0 || (ticks > 1 && !storeHealth.isUp());
+    if (due) {
+      storeHealth.attempt(this::beat);
+      // Also after a beat that found the store busy: a stopped process may be what it waited for.
+      if (storeHealth.isUp()) {
+        storeHealth.attempt(upkeep::terminateStopped);
+      }
+    }
+    return INTERVAL_IN_OUTAGE;
+  }
+
+  /** Whether some live instance of the consumer has no idempotency key. */
+  public boolean anyIdentifiesByOrigin() {
+    return anyIdentifiesByOrigin;
+  }
+
+  /** Says that this instance has stopped, if the store can be reached. */
+  public void leave() {
+    if (storeHealth.isUp()) {
+      storeHealth.attempt(upkeep::leave);
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package dev.backstop.spi;
+
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an attempt did outside its transaction.
+ *
+ * @param effectsHash what the keys of its calls derived from; null if the handler did not run
+ * @param succeeded the step names of the calls that are known to have happened
+ * @param any whether it began a call at all
+ */
+public record CallsMade(@Nullable UUID effectsHash, Set<String> succeeded, boolean any) {
+  /** For a turn in which the handler did not run. */
+  public static final CallsMade NONE = new CallsMade(null, Set.of(), false);
+
+  CallsMade withText(UnaryOperator<String> rewrite) {
+    return new CallsMade(
+        effectsHash, succeeded.stream().map(rewrite).collect(Collectors.toSet()), any);
+  }
+}

@@ -1,0 +1,73 @@
+-- name: instances.add_consumer
+-- plan: any
+-- Changes nothing for a known consumer: an instance's settings count only from its first heartbeat.
+insert into {schema}.consumer (name, ordering, when_overtaken, retention, replay_window, max_redrives)
+select :name::text, :ordering::text, :whenOvertaken::text, :retention * interval '1 millisecond',
+       :replayWindow * interval '1 millisecond', :maxRedrives
+where not exists (select from {schema}.consumer where name = :name)
+on conflict (name) do nothing
+
+-- name: instances.find_consumer
+-- plan: any
+select id, ordering from {schema}.consumer where name = :name
+
+-- name: instances.parked_without_order
+-- plan: scan
+select count(*) from {schema}.message
+where consumer_id = :consumer and state = 'parked' and key is not null and key_hash = origin_hash
+
+-- name: instances.heartbeat
+-- plan: any
+insert into {schema}.instance as i
+  (id, consumer_id, name, paused_because, ordering, when_overtaken, retention, replay_window, max_redrives,
+   sources, identifies_by_origin)
+values (:id, :consumer, :name, :pausedBecause, :ordering, :whenOvertaken, :retention * interval '1 millisecond',
+        :replayWindow * interval '1 millisecond', :maxRedrives, :sources::text[], :identifiesByOrigin)
+on conflict (id) do update
+set seen_at = now(), paused_because = excluded.paused_because, ordering = excluded.ordering,
+    steady_since = case when i.seen_at > now() - interval '5 seconds' then i.steady_since else now() end
+returning steady_since < now() - interval '15 seconds' as steady,
+          (select paused_because from {schema}.consumer where id = :consumer) as operator_pause
+
+-- name: instances.discount_silent
+-- plan: any
+update {schema}.instance set ordering = null
+where id = any (array(
+  select id from {schema}.instance
+  where consumer_id = :consumer and ordering is not null and seen_at < now() - interval '15 seconds'
+  for update skip locked))
+
+-- name: instances.settings
+-- plan: any
+-- The settings in force, and those of each instance that counts.
+select true as in_force, ordering, when_overtaken, 1000 * extract(epoch from retention) as retention,
+       1000 * extract(epoch from replay_window) as replay_window, max_redrives, sources,
+       unordered_until = 'infinity' as unordered, false as identifies_by_origin
+from {schema}.consumer where id = :consumer
+union all
+select false, ordering, when_overtaken, 1000 * extract(epoch from retention),
+       1000 * extract(epoch from replay_window), max_redrives, sources, ordering = 'none', identifies_by_origin
+from {schema}.instance where consumer_id = :consumer and ordering is not null
+
+-- name: instances.lock_consumer
+-- plan: any
+select id from {schema}.consumer where id = :consumer for no key update
+
+-- name: instances.apply_settings
+-- plan: any
+update {schema}.consumer
+set ordering = :ordering, when_overtaken = :whenOvertaken, retention = :retention * interval '1 millisecond',
+    replay_window = :replayWindow * interval '1 millisecond', max_redrives = :maxRedrives,
+    sources = :sources::text[],
+    ordering_changed_at = case when ordering = :ordering then ordering_changed_at else now() end,
+    unordered_until = case when :unordered then 'infinity' else least(unordered_until, now()) end
+where id = :consumer
+
+-- name: instances.leave
+-- plan: any
+delete from {schema}.instance where id = :id
+
+-- name: instances.forget
+-- plan: any
+delete from {schema}.instance where id = any (array(
+  select id from {schema}.instance where seen_at < now() - interval '1 hour' for update skip locked))

@@ -1,0 +1,141 @@
+-- Only adds, and rewrites no table, so instances that run schema 1 go on working beside it.
+
+-- A consumer's settings are the most cautious among those of its instances.
+alter table {schema}.consumer
+  add column sources text[] not null default '{}', -- every topic or queue that it has ever read
+  add column ordering_changed_at timestamptz not null default '-infinity',
+  -- When its last instance without ordering left: messages may have passed each other unrecorded.
+  add column unordered_until timestamptz not null default '-infinity',
+  -- A message that was stored undecoded before this may be a copy of one that has been pruned.
+  add column pruned_before timestamptz not null default '-infinity';
+
+-- The settings are null once the instance has been silent for too long to count.
+alter table {schema}.instance
+  add column steady_since timestamptz not null default now(), -- since when its heartbeats have no gap
+  add column ordering text,
+  add column when_overtaken text,
+  add column retention interval,
+  add column replay_window interval,
+  add column max_redrives integer,
+  add column sources text[] not null default '{}', -- the topics or the queue that it reads; none means any
+  add column identifies_by_origin boolean not null default false;
+
+alter table {schema}.inbox
+  add column content_digest bigint; -- of the payload without its envelope; null if it equals digest
+
+alter table {schema}.message
+  add column effects_hash uuid, -- what the keys of its calls derive from, once its handler has run
+  add column calls text[] not null default '{}'; -- the step names of its calls that succeeded
+
+-- Dead letters whose idempotency key may be unknown. They hold the pruning of the inbox back.
+create index message_dead_by_origin on {schema}.message (consumer_id, stored_at)
+  where state = 'dead' and inbox_hash = origin_hash;
+
+-- Holds an idempotency key for the first payload that made a call or died under it. A row is deleted
+-- soon after the inbox has one for its hash. Locked after key rows and before inbox rows, sorted.
+create table {schema}.reservation (
+  inbox_hash     uuid primary key,
+  consumer_id    integer not null,
+  origin_hash    uuid not null,
+  digest         bigint not null,
+  content_digest bigint not null,
+  made_at        timestamptz not null default now(),
+  check_at       timestamptz not null default now() -- when to look whether it is still needed
+) with (autovacuum_vacuum_scale_factor = 0.02);
+create index reservation_by_check on {schema}.reservation (consumer_id, check_at);
+
+-- Whoever may use the journal may use the reservations, even without default privileges.
+do $$
+declare
+  right_held record;
+begin
+  for right_held in
+    select acl.privilege_type, case acl.grantee when 0 then 'public' else acl.grantee::regrole::text end as role
+    from pg_class, aclexplode(relacl) acl
+    where pg_class.oid = '{schema}.step'::regclass and acl.grantee <> relowner
+  loop
+    execute format('grant %s on {schema}.reservation to %s', right_held.privilege_type, right_held.role);
+  end loop;
+end $$;
+
+-- The topic or queue in an origin such as kafka:payments/3@1207.
+create function {schema}.source_of(origin text) returns text
+language sql immutable
+as $$ select split_part(substr(origin, strpos(origin, ':') + 1), '/', 1) $$;
+
+-- Whether a live instance of the consumer reads this topic or queue.
+create function {schema}.is_read(consumer integer, source text) returns boolean
+language sql stable
+as $$
+  select exists (
+    select from {schema}.instance
+    where consumer_id = consumer and seen_at > now() - interval '15 seconds'
+      and (sources = '{}' or source = any (sources)))
+$$;
+
+-- Whether an instance that reads these sources may run a stored message. An imported one may come
+-- from a topic that nobody reads, and is then anybody's.
+create function {schema}.may_run(sources text[], consumer integer, origin text, risks text[]) returns boolean
+language sql stable
+as $$
+  select sources = '{}' or {schema}.source_of(origin) = any (sources)
+      or 'imported' = any (risks) and not {schema}.is_read(consumer, {schema}.source_of(origin))
+$$;
+
+-- The one definition of a verdict, for people and for the check when a redriven message runs.
+create or replace view {schema}.judged_message as
+select m.id, m.consumer_id, m.state, m.origin_hash, m.key_hash, m.inbox_hash, m.stored_at, m.origin, m.key,
+       m.payload, m.headers, m.timestamp, m.sequence_number, m.due_at, m.attempts, m.waiting_since,
+       m.strikes, m.struck_lease, m.alone_lease, m.kind, m.cause, m.summary, m.reason, m.stack_trace,
+       m.history, m.failed_at, m.needs_fix, m.overtaken, m.risks, m.accepted_risks, m.objection,
+       m.edited_payload, m.redrives, m.redrives_before, m.redrive_id, m.attempts_before,
+       case when r.conflict or r.imported or r.rule or r.in_doubt or r.overtaken or r.stale then 'unsafe'
+            when m.needs_fix then 'needs-fix'
+            else 'safe' end as verdict,
+       array_remove(array[
+         case when r.in_doubt then 'in-doubt' end, case when r.overtaken then 'overtaken' end,
+         case when r.conflict then 'conflict' end, case when r.stale then 'stale' end,
+         case when r.imported then 'imported' end, case when r.rule then 'rule' end], null) as open_risks,
+       m.redrives - m.redrives_before >= c.max_redrives as capped,
+       m.effects_hash
+from {schema}.message m
+join {schema}.consumer c on c.id = m.consumer_id
+cross join lateral (
+  select exists (select from {schema}.step s where s.inbox_hash = m.inbox_hash and s.state = 'intent')
+           or exists (select from {schema}.step s where s.origin_hash = m.origin_hash and s.state = 'intent') as in_doubt,
+         ((m.overtaken or c.ordering <> 'none' and m.stored_at <= c.unordered_until)
+             and c.when_overtaken <> 'replay' or 'overtaken' = any (m.risks))
+           and 'overtaken' <> all (m.accepted_risks) as overtaken,
+         (m.stored_at < now() - c.replay_window or m.inbox_hash = m.origin_hash and m.stored_at < c.pruned_before
+             or 'stale' = any (m.risks))
+           and 'stale' <> all (m.accepted_risks) as stale,
+         'conflict' = any (m.risks) and 'conflict' <> all (m.accepted_risks) as conflict,
+         'imported' = any (m.risks) and 'imported' <> all (m.accepted_risks) as imported,
+         'rule' = any (m.risks) and 'rule' <> all (m.accepted_risks) as rule
+) r;
+
+update {schema}.instance i
+set ordering = c.ordering, when_overtaken = c.when_overtaken, retention = c.retention,
+    replay_window = c.replay_window, max_redrives = c.max_redrives
+from {schema}.consumer c
+where c.id = i.consumer_id and i.seen_at > now() - interval '15 seconds';
+
+update {schema}.consumer c
+set sources = array(select distinct {schema}.source_of(origin) from {schema}.message where consumer_id = c.id),
+    unordered_until = case when ordering = 'none' then 'infinity' else unordered_until end;
+
+-- Dead letters that were stored without ordering, by a consumer that has since turned it on.
+update {schema}.message m set risks = risks || '{overtaken}'
+from {schema}.consumer c
+where c.id = m.consumer_id and c.ordering <> 'none' and c.when_overtaken <> 'replay'
+  and m.failed_at is not null and m.key is not null and m.key_hash = m.origin_hash
+  and 'overtaken' <> all (m.risks);
+
+-- Parked messages that have taken a step under their idempotency key.
+insert into {schema}.reservation (inbox_hash, consumer_id, origin_hash, digest, content_digest)
+select inbox_hash, consumer_id, origin_hash, digest, digest
+from {schema}.message m,
+     lateral (select ('x' || encode(substr(sha256(payload), 1, 8), 'hex'))::bit(64)::bigint as digest) payload
+where state = 'parked' and inbox_hash <> origin_hash and m.payload is not null
+  and exists (select from {schema}.step s where s.inbox_hash = m.inbox_hash and s.origin_hash = m.origin_hash)
+on conflict do nothing;

@@ -1,0 +1,251 @@
+package dev.backstop.it.simulation;
+
+import dev.backstop.FailureKind;
+import dev.backstop.it.simulation.ModelStore.ModelKey;
+import dev.backstop.it.simulation.ModelStore.ModelMessage;
+import dev.backstop.spi.Claim;
+import dev.backstop.spi.Digests;
+import dev.backstop.spi.Inbound;
+import dev.backstop.spi.InboxRow;
+import dev.backstop.spi.Lease;
+import dev.backstop.spi.Outcome;
+import dev.backstop.spi.Result;
+import dev.backstop.triage.Risk;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** What the model makes of an outcome. */
+record ModelCommit(ModelStore store) {
+  private static final Set<FailureKind> NEED_A_FIX =
+      Set.of(
+          FailureKind.UNEXPECTED,
+          FailureKind.PERMANENT,
+          FailureKind.UNDECODABLE,
+          FailureKind.CRASH);
+
+  Result commit(Outcome outcome) {
+    if (outcome instanceof Outcome.Released released) {
+      return release(released);
+    }
+    Inbound message = messageOf(outcome);
+    if (message instanceof Inbound.Parked parked && !holds(parked.lease())) {
+      return Result.LEASE_LOST;
+    }
+    Result result = Result.RECORDED;
+    if (outcome instanceof Outcome.Done done) {
+      result = done(done);
+    } else if (outcome instanceof Outcome.Held held) {
+      held.messages().forEach(this::park);
+    } else if (outcome instanceof Outcome.Retry retry) {
+      retry(retry);
+    } else if (outcome instanceof Outcome.Dead dead) {
+      result = deadLetter(dead);
+    } else if (outcome instanceof Outcome.Skipped skipped) {
+      skip(skipped);
+    }
+    if (message != null) {
+      store.refresh(message.keyHash());
+    }
+    return result;
+  }
+
+  private Result done(Outcome.Done done) {
+    Inbound.Parked fenced = done.fenced();
+    Result result = claim(fenced, done.claim(), false);
+    if (result == Result.CONFLICT || fenced == null) {
+      return result;
+    }
+    if (fenced instanceof Inbound.Redriven redriven
+        && !store.revive(redriven.ownRow())
+        && redriven.ownRow().equals(done.claim().hash())) {
+      result = Result.DUPLICATE;
+    }
+    deleteIfStillParked(fenced);
+    if (result == Result.RECORDED) {
+      store.keys.get(fenced.keyHash()).messages.stream()
+          .filter(earlier -> earlier.id < fenced.id() && earlier.hasDied)
+          .forEach(earlier -> earlier.overtaken = true);
+    }
+    return result;
+  }
+
+  private void retry(Outcome.Retry retry) {
+    boolean anothersByNow = retry.message() instanceof Inbound.Live live && !park(live);
+    ModelMessage row = store.messages.get(retry.message().originHash());
+    if (anothersByNow || row == null) {
+      return;
+    }
+    if (!row.dead) {
+      row.dueAt = store.now + retry.after().toMinutes();
+      row.inboxHash = row.inboxHash == null ? retry.inboxHash() : row.inboxHash;
+      if (retry.attempts() > row.attempts) {
+        row.waitingSince = null;
+      } else if (row.waitingSince == null) {
+        row.waitingSince = store.now;
+      }
+      row.attempts = Math.max(row.attempts, retry.attempts());
+      row.strikes = row.strikes > 1 ? row.strikes : 0;
+      noteFailure(row, retry);
+    }
+    overtakeByCalls(row, retry);
+  }
+
+  private Result deadLetter(Outcome.Dead dead) {
+    Inbound message = dead.message();
+    ModelMessage before = store.messages.get(message.originHash());
+    if (before != null
+        && (before.dead || (before.redriveId != 0 && before.redriveId != redriveId(message)))) {
+      return Result.DUPLICATE_OF_DEAD;
+    }
+    Result result = claimForDeadLetter(dead);
+    if (result != Result.RECORDED) {
+      if (result != Result.CONFLICT && message instanceof Inbound.Parked parked) {
+        deleteIfStillParked(parked);
+      }
+      return result;
+    }
+    if (message instanceof Inbound.Live live) {
+      park(live);
+    }
+    ModelMessage row = store.messages.get(message.originHash());
+    if (row == null) {
+      return result;
+    }
+    boolean conflict = dead.failure().kind() == FailureKind.CONFLICT;
+    row.dead = true;
+    row.hasDied = true;
+    row.inboxHash = dead.claim().hash();
+    row.attempts = dead.attempts();
+    row.attemptsBefore = dead.attempts();
+    row.needsFix = NEED_A_FIX.contains(dead.failure().kind());
+    row.waitingSince = null;
+    row.struckLease = null;
+    row.redriveId = 0;
+    noteFailure(row, dead);
+    if (conflict) {
+      row.risks.add(Risk.CONFLICT);
+      row.effectsHash = dead.calls().any() || !row.calls.isEmpty() ? row.effectsHash : null;
+    }
+    noteObjection(row, dead.objection());
+    overtakeByCalls(row, dead);
+    return result;
+  }
+
+  private Result claimForDeadLetter(Outcome.Dead dead) {
+    Claim claim = dead.claim();
+    Optional<InboxRow> settled =
+        dead.unlessSettled().stream().map(store.inbox::get).filter(Objects::nonNull).findFirst();
+    if (settled.isPresent()) {
+      return settled.get().asTwin();
+    }
+    if (!owns(dead.message(), claim)
+        && !claim.digests().equals(Digests.NONE)
+        && !new ModelJournal(store).reserve(claim, dead.message().originHash())) {
+      return Result.CONFLICT;
+    }
+    return claim(dead.message(), claim, true);
+  }
+
+  private void skip(Outcome.Skipped skipped) {
+    ModelMessage row = store.messages.get(skipped.message().originHash());
+    if (row != null && row.redriveId == skipped.message().redriveId()) {
+      row.dead = true;
+      row.redriveId = 0;
+      row.attemptsBefore = row.attempts;
+      row.waitingSince = null;
+      row.aloneLease = null;
+      noteObjection(row, skipped.objection());
+    }
+  }
+
+  private Result release(Outcome.Released released) {
+    if (!holds(released.lease())) {
+      return Result.LEASE_LOST;
+    }
+    ModelKey key = store.keys.get(released.lease().keyHash());
+    List.copyOf(key.messages).stream()
+        .filter(row -> released.settledIds().contains(row.id) && !row.dead && row.redriveId == 0)
+        .forEach(store::delete);
+    key.lease = null;
+    store.refresh(released.lease().keyHash());
+    return Result.RECORDED;
+  }
+
+  private Result claim(Inbound message, Claim claim, boolean dead) {
+    if (owns(message, claim)) {
+      return Result.RECORDED;
+    }
+    if (claim.hashes().stream().anyMatch(store.inbox::containsKey)) {
+      return claim.lostTo(store.inbox);
+    }
+    Digests digests = claim.digests();
+    store.inbox.put(claim.hash(), new InboxRow(digests.compared(), digests.content(), dead));
+    if (claim.secondHash() != null) {
+      store.inbox.put(claim.secondHash(), new InboxRow(0, 0, false));
+    }
+    return Result.RECORDED;
+  }
+
+  /** False if the message was stored already. */
+  private boolean park(Inbound.Live live) {
+    if (store.messages.containsKey(live.originHash())) {
+      return false;
+    }
+    ModelMessage row = new ModelMessage(store.nextId(), live, store.now);
+    store.messages.put(live.originHash(), row);
+    store.keys.computeIfAbsent(live.keyHash(), hash -> new ModelKey()).messages.add(row);
+    return true;
+  }
+
+  private void overtakeByCalls(ModelMessage row, Outcome.Failed failed) {
+    if (failed.calls().any() && failed.message() instanceof Inbound.Parked) {
+      store.overtakeByCalls(row);
+    }
+  }
+
+  private void deleteIfStillParked(Inbound.Parked parked) {
+    ModelMessage row = store.messages.get(parked.originHash());
+    if (row != null && row.id == parked.id() && !row.dead && row.redriveId == redriveId(parked)) {
+      store.delete(row);
+    }
+  }
+
+  private boolean holds(Lease lease) {
+    ModelKey key = store.keys.get(lease.keyHash());
+    return key != null && lease.token().equals(key.lease);
+  }
+
+  private static void noteFailure(ModelMessage row, Outcome.Failed failed) {
+    row.kind = failed.failure().kind();
+    row.aloneLease = null;
+    row.effectsHash = row.effectsHash == null ? failed.calls().effectsHash() : row.effectsHash;
+    row.calls.addAll(failed.calls().succeeded());
+  }
+
+  private static void noteObjection(ModelMessage row, String objection) {
+    if (objection != null) {
+      row.risks.add(Risk.RULE);
+    }
+  }
+
+  private static boolean owns(Inbound message, Claim claim) {
+    return message instanceof Inbound.Redriven redriven && redriven.ownRow().equals(claim.hash());
+  }
+
+  private static long redriveId(Inbound message) {
+    return message instanceof Inbound.Redriven redriven ? redriven.redriveId() : 0;
+  }
+
+  private static Inbound messageOf(Outcome outcome) {
+    if (outcome instanceof Outcome.Done done) {
+      return done.fenced();
+    } else if (outcome instanceof Outcome.Held held) {
+      return held.messages().get(0);
+    }
+    return outcome instanceof Outcome.Failed failed
+        ? failed.message()
+        : ((Outcome.Skipped) outcome).message();
+  }
+}

@@ -1,0 +1,150 @@
+package dev.backstop.it.simulation;
+
+import dev.backstop.FailureKind;
+import dev.backstop.it.simulation.ModelStore.ModelKey;
+import dev.backstop.it.simulation.ModelStore.ModelMessage;
+import dev.backstop.spi.Inbound;
+import dev.backstop.spi.Lease;
+import dev.backstop.spi.Leases;
+import dev.backstop.spi.RawMessage;
+import dev.backstop.spi.Registration;
+import dev.backstop.triage.Risk;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** The model's leases. It has no limits on a batch: the simulation asks for everything. */
+record ModelLeases(ModelStore store, Registration instance) implements Leases {
+  private static final Set<FailureKind> WITHOUT_A_HANDLER =
+      EnumSet.of(
+          FailureKind.UNDECODABLE, FailureKind.IMPORTED, FailureKind.CONFLICT, FailureKind.CRASH);
+
+  @Override
+  public Batch acquire(int maxKeys, int maxMessages, long maxBytes) {
+    UUID token = new UUID(0, store.nextId());
+    List<LeasedKey> leased = new ArrayList<>();
+    store.keys.forEach(
+        (hash, key) -> {
+          ModelMessage first = key.firstParked();
+          if (key.dueAt != null && key.dueAt <= store.now && (first == null || mayRun(first))) {
+            takeOver(key);
+            leased.add(lease(key, new Lease(hash, token)));
+          }
+        });
+    return new Batch(leased, null);
+  }
+
+  @Override
+  public void renew(Collection<Lease> leases) {
+    for (Lease lease : leases) {
+      if (holds(lease)) {
+        store.keys.get(lease.keyHash()).dueAt = store.now + instance.lease().toMinutes();
+      }
+    }
+  }
+
+  @Override
+  public boolean markAlone(Inbound.Parked message) {
+    ModelMessage row = store.messages.get(message.originHash());
+    if (holds(message.lease()) && row != null && row.id == message.id()) {
+      row.aloneLease = message.lease().token();
+    }
+    store.refresh(message.keyHash());
+    return holds(message.lease());
+  }
+
+  @Override
+  public void retractStrikes(Lease lease) {
+    ModelKey key = store.keys.get(lease.keyHash());
+    for (ModelMessage row : key == null ? List.<ModelMessage>of() : key.messages) {
+      if (!row.dead && lease.token().equals(row.struckLease) && row.strikes > 0) {
+        row.strikes--;
+        row.struckLease = null;
+      }
+    }
+    store.refresh(lease.keyHash());
+  }
+
+  private void takeOver(ModelKey key) {
+    for (ModelMessage row : key.messages) {
+      if (key.lease != null && !row.dead && row.id <= key.readThrough) {
+        store.overtakeByCalls(row);
+        if (row.strikes == 0 || key.lease.equals(row.aloneLease)) {
+          row.strikes++;
+          row.struckLease = key.lease;
+          row.aloneLease = null;
+        }
+      }
+    }
+  }
+
+  private LeasedKey lease(ModelKey key, Lease lease) {
+    List<Inbound.Parked> runnable =
+        key.messages.stream()
+            .filter(row -> !row.dead)
+            .takeWhile(row -> !(store.blocking && key.hasDeadLetterBefore(row)))
+            .takeWhile(row -> row.dueAt <= store.now && mayRun(row))
+            .map(row -> read(row, lease))
+            .toList();
+    key.lease = lease.token();
+    key.dueAt = store.now + instance.lease().toMinutes();
+    key.readThrough = runnable.isEmpty() ? 0 : runnable.get(runnable.size() - 1).id();
+    boolean hasDeadLetters = key.messages.stream().anyMatch(row -> row.hasDied && !row.overtaken);
+    return new LeasedKey(lease, runnable, hasDeadLetters, store.blocking);
+  }
+
+  private Inbound.Parked read(ModelMessage row, Lease lease) {
+    UUID origin = row.received.originHash();
+    UUID stepsHash =
+        store
+            .stepsOf(row)
+            .map(step -> step.inboxHash)
+            .min(Comparator.comparing(hash -> !hash.equals(row.inboxHash)))
+            .orElse(null);
+    boolean ranByOrigin = origin.equals(row.inboxHash) && !WITHOUT_A_HANDLER.contains(row.kind);
+    Inbound.History history =
+        new Inbound.History(
+            row.attempts,
+            Duration.ofMinutes(row.waitingSince == null ? 0 : store.now - row.waitingSince),
+            row.strikes,
+            row.inboxHash,
+            Stream.of(stepsHash, row.effectsHash, ranByOrigin ? origin : null)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null),
+            stepsHash != null);
+    RawMessage message = row.received.message();
+    if (row.redriveId == 0) {
+      return new Inbound.Retried(lease, row.id, message, origin, history);
+    }
+    boolean safe = !row.needsFix && Set.of(Risk.IN_DOUBT).containsAll(store.openRisks(row));
+    return new Inbound.Redriven(
+        lease,
+        row.id,
+        message,
+        origin,
+        history,
+        row.redriveId,
+        row.inboxHash,
+        safe,
+        row.attemptsBefore,
+        false,
+        Set.copyOf(row.acceptedRisks));
+  }
+
+  private boolean mayRun(ModelMessage row) {
+    return instance.sources().contains(row.received.message().origin().source());
+  }
+
+  private boolean holds(Lease lease) {
+    ModelKey key = store.keys.get(lease.keyHash());
+    return key != null && lease.token().equals(key.lease);
+  }
+}

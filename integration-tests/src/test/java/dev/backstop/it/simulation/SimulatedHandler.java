@@ -1,0 +1,144 @@
+package dev.backstop.it.simulation;
+
+import dev.backstop.FailureKind;
+import dev.backstop.internal.rules.Admission;
+import dev.backstop.spi.CallsMade;
+import dev.backstop.spi.Journal;
+import java.time.Duration;
+import java.util.Set;
+import java.util.UUID;
+
+/** A handler that may charge a card at most once, and then fails as its message's flaw says. */
+final class SimulatedHandler {
+  static final String STEP = "charge";
+
+  static final int DEADLINE_MINUTES = 2;
+
+  private final SimulatedTurn turn;
+  private final Admission.Ready identity;
+  private final SimulatedInstance instance;
+  private final Simulation world;
+  private final Journal journal;
+
+  SimulatedHandler(SimulatedTurn turn, Admission.Ready identity) {
+    this.turn = turn;
+    this.identity = identity;
+    this.instance = turn.instance;
+    this.world = turn.world;
+    this.journal = instance.store.journal();
+  }
+
+  void start() {
+    noteCalls(Set.of(), false);
+    if (turn.sent.flaw() == Sent.Flaw.KILLER && !instance.newVersion) {
+      instance.later(
+          () -> {
+            world.guarantees.kills(turn);
+            world.crash(instance);
+          });
+    } else if (!turn.sent.charges() || (hasBug() && world.random.nextBoolean())) {
+      instance.later(this::finish);
+    } else if (identity.mustReserve()) {
+      instance.call(
+          () -> journal.reserve(identity.claim(), turn.message().originHash()),
+          reserved -> {
+            if (reserved) {
+              intend();
+            } else {
+              turn.conflicted();
+            }
+          },
+          this::waitOutOutage);
+    } else {
+      intend();
+    }
+  }
+
+  private void intend() {
+    noteCalls(Set.of(), true);
+    Journal.Intent intent =
+        new Journal.Intent(identity.effectsHash(), STEP, new UUID(1, world.random.nextLong()));
+    long began = world.now;
+    instance.call(
+        () -> {
+          Journal.Step step =
+              journal.intend(
+                  intent, turn.message().originHash(), Duration.ofMinutes(DEADLINE_MINUTES));
+          world.noteIntent(turn.sent);
+          world.storeChanged(() -> instance + " intends to charge " + turn.sent);
+          return step;
+        },
+        step -> {
+          if (step.nonce().equals(intent.nonce())) {
+            charge(intent, began);
+          } else if (step.happened()) {
+            charged();
+          } else if (step.untilDeadline().compareTo(Duration.ZERO) > 0) {
+            waitOutOutage();
+          } else {
+            turn.failed(FailureKind.IN_DOUBT, false);
+          }
+        },
+        () -> settle(() -> journal.clear(intent), this::waitOutOutage));
+  }
+
+  private void charge(Journal.Intent intent, long began) {
+    if (world.now - began >= DEADLINE_MINUTES) {
+      settle(() -> journal.clear(intent), this::waitOutOutage);
+      return;
+    }
+    boolean answered = !world.injects();
+    if (answered || world.random.nextBoolean()) {
+      world.guarantees.charged(turn);
+    }
+    if (answered) {
+      settle(() -> journal.record(intent, null), this::charged);
+    } else {
+      settle(() -> journal.abandon(intent), () -> turn.failed(FailureKind.IN_DOUBT, true));
+    }
+  }
+
+  private void settle(Runnable change, Runnable then) {
+    instance.insist(
+        () -> {
+          change.run();
+          world.storeChanged(() -> instance + " settles the charge of " + turn.sent);
+          return true;
+        },
+        done -> then.run());
+  }
+
+  private void charged() {
+    noteCalls(Set.of(STEP), true);
+    finish();
+  }
+
+  private void finish() {
+    if (hasBug()) {
+      turn.failed(FailureKind.PERMANENT, false);
+    } else if (turn.sent.flaw() == Sent.Flaw.FLAKY && !world.calm && world.random.nextInt(4) > 0) {
+      turn.failed(FailureKind.TRANSIENT, false);
+    } else if (world.dependencyDown) {
+      waitOutOutage();
+    } else if (world.storeDown && turn.sent.flaw() != Sent.Flaw.KILLER) {
+      // Its own query fails with an error that says nothing of an outage. The commit finds out.
+      instance.outages++;
+      turn.failed(FailureKind.UNEXPECTED, false);
+    } else {
+      turn.succeeded();
+    }
+  }
+
+  private boolean hasBug() {
+    Sent.Flaw flaw = turn.sent.flaw();
+    return !instance.newVersion && (flaw == Sent.Flaw.BUG || flaw == Sent.Flaw.BUG_WITH_OBJECTION);
+  }
+
+  private void waitOutOutage() {
+    turn.failed(FailureKind.TRANSIENT, true);
+  }
+
+  private void noteCalls(Set<String> succeeded, boolean any) {
+    turn.calls = new CallsMade(identity.effectsHash(), succeeded, any);
+  }
+}

@@ -1,0 +1,296 @@
+package dev.backstop.it.simulation;
+
+import dev.backstop.FailureKind;
+import dev.backstop.RetryPolicy;
+import dev.backstop.internal.rules.Admission;
+import dev.backstop.internal.rules.Blame;
+import dev.backstop.internal.rules.Ending;
+import dev.backstop.internal.rules.FailedAttempt;
+import dev.backstop.internal.rules.IdentityRules;
+import dev.backstop.internal.rules.LiveOrder;
+import dev.backstop.internal.rules.MessageRules;
+import dev.backstop.internal.rules.Next;
+import dev.backstop.internal.rules.ParkedOrder;
+import dev.backstop.internal.rules.RedriveSafety;
+import dev.backstop.internal.rules.RetryRules;
+import dev.backstop.internal.rules.Turn;
+import dev.backstop.spi.CallsMade;
+import dev.backstop.spi.Claim;
+import dev.backstop.spi.ConsumerStore;
+import dev.backstop.spi.Digests;
+import dev.backstop.spi.Failure;
+import dev.backstop.spi.Inbound;
+import dev.backstop.spi.Outcome;
+import dev.backstop.spi.Result;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Supplier;
+
+/** One message's turn. Like the runtime's runner, it does what {@link MessageRules} say. */
+abstract class SimulatedTurn {
+  static final RetryPolicy RETRY =
+      RetryPolicy.exponential(Duration.ofMinutes(1), Duration.ofMinutes(4)).maxAttempts(3);
+
+  private static final MessageRules RULES = new MessageRules(Simulation.HASHES);
+  private static final RetryRules RETRIES =
+      new RetryRules(Simulation.HASHES, RETRY, Duration.ofMinutes(12));
+
+  final SimulatedInstance instance;
+  final Simulation world;
+  final Sent sent;
+  CallsMade calls = CallsMade.NONE;
+
+  private Admission admission = Admission.UNDECODED;
+  private boolean behindDeadLetter;
+  private int outagesBefore;
+
+  /** The turn of a message from the broker. */
+  static final class Live extends SimulatedTurn implements LiveOrder.Member {
+    final SimulatedBroker.Lent lent;
+
+    Live(SimulatedInstance instance, SimulatedBroker.Lent lent) {
+      super(instance, lent.sent);
+      this.lent = lent;
+    }
+
+    @Override
+    public Inbound.Live message() {
+      return sent.live();
+    }
+
+    @Override
+    public boolean abandoned() {
+      return instance.stopping || lent.knownLost;
+    }
+
+    @Override
+    boolean isZombie() {
+      return lent.lost;
+    }
+
+    @Override
+    void ended(Ending ending) {
+      instance.ended(this, ending);
+    }
+  }
+
+  /** The turn of a message from the store. */
+  static final class Parked extends SimulatedTurn implements ParkedOrder.Member {
+    final Inbound.Parked message;
+    ParkedOrder<Parked> order;
+
+    Parked(SimulatedInstance instance, Inbound.Parked message) {
+      super(instance, instance.world.broker.sent(message.message().origin()));
+      this.message = message;
+    }
+
+    @Override
+    public Inbound.Parked message() {
+      return message;
+    }
+
+    @Override
+    public boolean abandoned() {
+      return instance.stopping;
+    }
+
+    @Override
+    boolean isZombie() {
+      return !world.guarantees.isLatest(message.lease());
+    }
+
+    @Override
+    void ended(Ending ending) {
+      order.ended(this, ending);
+      instance.next(order);
+    }
+  }
+
+  SimulatedTurn(SimulatedInstance instance, Sent sent) {
+    this.instance = instance;
+    this.world = instance.world;
+    this.sent = sent;
+  }
+
+  public abstract Inbound message();
+
+  public abstract boolean abandoned();
+
+  /** Whether the message is someone else's by now, which this instance cannot know. */
+  abstract boolean isZombie();
+
+  abstract void ended(Ending ending);
+
+  public Admission admission() {
+    return admission;
+  }
+
+  /** The new version has a conflict digest of its own, and reads the new format. */
+  void decode(List<UUID> hashesToLookUp) {
+    if (sent.flaw() == Sent.Flaw.NEW_FORMAT && !instance.newVersion) {
+      admission = new Admission.Undecodable(new IllegalArgumentException("the new format"));
+      return;
+    }
+    long exact = message().payloadDigest();
+    Digests digests = new Digests(instance.newVersion ? ~exact : exact, exact, exact);
+    Claim stated = new Claim(Simulation.HASHES.idempotencyKey(sent.id()), digests);
+    admission = IdentityRules.identify(message(), stated);
+    if (admission instanceof Admission.Ready ready) {
+      IdentityRules.addHashesToLookUp(message(), ready.claim(), hashesToLookUp);
+    }
+  }
+
+  void lookedUp(ConsumerStore.Lookup stored) {
+    if (admission instanceof Admission.Ready ready) {
+      admission = IdentityRules.admit(message(), ready, stored);
+    }
+  }
+
+  void start(boolean behindDeadLetter) {
+    this.behindDeadLetter = behindDeadLetter;
+    carryOut(RULES.start(turn()));
+  }
+
+  void succeeded() {
+    instance.handlersRunning--;
+    commit(() -> RULES.succeeded(turn(), List.of(), false), true);
+  }
+
+  void conflicted() {
+    instance.handlersRunning--;
+    carryOut(RULES.conflicted(calls));
+  }
+
+  /** {@code dependencyAway} says that the failure itself shows an outage. */
+  void failed(FailureKind kind, boolean dependencyAway) {
+    instance.handlersRunning--;
+    blame(kind, dependencyAway);
+  }
+
+  private void blame(FailureKind kind, boolean dependencyAway) {
+    boolean outage = Blame.showsOutage(kind, dependencyAway);
+    Failure failure =
+        new Failure(outage ? FailureKind.TRANSIENT : kind, "cause", "it failed", "", "");
+    FailedAttempt attempt =
+        new FailedAttempt(
+            failure, outage ? Blame.OUTAGE : Blame.of(kind, false), Duration.ofMinutes(1), calls);
+    carryOut(RULES.failed(turn(), attempt, instance.stopping));
+  }
+
+  private void carryOut(Next next) {
+    if (next instanceof Next.Run) {
+      instance.later(this::runBesideOthers);
+    } else if (next instanceof Next.RunAlone) {
+      instance.later(this::runAlone);
+    } else if (next instanceof Next.Classify) {
+      blame(FailureKind.UNDECODABLE, false);
+    } else if (next instanceof Next.Commit commit) {
+      commit(commit::outcome, false);
+    } else if (next instanceof Next.RecordFailure failure) {
+      commit(() -> outcomeOf(failure.attempt()), false);
+    } else if (next instanceof Next.End end) {
+      if (equals(instance.alone)) {
+        instance.alone = null;
+      }
+      ended(end.ending());
+    }
+  }
+
+  private void runBesideOthers() {
+    if (instance.alone == null) {
+      run();
+    } else {
+      instance.later(this::runBesideOthers);
+    }
+  }
+
+  private void runAlone() {
+    if (instance.alone != null || instance.handlersRunning > 0) {
+      instance.later(this::runAlone);
+      return;
+    }
+    instance.alone = this;
+    Runnable giveUp = () -> carryOut(new Next.End(Ending.ABANDONED));
+    instance.call(
+        this::markAlone,
+        marked -> {
+          if (marked) {
+            run();
+          } else {
+            giveUp.run();
+          }
+        },
+        giveUp);
+  }
+
+  private boolean markAlone() {
+    Inbound.Parked parked = (Inbound.Parked) message();
+    world.guarantees.runsAlone(sent, parked.lease());
+    return instance.store.leases().markAlone(parked);
+  }
+
+  private void run() {
+    if (abandoned()) {
+      carryOut(new Next.End(Ending.ABANDONED));
+      return;
+    }
+    outagesBefore = instance.outages;
+    instance.handlersRunning++;
+    if (admission instanceof Admission.Undecoded) {
+      instance.admit(List.of(this), List.of(), heldKeys -> handleIf(RULES.admitted(turn())));
+    } else {
+      handleIf(new Next.Run());
+    }
+  }
+
+  private void handleIf(Next next) {
+    Next checked =
+        next instanceof Next.Run
+            ? RedriveSafety.skipIfObjected(message(), this::objection)
+                .<Next>map(Next.Commit::new)
+                .orElse(next)
+            : next;
+    if (checked instanceof Next.Run) {
+      world.guarantees.handlerStarts(this);
+      new SimulatedHandler(this, (Admission.Ready) admission).start();
+    } else {
+      instance.handlersRunning--;
+      carryOut(checked);
+    }
+  }
+
+  private Optional<String> objection() {
+    return Optional.of("no").filter(unused -> sent.flaw() == Sent.Flaw.BUG_WITH_OBJECTION);
+  }
+
+  private Outcome outcomeOf(FailedAttempt attempt) {
+    boolean storeWasDown = instance.outages > outagesBefore;
+    String objection = admission instanceof Admission.Identified ? objection().orElse(null) : null;
+    Outcome.Failed outcome =
+        RETRIES.outcome(turn(), attempt, storeWasDown, objection, world.random);
+    world.guarantees.decided(outcome);
+    return outcome instanceof Outcome.Retry retry
+        ? retry.withDelay(Duration.ofMinutes((retry.after().toMillis() + 59_999) / 60_000))
+        : outcome;
+  }
+
+  /** Decides the outcome again before each try, as the runtime does. */
+  private void commit(Supplier<Outcome> decide, boolean withHandlersWrites) {
+    instance.insist(
+        () -> {
+          Outcome outcome = decide.get();
+          Result result = instance.commit(outcome);
+          if (result == Result.RECORDED) {
+            world.guarantees.recorded(this, outcome, withHandlersWrites);
+          }
+          return RULES.committed(outcome, result, calls);
+        },
+        this::carryOut);
+  }
+
+  private Turn turn() {
+    return new Turn(message(), admission, behindDeadLetter);
+  }
+}
