@@ -80,8 +80,8 @@ public final class ConsumerBuilder<T> {
 
   /**
    * What makes two messages the same. The default, the message's origin, catches redeliveries but
-   * not a producer that sends twice. A null or blank key makes a dead letter. Not called for
-   * tombstones.
+   * not a producer that sends twice. A null or blank key makes a dead letter. A tombstone is
+   * identified by its origin unless this gives a key without reading the payload.
    */
   public ConsumerBuilder<T> idempotencyKey(Function<Message<T>, @Nullable String> idempotencyKey) {
     this.idempotencyKey = idempotencyKey;

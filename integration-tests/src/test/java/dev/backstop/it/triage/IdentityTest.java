@@ -4,6 +4,7 @@ import static dev.backstop.it.triage.Incident.ALL;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.backstop.ConsumerBuilder;
 import dev.backstop.Decoder;
 import dev.backstop.Dependency;
@@ -333,6 +334,43 @@ class IdentityTest {
   }
 
   @Test
+  void debeziumsResentChangesLeaveTheRowThatItLastCreated() {
+    use(Broker.KAFKA);
+    ConsumerBuilder<JsonNode> builder =
+        rig.consumer(Decoder.json(JsonNode.class), (message, ctx) -> {});
+    builder
+        .idempotencyKey(
+            message ->
+                String.join(
+                    "/",
+                    message.origin().source(),
+                    message.key().orElseThrow(),
+                    message.payload().required("op").asText(),
+                    message.payload().requiredAt("/source/lsn").asText()))
+        .conflictDigest(message -> "") // a resent event has a new ts_ms
+        .handler(
+            (message, ctx) -> {
+              if (!message.isTombstone()) {
+                apply(message.payload(), ctx);
+              }
+            });
+    rig.start(builder);
+    String event = "{\"op\":\"%s\",\"source\":{\"lsn\":%d},\"ts_ms\":%d}";
+    for (int sends = 0; sends < 2; sends++) {
+      Channel.send(
+          List.of(
+              change(event.formatted("d", 7, sends), ""),
+              change(null, ""),
+              change(event.formatted("c", 8, sends), "")));
+    }
+    rig.awaitIdle();
+
+    assertThat(rig.ledger()).containsExactly("a-row");
+    assertThat(rig.counted("duplicate")).isEqualTo(2);
+    assertThat(rig.deadLetters()).isEmpty();
+  }
+
+  @Test
   void tombstonesWhoseKeyIsMadeFromTheirEmptyBytesAreNotTakenForEachOther() {
     use(Broker.KAFKA);
     rig.start(
@@ -408,6 +446,14 @@ class IdentityTest {
     return record;
   }
 
+  private static void apply(JsonNode event, HandlerContext ctx) {
+    if (event.required("op").asText().equals("d")) {
+      ctx.writeOnCommit("delete from ledger");
+    } else {
+      ctx.writeOnCommit(Rig.BOOK, "a-row");
+    }
+  }
+
   private void makeDue() {
     rig.execute(
         "update backstop.message set due_at = now(); update backstop.key set due_at = now() where due_at is not null");
@@ -417,6 +463,9 @@ class IdentityTest {
   private void prune() {
     rig.execute(
         "insert into backstop.inbox (hash, digest, retained_from, consumer_id, outcome) values (gen_random_uuid(), 42, now() - interval '1 year', 1, 'done')");
-    try (var unused = rig.start(payments())) { Rig.await( () -> assertThat(rig.query("select 1 from backstop.inbox where digest = 42")).isEmpty()); }
+    try (var unused = rig.start(payments())) {
+      Rig.await(
+          () -> assertThat(rig.query("select 1 from backstop.inbox where digest = 42")).isEmpty());
+    }
   }
 }
