@@ -30,10 +30,11 @@ import org.junit.jupiter.api.Test;
 class SchemaRegistryTest {
   private static final String SCHEMA =
       "{\"type\":\"record\",\"name\":\"Note\",\"fields\":[{\"name\":\"text\",\"type\":\"string\"}]}";
+  private static final List<Outage> OUTAGES = List.of(Outage.values());
   private static final int SOUND_ID = 100;
   private static final int UNKNOWN_ID = 101;
 
-  /** How the registry answers during its outage; the ordinal is the id of the schema asked for. */
+  /** How the registry answers during its outage. Each way has a schema id of its own. */
   private enum Outage {
     PROXY_PAGE(503, "<html>Service Unavailable</html>"),
     EMPTY(502, ""),
@@ -75,9 +76,9 @@ class SchemaRegistryTest {
   void messagesWaitForARegistryThatFailsAndBadRecordsDoNot() {
     List<String> waiting = new ArrayList<>();
     List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
-    for (Outage outage : Outage.values()) {
+    for (Outage outage : OUTAGES) {
       // The second needs only a schema that can be had, and must still keep its place.
-      records.add(record(outage + "-1", outage.ordinal(), 0));
+      records.add(record(outage + "-1", OUTAGES.indexOf(outage), 0));
       records.add(record(outage + "-2", SOUND_ID, 0));
       waiting.addAll(List.of(outage + "-1", outage + "-2"));
     }
@@ -156,8 +157,8 @@ class SchemaRegistryTest {
         send(exchange, 404, "{\"error_code\":404,\"name\":\"ArtifactNotFoundException\"}", 0);
       } else if (id == SOUND_ID || recovered) {
         send(exchange, 200, path.contains("references") ? "[]" : SCHEMA, 0);
-      } else if (id != Outage.HANG_UP.ordinal()) {
-        Outage outage = Outage.values()[id];
+      } else if (OUTAGES.get(id) != Outage.HANG_UP) {
+        Outage outage = OUTAGES.get(id);
         send(exchange, outage.status, outage.body, outage == Outage.CUT_SHORT ? 100 : 0);
       }
     }
