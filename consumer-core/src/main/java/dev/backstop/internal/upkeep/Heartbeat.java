@@ -41,7 +41,7 @@ public final class Heartbeat implements Loops.Periodic {
 
   @Override
   public Duration runOnce() {
-    boolean due = ++ticks % TICKS_PER_BEAT == 0 || (ticks > 1 && !storeHealth.isUp());
+    boolean due = ++ticks % TICKS_PER_BEAT == 0 || !storeHealth.isUp();
     if (due) {
       storeHealth.attempt(this::beat);
       // Also after a beat that found the store busy: a stopped process may be what it waited for.

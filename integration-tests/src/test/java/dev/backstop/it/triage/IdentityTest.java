@@ -402,6 +402,53 @@ class IdentityTest {
     assertThat(rig.deadLetters()).isEmpty();
   }
 
+  @Test
+  void anEnvelopeThatWasComparedByAllItsBytesIsStillADuplicate() {
+    use(Broker.SQS_STANDARD);
+    String envelope =
+"""
+{"Type":"Notification","MessageId":"first-publish","Message":"a-p1:10"}""";
+    // Hiding the envelope from the runtime stores the row that Backstop 0.1.0 did.
+    Decoder<String> opaque = SnsDecoder.unwrap(Decoder.text())::decode;
+    rig.send(envelope);
+    try (var unused =
+        rig.start(rig.consumer(opaque, Rig.BOOKING).idempotencyKey(IdentityTest::paymentId))) {
+      rig.awaitIdle();
+    }
+    rig.send(envelope);
+    rig.start(
+        rig.consumer(SnsDecoder.unwrap(Decoder.text()), Rig.BOOKING)
+            .idempotencyKey(IdentityTest::paymentId));
+    rig.awaitIdle();
+
+    assertThat(rig.ledger()).containsExactly("a-p1:10");
+    assertThat(rig.deadLetters()).isEmpty();
+  }
+
+  @Test
+  void aReservationGoesOnceTheInboxHasItsPayload() {
+    use(Broker.SQS_STANDARD);
+    incident.fault =
+        (message, ctx) -> {
+          charge(message, ctx, false);
+          if (message.payload().startsWith("b")) {
+            throw new TransientException("later");
+          }
+        };
+    try (var unused = rig.start(payments().retry(NO_EARLY_RETRY))) {
+      rig.send("a-p1:10", "b-p2:10");
+      rig.awaitAcknowledged();
+    }
+    rig.execute("update backstop.reservation set check_at = now()");
+
+    prune();
+
+    assertThat(
+            rig.query(
+                "select encode(payload, 'escape') from backstop.reservation left join backstop.message using (origin_hash)"))
+        .containsExactly("b-p2:10");
+  }
+
   private void use(Broker broker) {
     incident = new Incident(broker);
     incident.fault = Incident.NO_FAULT;
