@@ -10,7 +10,7 @@
 #     case $link in /*) self=$link ;; *) self=$(dirname "$self")/$link ;; esac
 #   done
 #   . "$(dirname "$self")/lib.sh"
-#   backstop_run redrive-cli dev.backstop.cli.RedriveCli "$@"
+#   backstop_run redrive-cli dev.backstop.cli.Main "$@"
 #
 # It then has, with the working directory unchanged:
 #

@@ -13,8 +13,7 @@ import picocli.CommandLine.Command;
 final class CompletionCommand extends TriageCommand {
   @Override
   int run() throws IOException {
-    String script =
-        AutoComplete.bash(RedriveCli.NAME, RedriveCli.commandLine(host(), Commands.ALL.keySet()));
+    String script = AutoComplete.bash(Main.NAME, Main.commandLine(host(), Commands.ALL.keySet()));
     if (shared().json()) {
       json(new JsonObject().put("script", script));
     } else {

@@ -94,7 +94,7 @@ final class ErrorReport {
     boolean check = line.getCommand() instanceof CheckCommand;
     PrintStream err = new PrintStream(host.err(), true, UTF_8);
     err.print(
-        (check ? "UNKNOWN" : RedriveCli.NAME)
+        (check ? "UNKNOWN" : Main.NAME)
             + ": "
             + Text.cut(Text.printable(message), MAX_LINE)
             + "\n");

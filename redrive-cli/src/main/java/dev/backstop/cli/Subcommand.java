@@ -19,7 +19,7 @@ abstract class Subcommand implements Callable<Integer> {
     return root().shared;
   }
 
-  private RedriveCli root() {
-    return (RedriveCli) requireNonNull(spec).root().userObject();
+  private Main root() {
+    return (Main) requireNonNull(spec).root().userObject();
   }
 }

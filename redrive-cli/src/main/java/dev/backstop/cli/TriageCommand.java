@@ -88,7 +88,7 @@ abstract class TriageCommand extends Subcommand {
 
   /** A command line to suggest, aimed at the same database. */
   final String command(String... words) {
-    return Stream.of(Stream.of(RedriveCli.NAME), Stream.of(words), shared().words().stream())
+    return Stream.of(Stream.of(Main.NAME), Stream.of(words), shared().words().stream())
         .flatMap(Function.identity())
         .filter(word -> !word.isEmpty())
         .collect(Collectors.joining(" "));

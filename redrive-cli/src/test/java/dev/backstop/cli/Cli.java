@@ -34,7 +34,7 @@ record Cli(Map<String, String> environment, boolean terminal, byte[] input) {
             "-XX:TieredStopAtLevel=1",
             "-cp",
             System.getProperty("java.class.path"),
-            RedriveCli.class.getName());
+            Main.class.getName());
     builder.command().addAll(List.of(args));
     builder.environment().clear();
     builder
@@ -69,7 +69,7 @@ record Cli(Map<String, String> environment, boolean terminal, byte[] input) {
     var out = new ByteArrayOutputStream();
     var err = new ByteArrayOutputStream();
     int code =
-        RedriveCli.run(
+        Main.run(
             new ProcessEnvironment(
                 new ByteArrayInputStream(input), out, err, environment, terminal),
             args);

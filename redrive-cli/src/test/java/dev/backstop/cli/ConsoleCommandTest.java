@@ -80,7 +80,7 @@ class ConsoleCommandTest {
   }
 
   private int run(Map<String, String> environment, String... args) {
-    return RedriveCli.run(
+    return Main.run(
         new ProcessEnvironment(InputStream.nullInputStream(), out, err, environment, false), args);
   }
 }

@@ -328,7 +328,7 @@ class ReadingTest {
   void aClosedPipeEndsQuietlyAndAFullDiskDoesNot() {
     var err = new ByteArrayOutputStream();
     assertThat(
-            RedriveCli.run(
+            Main.run(
                 new ProcessEnvironment(
                     InputStream.nullInputStream(),
                     failing("Broken pipe"),
@@ -340,7 +340,7 @@ class ReadingTest {
         .isEqualTo(ExitCode.OUTPUT_CLOSED);
     assertThat(err.size()).isZero();
     assertThat(
-            RedriveCli.run(
+            Main.run(
                 new ProcessEnvironment(
                     InputStream.nullInputStream(),
                     failing("No space left on device"),

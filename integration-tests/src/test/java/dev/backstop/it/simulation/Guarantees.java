@@ -252,6 +252,7 @@ final class Guarantees {
                     && (!asDeadLetter || everDead.contains(row.origin())));
   }
 
+  @SuppressWarnings("AnnotateFormatMethod") // the annotation would be a dependency
   private static void require(boolean holds, String otherwise, Object... values) {
     if (!holds) {
       throw new Violation(String.format(otherwise, values));

@@ -49,7 +49,7 @@ class StartupTest {
     instances.shutdown();
 
     try (Rig rig = new Rig(Broker.SQS_STANDARD, url)) {
-      assertThat(rig.query("select version from \"order\".migration")).containsExactly("1");
+      assertThat(rig.query("select version from \"order\".migration")).containsExactly("1", "2");
     }
   }
 

@@ -19,7 +19,7 @@ import picocli.CommandLine.ScopeType;
 
 /** The entry point of {@code redrive-cli}. */
 @Command(
-    name = RedriveCli.NAME,
+    name = Main.NAME,
     header = "Looks at Backstop's dead letters, and replays those that are safe.",
     footer = {
       "  export BACKSTOP_DB_URL=postgres://oncall@db.example.com/shop",
@@ -32,7 +32,7 @@ import picocli.CommandLine.ScopeType;
       "  0 done   1 a redrive stopped or had failures   2 bad input   3 not found",
       "  4 refused or not confirmed   5 database or broker unavailable   70 a bug"
     })
-public final class RedriveCli {
+public final class Main {
   static final String NAME = "redrive-cli";
 
   final ProcessEnvironment host;
@@ -53,7 +53,7 @@ public final class RedriveCli {
       description = "Show the version.")
   boolean version;
 
-  private RedriveCli(ProcessEnvironment host) {
+  private Main(ProcessEnvironment host) {
     this.host = host;
     this.shared = new SharedOptions(host);
   }
@@ -90,7 +90,7 @@ public final class RedriveCli {
   }
 
   static CommandLine commandLine(ProcessEnvironment host, Set<String> commands) {
-    CommandLine line = new CommandLine(new RedriveCli(host));
+    CommandLine line = new CommandLine(new Main(host));
     commands.forEach(name -> line.addSubcommand(name, requireNonNull(Commands.ALL.get(name))));
     OptionValues.register(line);
     styleHelp(line);
@@ -113,7 +113,7 @@ public final class RedriveCli {
         .optionListHeading("%nOptions:%n")
         .commandListHeading("%nCommands:%n")
         .footerHeading("%nExamples:%n");
-    line.getSubcommands().values().forEach(RedriveCli::styleHelp);
+    line.getSubcommands().values().forEach(Main::styleHelp);
   }
 
   /** From the library's jar, since this class may run from a directory, which has no manifest. */
