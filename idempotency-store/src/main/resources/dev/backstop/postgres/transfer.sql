@@ -71,4 +71,4 @@ values (
 on conflict do nothing
 
 -- name: transfer.imported_ids
-select id, key_hash, consumer_id from {schema}.message where origin_hash = any (:origins::uuid[])
+select id, key_hash, consumer_id, origin_hash from {schema}.message where origin_hash = any (:origins::uuid[])

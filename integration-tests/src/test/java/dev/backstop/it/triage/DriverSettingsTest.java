@@ -51,7 +51,8 @@ class DriverSettingsTest {
       assertThat(details.history()).hasSize(3);
       assertThat(details.steps()).hasSize(1);
       assertThat(incident.triage.causes(narrow)).hasSize(1);
-      assertThat(incident.triage.trend(narrow, Duration.ofHours(1), 1).counts()).containsExactly(1L);
+      assertThat(incident.triage.trend(narrow, Duration.ofHours(1), 1).counts())
+          .containsExactly(1L);
       assertThat(incident.triage.status()).hasSize(1);
       assertThat(incident.triage.setAside(null, 0, 1).items()).isEmpty();
 

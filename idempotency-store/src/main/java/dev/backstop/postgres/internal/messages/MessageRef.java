@@ -2,6 +2,7 @@ package dev.backstop.postgres.internal.messages;
 
 import dev.backstop.postgres.internal.database.SqlCall;
 import dev.backstop.postgres.internal.database.Transaction;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.UUID;
@@ -9,12 +10,12 @@ import java.util.UUID;
 /** A stored message that is about to be changed, and the key row that guards it. */
 public record MessageRef(long id, UUID keyHash, int consumerId) {
   public static List<MessageRef> from(SqlCall query) throws SQLException {
-    return query.list(
-        row ->
-            new MessageRef(
-                row.getLong("id"),
-                row.getObject("key_hash", UUID.class),
-                row.getInt("consumer_id")));
+    return query.list(MessageRef::of);
+  }
+
+  public static MessageRef of(ResultSet row) throws SQLException {
+    return new MessageRef(
+        row.getLong("id"), row.getObject("key_hash", UUID.class), row.getInt("consumer_id"));
   }
 
   public static List<Long> ids(List<MessageRef> messages) {

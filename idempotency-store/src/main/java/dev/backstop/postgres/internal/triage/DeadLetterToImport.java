@@ -27,7 +27,8 @@ record DeadLetterToImport(
     Instant failedAt,
     ExportLine.Evidence evidence,
     List<ExportLine.Step> steps,
-    List<ExportLine.Attempt> history) {
+    List<ExportLine.Attempt> history,
+    boolean lacksChecksum) {
 
   private static final int MAX_NAME = 2000;
   private static final int MAX_REASON = 4000;
@@ -70,7 +71,8 @@ record DeadLetterToImport(
             0,
             0),
         List.of(),
-        List.of());
+        List.of(),
+        false);
   }
 
   /**
@@ -102,10 +104,18 @@ record DeadLetterToImport(
         && steps.stream().noneMatch(step -> step.state().equals("intent"))) {
       throw new IllegalArgumentException("it is in doubt, but the step in doubt is missing");
     }
+    if (line.checksum() != null && !line.checksum().equals(ExportChecksum.of(line))) {
+      throw new IllegalArgumentException(
+          "its message, steps or evidence was changed after the export; import it as it was, then use 'edit', 'resolve', 'approve' or 'mark-fixed'");
+    }
+    byte[] edit = ExportLine.bytes(line.editedPayload(), line.editedPayloadBase64());
+    if (edit != null && edit.length > DeadLetterChanges.MAX_EDIT_BYTES) {
+      throw new IllegalArgumentException("its edited payload is larger than 16 MiB");
+    }
     return new DeadLetterToImport(
         consumer,
         message,
-        ExportLine.bytes(line.editedPayload(), line.editedPayloadBase64()),
+        edit,
         hashes.key(message, consumer.ordering()),
         failure(
             hashes,
@@ -117,7 +127,8 @@ record DeadLetterToImport(
         time(line.failedAt(), "failedAt"),
         evidence,
         steps,
-        every(line.history(), "history").stream().map(DeadLetterToImport::checked).toList());
+        every(line.history(), "history").stream().map(DeadLetterToImport::checked).toList(),
+        line.checksum() == null);
   }
 
   /** Keeps what was open, which this consumer's settings might not find, and adds the import. */

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param id for readers only, as are {@code cause} and {@code verdict}
  * @param risks those that are open
  * @param sequenceNumber as text, since many JSON tools would round it
+ * @param checksum see {@link ExportChecksum}; the first release wrote none
  */
 @SuppressWarnings("ArrayRecordComponent") // copying every payload would cost more than it protects
 record ExportLine(
@@ -51,7 +52,8 @@ record ExportLine(
     Evidence evidence,
     List<Step> steps,
     List<Attempt> history,
-    @Nullable String stackTrace) {
+    @Nullable String stackTrace,
+    @Nullable String checksum) {
 
   static final int FORMAT = 1;
   private static final int MAX_TEXT_BYTES = 1 << 20;
@@ -103,6 +105,36 @@ record ExportLine(
     Attempt withReason(@Nullable String other) {
       return new Attempt(attempt, failedAt, kind, requireNonNull(other), instance);
     }
+  }
+
+  ExportLine withChecksum() {
+    return new ExportLine(
+        format,
+        id,
+        consumer,
+        origin,
+        key,
+        keyBase64,
+        payload,
+        payloadBase64,
+        editedPayload,
+        editedPayloadBase64,
+        headers,
+        timestamp,
+        sequenceNumber,
+        kind,
+        cause,
+        verdict,
+        risks,
+        summary,
+        reason,
+        attempts,
+        failedAt,
+        evidence,
+        steps,
+        history,
+        stackTrace,
+        ExportChecksum.of(this));
   }
 
   RawMessage message() {

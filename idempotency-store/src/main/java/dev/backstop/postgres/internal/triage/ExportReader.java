@@ -77,6 +77,9 @@ final class ExportReader {
   }
 
   private static String describe(IOException e) {
+    if (String.valueOf(e.getMessage()).startsWith("Invalid UTF-8")) {
+      return "it has text in another encoding; convert the file to UTF-8";
+    }
     if (e instanceof JsonMappingException mapping
         && !(e.getCause() instanceof JsonProcessingException)) {
       return mapping.getPath().isEmpty()

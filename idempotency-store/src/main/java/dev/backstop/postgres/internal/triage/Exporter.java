@@ -75,45 +75,49 @@ final class Exporter {
     String payloadText = ExportLine.readable(payload);
     String editedText = ExportLine.readable(edited);
     return new ExportLine(
-        ExportLine.FORMAT,
-        row.getLong("id"),
-        row.getString("consumer"),
-        row.getString("origin"),
-        keyText,
-        keyText == null ? key : null,
-        payloadText,
-        payloadText == null ? payload : null,
-        editedText,
-        editedText == null ? edited : null,
-        codec.decodeHeaders(row.getBytes("headers")).stream().map(ExportLine.Field::of).toList(),
-        row.getLong("timestamp"),
-        row.getString("sequence_number"),
-        row.getString("kind"),
-        row.getString("cause"),
-        row.getString("verdict"),
-        Columns.texts(row, "open_risks"),
-        Columns.text(row, "summary"),
-        Columns.decodedText(row, "reason", codec),
-        row.getInt("attempts"),
-        Columns.instant(row, "failed_at"),
-        new ExportLine.Evidence(
-            row.getObject("origin_hash", UUID.class),
-            row.getObject("inbox_hash", UUID.class),
-            row.getString("digest"),
-            Columns.instant(row, "stored_at"),
-            row.getBoolean("needs_fix"),
-            row.getBoolean("overtaken"),
-            Columns.texts(row, "risks"),
-            Columns.texts(row, "accepted_risks"),
-            codec.decodeText(row.getString("objection")),
-            row.getInt("strikes"),
-            row.getInt("redrives"),
-            row.getInt("redrives_before")),
-        ExportJson.list(row.getString("steps"), ExportLine.Step.class).stream()
-            .map(step -> decoded(step, codec))
-            .toList(),
-        DeadLetterReader.history(row, codec),
-        codec.decodeText(row.getString("stack_trace")));
+            ExportLine.FORMAT,
+            row.getLong("id"),
+            row.getString("consumer"),
+            row.getString("origin"),
+            keyText,
+            keyText == null ? key : null,
+            payloadText,
+            payloadText == null ? payload : null,
+            editedText,
+            editedText == null ? edited : null,
+            codec.decodeHeaders(row.getBytes("headers")).stream()
+                .map(ExportLine.Field::of)
+                .toList(),
+            row.getLong("timestamp"),
+            row.getString("sequence_number"),
+            row.getString("kind"),
+            row.getString("cause"),
+            row.getString("verdict"),
+            Columns.texts(row, "open_risks"),
+            Columns.text(row, "summary"),
+            Columns.decodedText(row, "reason", codec),
+            row.getInt("attempts"),
+            Columns.instant(row, "failed_at"),
+            new ExportLine.Evidence(
+                row.getObject("origin_hash", UUID.class),
+                row.getObject("inbox_hash", UUID.class),
+                row.getString("digest"),
+                Columns.instant(row, "stored_at"),
+                row.getBoolean("needs_fix"),
+                row.getBoolean("overtaken"),
+                Columns.texts(row, "risks"),
+                Columns.texts(row, "accepted_risks"),
+                codec.decodeText(row.getString("objection")),
+                row.getInt("strikes"),
+                row.getInt("redrives"),
+                row.getInt("redrives_before")),
+            ExportJson.list(row.getString("steps"), ExportLine.Step.class).stream()
+                .map(step -> decoded(step, codec))
+                .toList(),
+            DeadLetterReader.history(row, codec),
+            codec.decodeText(row.getString("stack_trace")),
+            null)
+        .withChecksum();
   }
 
   /** JSON lets DEL and the C1 controls stand, and a terminal would obey them. */

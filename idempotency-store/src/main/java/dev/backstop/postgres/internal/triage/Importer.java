@@ -1,15 +1,12 @@
 package dev.backstop.postgres.internal.triage;
 
-import dev.backstop.postgres.internal.audit.AuditedChange;
 import dev.backstop.postgres.internal.database.ColumnCodec;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.postgres.internal.messages.KeyRows;
-import dev.backstop.postgres.internal.messages.MessageRef;
 import dev.backstop.spi.DeadLetterSource;
 import dev.backstop.spi.Hashes;
 import dev.backstop.spi.RawMessage;
 import dev.backstop.spi.StoredText;
-import dev.backstop.triage.Action;
 import dev.backstop.triage.Imported;
 import dev.backstop.triage.TriageException;
 import java.io.IOException;
@@ -33,13 +30,12 @@ final class Importer {
   private static final int BATCH_BYTES = 4 << 20;
 
   private final TriageTransactions transactions;
-  private final AuditedChange audit;
+  private final ImportAudit audit;
   private final boolean restoresDiscarded;
   private long stored;
   private long duplicates;
 
-  private Importer(
-      TriageTransactions transactions, AuditedChange audit, boolean restoresDiscarded) {
+  private Importer(TriageTransactions transactions, ImportAudit audit, boolean restoresDiscarded) {
     this.transactions = transactions;
     this.audit = audit;
     this.restoresDiscarded = restoresDiscarded;
@@ -49,11 +45,7 @@ final class Importer {
   static Imported fromFile(
       TriageTransactions transactions, String operator, InputStream in, String reason)
       throws IOException {
-    Importer importer =
-        new Importer(
-            transactions,
-            new AuditedChange(operator, Action.IMPORT, "from=file", TriageErrors.reason(reason)),
-            true);
+    Importer importer = new Importer(transactions, new ImportAudit(operator, "file", reason), true);
     List<KnownConsumer> consumers = transactions.run(KnownConsumer::all);
     ExportReader lines = new ExportReader(in);
     List<DeadLetterToImport> batch = new ArrayList<>();
@@ -80,11 +72,7 @@ final class Importer {
       String name,
       String reason) {
     Importer importer =
-        new Importer(
-            transactions,
-            new AuditedChange(
-                operator, Action.IMPORT, "from=" + source.name(), TriageErrors.reason(reason)),
-            false);
+        new Importer(transactions, new ImportAudit(operator, source.name(), reason), false);
     KnownConsumer consumer = transactions.run(tx -> KnownConsumer.named(tx, name));
     source.drain(
         name,
@@ -164,9 +152,7 @@ final class Importer {
       for (DeadLetterToImport letter : winners) {
         insertSteps(tx, letter);
       }
-      audit.record(
-          tx,
-          MessageRef.from(tx.sql("transfer.imported_ids").bindUuids("origins", origins(winners))));
+      audit.record(tx, winners);
     }
     keys.refresh();
     return winners.size();
