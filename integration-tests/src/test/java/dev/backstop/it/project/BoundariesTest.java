@@ -6,6 +6,7 @@ import static com.tngtech.archunit.core.domain.JavaModifier.PROTECTED;
 import static com.tngtech.archunit.core.domain.JavaModifier.PUBLIC;
 import static com.tngtech.archunit.core.domain.JavaModifier.SYNTHETIC;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.ArchConfiguration;
@@ -90,6 +91,18 @@ class BoundariesTest {
                 .map(Dependency::getDescription)
                 .toList())
         .isEmpty();
+  }
+
+  @Test
+  void theStoresInternalPackagesFormNoCycle() {
+    slices()
+        .matching("dev.backstop.postgres.(**)")
+        .that(
+            DescribedPredicate.describe(
+                "are internal", slice -> slice.getNamePart(1).startsWith("internal")))
+        .should()
+        .beFreeOfCycles()
+        .check(classes);
   }
 
   @Test

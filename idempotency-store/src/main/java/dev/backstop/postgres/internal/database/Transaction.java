@@ -5,13 +5,9 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** An open transaction. Its settings travel with the next statement, which saves a round trip. */
 public final class Transaction {
-  private static final Map<List<Planning>, String> PLANNER_CHANGES = new ConcurrentHashMap<>();
-
   private final Database database;
   private final Connection connection;
   private final List<String> unsent;
@@ -79,9 +75,7 @@ public final class Transaction {
 
   private void changePlanner(Planning wanted) {
     if (wanted != planning) {
-      unsent.add(
-          PLANNER_CHANGES.computeIfAbsent(
-              List.of(planning, wanted), change -> change.get(1).replacing(change.get(0))));
+      unsent.add(database.statement(wanted.statement).text());
       planning = wanted;
     }
   }
