@@ -95,6 +95,19 @@ class BlameTest {
   }
 
   @Test
+  void failedMessagesAreStoredWhenTheDriverSendsTextUntyped() {
+    try (WriteRig rig = new WriteRig(FAIL)) {
+      rig.store(PostgresStore.builder().url(rig.storeUrl() + "&stringtype=unspecified"));
+      rig.start(
+          (message, ctx) -> ctx.writeOnCommit("select fail('XX000')"),
+          consumer -> consumer.retry(WriteRig.attempts(2)));
+      rig.deliver("a");
+
+      assertThat(rig.deadLetters("kind, attempts")).containsExactly("unexpected 2");
+    }
+  }
+
+  @Test
   void anErrorInBackstopsOwnStatementIsNamedAsSuch() {
     try (WriteRig rig = new WriteRig(FAIL)) {
       rig.start((message, ctx) -> {});

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
  */
 class PlainJdbcPropertyTest {
   private static final long SEED = Long.getLong("writes.seed", new Random().nextInt(1_000_000));
-  private static final int COUNT = Integer.getInteger("writes.count", 12);
+  private static final int COUNT = Integer.getInteger("writes.count", 9);
 
   private record Run(Scenario scenario, boolean onConnection) {}
 

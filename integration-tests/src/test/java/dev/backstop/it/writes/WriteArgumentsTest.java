@@ -82,9 +82,10 @@ class WriteArgumentsTest {
               rig.query(
                   """
                   select '2026-06-01 12:00Z' = all (array[zoned, date, calendar]),
-                         duration, period, ids::text, amounts::text from t"""))
+                         duration = '-90.5 seconds', period = '10 months 3 days',
+                         ids::text, amounts::text from t"""))
           .containsExactly(
-              "t -00:01:30.5 10 mons 3 days {00000000-0000-0000-0000-000000000001,NULL} {1.50}");
+              "t t t {00000000-0000-0000-0000-000000000001,NULL} {1.50}");
     }
   }
 

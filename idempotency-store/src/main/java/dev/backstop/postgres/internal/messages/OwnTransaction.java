@@ -1,5 +1,7 @@
 package dev.backstop.postgres.internal.messages;
 
+import org.postgresql.PGConnection;
+import org.postgresql.jdbc.AutoSave;
 import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.postgres.internal.database.HandlerConnections.Begun;
 import dev.backstop.postgres.internal.database.Limits;
@@ -173,8 +175,7 @@ public final class OwnTransaction implements HandlerTransaction {
     refuseViolation();
     settings.restoreInServer();
     if (done.fenced() == null) {
-      boolean mayPassOn = andCommit && !settings.spoiled();
-      long ticket = mayPassOn ? scope.database().handlerConnections().lastTicket(passes) : 0;
+      long ticket = andCommit ? ticketToPassOn() : 0;
       Inbox.Then commit = ticket == 0 ? Inbox.Then.COMMIT : Inbox.Then.COMMIT_AND_BEGIN;
       inbox.claimOrRaise(loan.connection, done.claim(), andCommit ? commit : Inbox.Then.NOTHING);
       begunForTicket = ticket;
@@ -187,6 +188,17 @@ public final class OwnTransaction implements HandlerTransaction {
     if (andCommit) {
       loan.connection.commit();
     }
+  }
+
+  /** Zero if the commit is not to begin the next handler's transaction. */
+  private long ticketToPassOn() throws SQLException {
+    long ticket = settings.spoiled() ? 0 : scope.database().handlerConnections().lastTicket(passes);
+    // With autosave, the driver would look for its savepoint in the new transaction.
+    return ticket != 0
+            && loan.connection.isWrapperFor(PGConnection.class)
+            && loan.connection.unwrap(PGConnection.class).getAutosave() == AutoSave.NEVER
+        ? ticket
+        : 0;
   }
 
   private Result settleUnderLease(Outcome.Done done) throws SQLException {
