@@ -23,7 +23,7 @@ order by 1
 -- name: catalog.functions
 -- plan: any
 -- A body in standard SQL is stored parsed. Extensions are trusted to clean up after themselves.
-select lower(p.proname), case p.prosrc when '' then pg_get_functiondef(p.oid) else p.prosrc end
+select lower(p.proname), case p.prosrc when '' then coalesce(pg_get_functiondef(p.oid), '') else p.prosrc end
 from pg_proc p join pg_language l on l.oid = p.prolang
 where p.oid >= 16384 and l.lanname not in ('c', 'internal')
   and not exists (

@@ -44,7 +44,7 @@ public final class PostgresConsumerStore implements ConsumerStore {
   private PostgresConsumerStore(Scope scope) {
     this.scope = scope;
     this.inbox = new Inbox(scope);
-    this.catalogs = new CatalogCache(scope.database());
+    this.catalogs = new CatalogCache();
     this.groups = new GroupCommit(scope, inbox, catalogs);
     this.leases = new PostgresLeases(scope);
     this.journal = new PostgresJournal(scope);

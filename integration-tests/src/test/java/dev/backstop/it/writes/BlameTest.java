@@ -3,6 +3,7 @@ package dev.backstop.it.writes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.backstop.Dependency;
 import dev.backstop.PermanentException;
 import dev.backstop.TransientException;
 import dev.backstop.it.support.Rig;
@@ -12,6 +13,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -68,16 +70,7 @@ class BlameTest {
   @ParameterizedTest
   @ValueSource(strings = {"LATIN1", "SQL_ASCII"})
   void aReasonIsStoredWhateverTheDatabasesEncoding(String encoding) throws SQLException {
-    String url = Servers.createDatabase();
-    String name = url.replaceFirst(".*/(\\w+)\\?.*", "$1");
-    Servers.dropDatabase(url);
-    try (Connection server = DriverManager.getConnection(url.replace(name, "postgres"))) {
-      WriteRig.query(
-          server,
-          "create database %s template template0 encoding '%s' locale 'C'"
-              .formatted(name, encoding));
-    }
-    try (WriteRig rig = new WriteRig(url, FAIL)) {
+    try (WriteRig rig = new WriteRig(databaseIn(encoding), FAIL)) {
       rig.start(
           (message, ctx) -> {
             throw switch (message.payload()) {
@@ -91,6 +84,40 @@ class BlameTest {
 
       assertThat(rig.deadLetters("attempts")).containsExactly("1", "1", "2");
       assertThat(rig.deadLetters("reason, history").get(0)).startsWith("5 \\u20ac short");
+    }
+  }
+
+  @Test
+  void aStepWhoseNameTheDatabaseCannotHoldIsADeadLetterAndNeverRuns() throws SQLException {
+    try (WriteRig rig = new WriteRig(databaseIn("LATIN1"), FAIL)) {
+      Dependency bank = Dependency.builder("bank").build();
+      AtomicBoolean called = new AtomicBoolean();
+      rig.start((message, ctx) -> ctx.runAtMostOnce(bank, "pay €", key -> called.set(true)));
+      rig.deliver("a");
+
+      assertThat(rig.deadLetters("reason")).singleElement().asString().contains("name it in ASCII");
+      assertThat(called).isFalse();
+    }
+  }
+
+  @Test
+  void aDeferredCheckThatIsTooSlowSpendsAnAttempt() {
+    try (WriteRig rig =
+        new WriteRig(
+            """
+            create table t (id text);
+            create function slow() returns trigger language plpgsql as
+              $$ begin if pg_sleep(600) is null then return null; end if; return null; end $$;
+            create constraint trigger slow after insert on t initially deferred
+              for each row execute function slow()""")) {
+      rig.start(
+          (message, ctx) -> {
+            ctx.writeOnCommit("select set_config('statement_timeout', '200ms', true)");
+            ctx.writeOnCommit("insert into t values ('a')");
+          });
+      rig.deliver("a");
+
+      assertThat(rig.deadLetters("kind, attempts")).containsExactly("transient 1");
     }
   }
 
@@ -119,5 +146,18 @@ class BlameTest {
                   .contains("refuses a statement of Backstop's own", "42P01")
                   .doesNotContain("unavailable"));
     }
+  }
+
+  private static String databaseIn(String encoding) throws SQLException {
+    String url = Servers.createDatabase();
+    String name = url.replaceFirst(".*/(\\w+)\\?.*", "$1");
+    Servers.dropDatabase(url);
+    try (Connection server = DriverManager.getConnection(url.replace(name, "postgres"))) {
+      WriteRig.query(
+          server,
+          "create database %s template template0 encoding '%s' locale 'C'"
+              .formatted(name, encoding));
+    }
+    return url;
   }
 }

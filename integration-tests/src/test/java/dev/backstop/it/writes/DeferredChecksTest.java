@@ -79,6 +79,26 @@ class DeferredChecksTest {
     }
   }
 
+  @Test
+  void plainInsertsShareStatementsThoughTheirTableHasADeferredKey() throws Exception {
+    try (WriteRig rig =
+        new WriteRig(
+            """
+            create table parent as select generate_series(0, 99) as id;
+            alter table parent add primary key (id);
+            create table child (id int references parent initially deferred)""")) {
+      rig.start(
+          (message, ctx) ->
+              ctx.writeOnCommit(
+                  "insert into child values (?)", Integer.valueOf(message.payload())));
+      rig.deliverAsOneGroup(WriteRig.numbers(100));
+      assertThat(rig.query("select distinct cmin::text from child")).hasSizeLessThan(25);
+
+      rig.deliverAsOneGroup(WriteRig.numbers(101));
+      assertThat(rig.dead()).containsExactly("100");
+    }
+  }
+
   /** The constraints' names differ, or clash so that SET CONSTRAINTS cannot tell them apart. */
   @ParameterizedTest
   @ValueSource(strings = {"\"It's\"", "late"})

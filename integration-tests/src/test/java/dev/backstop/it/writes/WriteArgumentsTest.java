@@ -3,6 +3,7 @@ package dev.backstop.it.writes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.backstop.postgres.PostgresStore;
 import java.math.BigDecimal;
 import java.sql.Timestamp;
 import java.time.DayOfWeek;
@@ -84,8 +85,7 @@ class WriteArgumentsTest {
                   select '2026-06-01 12:00Z' = all (array[zoned, date, calendar]),
                          duration = '-90.5 seconds', period = '10 months 3 days',
                          ids::text, amounts::text from t"""))
-          .containsExactly(
-              "t t t {00000000-0000-0000-0000-000000000001,NULL} {1.50}");
+          .containsExactly("t t t {00000000-0000-0000-0000-000000000001,NULL} {1.50}");
     }
   }
 
@@ -96,6 +96,7 @@ class WriteArgumentsTest {
             """
             create type day as enum ('MONDAY', 'FRIDAY');
             create table t (day day, name text, doc jsonb)""")) {
+      rig.store(PostgresStore.builder().url(rig.storeUrl() + "&stringtype=varchar"));
       rig.start(
           (message, ctx) -> {
             DayOfWeek day = DayOfWeek.MONDAY;

@@ -1,12 +1,15 @@
 package dev.backstop.postgres.internal.journal;
 
+import dev.backstop.PermanentException;
 import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.database.SqlCall;
+import dev.backstop.postgres.internal.database.SqlErrors;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.spi.Claim;
 import dev.backstop.spi.Journal;
+import dev.backstop.spi.StoreRefusedException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -32,6 +35,19 @@ public final class PostgresJournal implements Journal {
 
   @Override
   public Step intend(Intent intent, UUID originHash, Duration deadline) {
+    try {
+      return insert(intent, originHash, deadline);
+    } catch (StoreRefusedException e) {
+      if (SqlErrors.isUntranslatable(e)) {
+        throw new PermanentException(
+            "the database's encoding cannot hold the name of step '%s'; name it in ASCII"
+                .formatted(intent.step()));
+      }
+      throw e;
+    }
+  }
+
+  private Step insert(Intent intent, UUID originHash, Duration deadline) {
     return run(
         tx ->
             bind(tx.sql("journal.intend"), intent)

@@ -17,8 +17,6 @@ import dev.backstop.spi.StoreRefusedException;
 import dev.backstop.spi.Write;
 import dev.backstop.spi.WriteFailedException;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -115,8 +113,8 @@ public final class GroupCommit {
   }
 
   private void runAndCommit(Transaction tx, GroupWrites writes, boolean alone) throws SQLException {
-    Connection connection = tx.usualPlans().connection();
-    Catalog catalog = catalogs.current(connection);
+    Catalog catalog = catalogs.current(tx.usualPlans());
+    Connection connection = tx.connection();
     requireSharing(writes, catalog);
     long began = System.nanoTime();
     try {
@@ -126,7 +124,7 @@ public final class GroupCommit {
       } else {
         Writes.runAll(connection, statements);
       }
-      connection.commit(); // here, since it runs the last message's deferred checks
+      connection.commit(); // here, since it may run the last message's deferred checks
     } catch (SQLException | RuntimeException e) {
       if (!alone && System.nanoTime() - began > GROUP.total().toNanos() / 2) {
         // Cut for being slow. If the store is away too, the next call finds that out.
@@ -148,11 +146,7 @@ public final class GroupCommit {
   }
 
   private static boolean defaultsToReadCommitted(Transaction tx) throws SQLException {
-    try (PreparedStatement statement =
-            tx.connection().prepareStatement("show default_transaction_isolation");
-        ResultSet row = statement.executeQuery()) {
-      return row.next() && row.getString(1).endsWith("committed");
-    }
+    return tx.sql("server.default_isolation").one(row -> row.getString(1)).endsWith("committed");
   }
 
   private static void requireSharing(GroupWrites writes, Catalog catalog) {

@@ -1,7 +1,5 @@
 package dev.backstop.postgres.internal.messages;
 
-import org.postgresql.PGConnection;
-import org.postgresql.jdbc.AutoSave;
 import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.postgres.internal.database.HandlerConnections.Begun;
 import dev.backstop.postgres.internal.database.Limits;
@@ -22,20 +20,16 @@ import dev.backstop.spi.TransactionOpener;
 import dev.backstop.spi.Write;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.jdbc.AutoSave;
 
 /** A transaction that belongs to one message, opened by the store or by a framework. */
 public final class OwnTransaction implements HandlerTransaction {
-  private static final String STATE =
-      """
-      select current_setting('backstop.began', true) is not distinct from 'on',
-             current_setting('transaction_isolation') in ('read committed', 'read uncommitted')""";
-
   private final Scope scope;
   private final Inbox inbox;
   private final Loan loan;
@@ -103,7 +97,7 @@ public final class OwnTransaction implements HandlerTransaction {
           statement.execute();
         }
       }
-      Catalog catalog = catalogs.recent(loan.connection);
+      Catalog catalog = catalogs.recent(new Transaction(database, loan.connection, List.of()));
       OwnTransaction own =
           new OwnTransaction(
               scope, inbox, catalog, loan, framework, passed == null ? 0 : passed.passes());
@@ -202,17 +196,9 @@ public final class OwnTransaction implements HandlerTransaction {
   }
 
   private Result settleUnderLease(Outcome.Done done) throws SQLException {
-    boolean readCommitted;
-    try (PreparedStatement statement = loan.connection.prepareStatement(STATE);
-        ResultSet row = statement.executeQuery()) {
-      if (!row.next() || !row.getBoolean(1)) {
-        throw ended();
-      }
-      readCommitted = row.getBoolean(2);
-    }
+    Transaction tx = new Transaction(scope.database(), loan.connection, List.of());
     try {
-      Transaction tx = new Transaction(scope.database(), loan.connection, List.of());
-      Transaction locks = readCommitted ? tx : beginFence();
+      Transaction locks = hasOneSnapshot(tx) ? beginFence() : tx;
       Result result = Settlement.settle(scope, inbox, locks, tx, List.of(done)).get(0);
       tx.usualPlans().connection(); // deferred triggers are the user's SQL
       return result;
@@ -222,6 +208,18 @@ public final class OwnTransaction implements HandlerTransaction {
       }
       throw e;
     }
+  }
+
+  /** Also makes sure that this is still the transaction that Backstop began. */
+  private static boolean hasOneSnapshot(Transaction tx) throws SQLException {
+    return tx.sql("server.handler_transaction")
+        .one(
+            row -> {
+              if (!row.getBoolean("began")) {
+                throw ended();
+              }
+              return row.getBoolean("one_snapshot");
+            });
   }
 
   /**

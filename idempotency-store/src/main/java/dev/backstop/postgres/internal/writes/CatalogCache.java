@@ -1,12 +1,8 @@
 package dev.backstop.postgres.internal.writes;
 
-import dev.backstop.postgres.internal.database.Database;
-import dev.backstop.postgres.internal.database.SqlCall;
 import dev.backstop.postgres.internal.database.Transaction;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -14,22 +10,16 @@ import org.jspecify.annotations.Nullable;
 public final class CatalogCache {
   private static final Duration RECENT = Duration.ofSeconds(1);
 
-  private final Database database;
   private volatile @Nullable Catalog last;
   private volatile long checkedAt;
 
-  /** Reads nothing yet. */
-  public CatalogCache(Database database) {
-    this.database = database;
-  }
-
   /** The catalog as this transaction sees it, for the price of one small query. */
-  public Catalog current(Connection connection) throws SQLException {
+  public Catalog current(Transaction tx) throws SQLException {
     long now = System.nanoTime();
-    String version = read(connection, "catalog.version", row -> row.getString(1)).get(0);
+    String version = tx.sql("catalog.version").one(row -> row.getString(1));
     Catalog catalog = last;
     if (catalog == null || !catalog.version.equals(version)) {
-      catalog = new Catalog(version, constraints(connection), code(connection));
+      catalog = new Catalog(version, constraints(tx), code(tx));
       last = catalog;
     }
     checkedAt = now;
@@ -37,11 +27,11 @@ public final class CatalogCache {
   }
 
   /** The catalog of at most a second ago, for transactions too many to look each time. */
-  public Catalog recent(Connection connection) throws SQLException {
+  public Catalog recent(Transaction tx) throws SQLException {
     Catalog catalog = last;
     return catalog != null && System.nanoTime() - checkedAt < RECENT.toNanos()
         ? catalog
-        : current(connection);
+        : current(tx);
   }
 
   /** The catalog as it was last read. */
@@ -54,35 +44,27 @@ public final class CatalogCache {
     last = null;
   }
 
-  private DeferredConstraints constraints(Connection connection) throws SQLException {
+  private static DeferredConstraints constraints(Transaction tx) throws SQLException {
     return DeferredConstraints.of(
-        read(
-            connection,
-            "catalog.deferrable_constraints",
-            row ->
-                new DeferredConstraints.Named(
-                    row.getString(1),
-                    row.getBoolean(2),
-                    row.getBoolean(3),
-                    row.getBoolean(4),
-                    row.getBoolean(5),
-                    row.getBoolean(6))));
+        tx.sql("catalog.deferrable_constraints")
+            .list(
+                row ->
+                    new DeferredConstraints.Named(
+                        row.getString(1),
+                        row.getBoolean(2),
+                        row.getBoolean(3),
+                        row.getBoolean(4),
+                        row.getBoolean(5),
+                        row.getBoolean(6))));
   }
 
-  private UserCode code(Connection connection) throws SQLException {
+  private static UserCode code(Transaction tx) throws SQLException {
     return new UserCode(
-        read(
-            connection,
-            "catalog.functions",
-            row -> new UserCode.Function(row.getString(1), row.getString(2))),
-        read(
-            connection,
-            "catalog.triggers",
-            row -> new UserCode.Trigger(row.getString(1), row.getString(2), row.getBoolean(3))));
-  }
-
-  private <T> List<T> read(Connection connection, String name, SqlCall.RowMapper<T> mapper)
-      throws SQLException {
-    return new Transaction(database, connection, List.of()).sql(name).list(mapper);
+        tx.sql("catalog.functions")
+            .list(row -> new UserCode.Function(row.getString(1), row.getString(2))),
+        tx.sql("catalog.triggers")
+            .list(
+                row ->
+                    new UserCode.Trigger(row.getString(1), row.getString(2), row.getBoolean(3))));
   }
 }

@@ -64,7 +64,8 @@ public final class GroupWrites {
     for (int i = 0; i < messages.size(); i++) {
       all.addAll(messages.get(i));
       if (i == messages.size() - 1) {
-        all.addAll(settings.isEmpty() ? List.of() : end);
+        // No statement timeout applies to a commit, so it is left only what needs it.
+        all.addAll(settings.isEmpty() && catalog.code.deferredTriggersWrite() ? List.of() : end);
       } else if (!between.isEmpty() && !nextOnlyAddsRows(i, connection, plain)) {
         all.addAll(between);
       }

@@ -25,11 +25,15 @@ final class UserCode {
           Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CHARACTER_CLASS);
   private static final Pattern ON_COMMIT =
       Pattern.compile("\\bon\\s+commit\\s+(?:drop|delete)\\b", Pattern.CASE_INSENSITIVE);
+  private static final Pattern MAY_WRITE =
+      Pattern.compile(
+          "\\b(?:insert|update|delete|merge|perform|call|execute)\\b", Pattern.CASE_INSENSITIVE);
 
   private final Set<String> settings = new HashSet<>();
   private final Set<String> lastingSettings = new HashSet<>();
   private final Set<String> needOwnTransaction;
   private final Set<String> spoilSession;
+  private final boolean deferredTriggersWrite;
 
   record Function(String name, String body) {}
 
@@ -56,15 +60,18 @@ final class UserCode {
     // Only a real commit goes on deferring while it runs what was deferred.
     List<Trigger> deferrable = triggers.stream().filter(Trigger::deferrable).toList();
     Set<String> deferring = reaching(deferrable.stream().map(Trigger::table).toList(), reachedFrom);
+    Map<String, String> bodies =
+        functions.stream()
+            .collect(Collectors.toMap(Function::name, Function::body, (a, b) -> a + ";" + b));
+    boolean write = false;
     for (Trigger trigger : deferrable) {
-      boolean nested =
-          functions.stream()
-              .filter(function -> function.name().equals(trigger.function()))
-              .anyMatch(function -> !Collections.disjoint(references(function.body()), deferring));
-      if (nested) {
+      String body = bodies.getOrDefault(trigger.function(), "");
+      write |= MAY_WRITE.matcher(body).find();
+      if (!Collections.disjoint(references(body), deferring)) {
         needingOwn.add(trigger.table());
       }
     }
+    this.deferredTriggersWrite = write;
     this.needOwnTransaction = reaching(needingOwn, reachedFrom);
     this.spoilSession = reaching(spoiling, reachedFrom);
   }
@@ -86,6 +93,11 @@ final class UserCode {
   /** Those of them that are {@link SettingChanges#lasting}. */
   Set<String> lastingSettings() {
     return lastingSettings;
+  }
+
+  /** If none does, running them before the commit is the same as running them in it. */
+  boolean deferredTriggersWrite() {
+    return deferredTriggersWrite;
   }
 
   /** Whether only the end of a transaction keeps this statement's traces from the next message. */
