@@ -1,5 +1,6 @@
 package dev.backstop.internal.commit;
 
+import dev.backstop.BackstopException;
 import dev.backstop.internal.common.Loops;
 import dev.backstop.internal.common.Meters;
 import dev.backstop.internal.common.NanoClock;
@@ -8,14 +9,17 @@ import dev.backstop.spi.ConsumerStore;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.Result;
 import dev.backstop.spi.StoreBusyException;
+import dev.backstop.spi.StoreRefusedException;
 import dev.backstop.spi.StoreUnavailableException;
 import dev.backstop.spi.WriteFailedException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.DelayQueue;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Commits outcomes in groups. A group that fails is halved on other threads until the one to blame
@@ -24,6 +28,8 @@ import java.util.concurrent.TimeUnit;
 public final class Committer {
   private static final int SPLITTERS = 3;
   private static final int MAX_OUTAGES = 2;
+  // Long enough for someone to give back a right that was taken by mistake.
+  private static final Duration LONGEST_REFUSAL = Duration.ofMinutes(5);
   private static final Duration BLOCKED_DELAY = Duration.ofMillis(200);
 
   private final ConsumerStore store;
@@ -113,13 +119,23 @@ public final class Committer {
       pending.refused(failure);
       return;
     }
-    if (failure instanceof WriteFailedException) {
-      // Backstop's own write, such as a dead letter's copy: no message is to blame.
-      storeHealth.down(
-          new StoreUnavailableException("PostgreSQL refuses to record an outcome", failure));
+    Long refusedAt = null;
+    // Backstop's own statement, or its own write: no message is to blame, and nothing is stored.
+    if (failure instanceof StoreRefusedException || failure instanceof WriteFailedException) {
+      refusedAt = Objects.requireNonNullElseGet(part.refusedAt, clock::now);
+      if (clock.since(refusedAt).compareTo(LONGEST_REFUSAL) >= 0) {
+        throw new BackstopException(
+            "The consumer stopped, since for %d minutes it could not record what became of a message. %s. Nothing is lost; mend that and start it again."
+                .formatted(
+                    LONGEST_REFUSAL.toMinutes(),
+                    failure instanceof StoreRefusedException
+                        ? failure.getMessage()
+                        : "PostgreSQL refuses its writes"),
+            failure);
+      }
     }
-    parts.add(
-        new Part(part.members, outages, BLOCKED_DELAY.multipliedBy(1L << Math.min(outages, 7))));
+    Duration delay = BLOCKED_DELAY.multipliedBy(1L << Math.min(outages, 7));
+    parts.add(new Part(part.members, outages, refusedAt, delay));
   }
 
   private void commit(List<Pending> group, boolean alone) throws InterruptedException {
@@ -144,18 +160,20 @@ public final class Committer {
 
   private void split(List<Pending> group) {
     int half = (group.size() + 1) / 2;
-    parts.add(new Part(group.subList(0, half), 0, Duration.ZERO));
+    parts.add(new Part(group.subList(0, half), 0, null, Duration.ZERO));
     if (half < group.size()) {
-      parts.add(new Part(group.subList(half, group.size()), 0, Duration.ZERO));
+      parts.add(new Part(group.subList(half, group.size()), 0, null, Duration.ZERO));
     }
   }
 
   private final class Part implements Delayed {
     final List<Pending> members;
     final int outages;
+    final @Nullable Long refusedAt;
     private final long dueAt;
 
-    Part(List<Pending> members, int outages, Duration delay) {
+    Part(List<Pending> members, int outages, @Nullable Long refusedAt, Duration delay) {
+      this.refusedAt = refusedAt;
       this.members = members;
       this.outages = outages;
       this.dueAt = clock.now() + delay.toNanos();

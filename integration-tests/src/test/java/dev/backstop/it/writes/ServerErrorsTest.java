@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** An error of a server that answers is somebody's failure, and never an outage. */
-class BlameTest {
+class ServerErrorsTest {
   private static final String FAIL =
       """
       create function fail(state text) returns void language plpgsql as

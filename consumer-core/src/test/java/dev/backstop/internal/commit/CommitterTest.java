@@ -1,0 +1,66 @@
+package dev.backstop.internal.commit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.backstop.BackstopException;
+import dev.backstop.internal.common.Loops;
+import dev.backstop.internal.common.Meters;
+import dev.backstop.internal.common.NanoClock;
+import dev.backstop.internal.common.StoreHealth;
+import dev.backstop.internal.common.Threads;
+import dev.backstop.spi.ConsumerStore;
+import dev.backstop.spi.Lease;
+import dev.backstop.spi.Outcome;
+import dev.backstop.spi.StoreRefusedException;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.lang.reflect.Proxy;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.Test;
+
+class CommitterTest {
+  @Test
+  void anOutcomeThatIsRefusedForGoodStopsTheConsumerWithTheReason() throws Exception {
+    AtomicLong skipped = new AtomicLong();
+    NanoClock clock = () -> System.nanoTime() + skipped.get();
+    StoreHealth health = new StoreHealth("ledger", clock);
+    ConsumerStore refusing =
+        (ConsumerStore)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {ConsumerStore.class},
+                (proxy, method, args) -> {
+                  skipped.addAndGet(Duration.ofMinutes(3).toNanos());
+                  throw new StoreRefusedException("permission denied", new SQLException());
+                });
+    Committer committer =
+        new Committer(refusing, health, new Meters(new SimpleMeterRegistry(), "ledger"), clock);
+    CompletableFuture<Throwable> stop = new CompletableFuture<>();
+    Loops loops = committer.addThreadsTo(new Loops(new Threads("ledger", stop::complete), clock));
+    Lease lease = new Lease(UUID.randomUUID(), UUID.randomUUID());
+
+    committer.submit(Pending.of(new Outcome.Released(lease, List.of()), result -> {}));
+    loops.start();
+    try {
+      Awaitility.await()
+          .atMost(90, TimeUnit.SECONDS)
+          .until(
+              () -> {
+                health.up(); // as the heartbeat does
+                return stop.isDone();
+              });
+    } finally {
+      loops.stop();
+    }
+
+    assertThat(stop.get())
+        .isInstanceOf(BackstopException.class)
+        .hasMessageContainingAll("5 minutes", "permission denied");
+  }
+}
