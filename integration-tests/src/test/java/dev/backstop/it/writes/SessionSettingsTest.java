@@ -119,6 +119,24 @@ class SessionSettingsTest {
   }
 
   @Test
+  void aLocalChangeDoesNotHideWhatALastingOneReplaces() {
+    try (WriteRig rig = new WriteRig(TABLES)) {
+      rig.store(PostgresStore.builder().url(rig.storeUrl()).poolSize(3));
+      rig.start(
+          (message, ctx) -> {
+            ctx.writeOnCommit(LOOK, "look");
+            WriteRig.query(ctx.connection(), "set local app.actor = 'ann'");
+            WriteRig.query(ctx.connection(), "set app.actor = 'bob'");
+          });
+      rig.deliver(WriteRig.numbers(6));
+
+      assertThat(rig.query("select settings from seen"))
+          .hasSize(6)
+          .noneMatch(settings -> settings.contains("ann") || settings.contains("bob"));
+    }
+  }
+
+  @Test
   void theDriversOwnSettingsDoNotReachTheNextHandler() {
     try (WriteRig rig = new WriteRig(TABLES)) {
       Queue<String> found = new ConcurrentLinkedQueue<>();

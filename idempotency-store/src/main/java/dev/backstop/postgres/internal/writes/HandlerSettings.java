@@ -20,6 +20,7 @@ public final class HandlerSettings {
   private final ReentrantLock lock = new ReentrantLock();
   private final SavedSettings saved = new SavedSettings();
   private final Deque<Undo> undoInDriver = new ArrayDeque<>();
+  private volatile boolean mayLast;
   private volatile boolean spoiled;
 
   private interface Undo {
@@ -30,21 +31,26 @@ public final class HandlerSettings {
   public HandlerSettings(Connection connection, Catalog catalog) throws SQLException {
     this.connection = connection;
     this.code = catalog.code;
-    saved.save(connection, code.lastingSettings());
+    this.mayLast = !code.lastingSettings().isEmpty();
+    saved.save(connection, code.settings());
   }
 
   void beforeSql(SqlText text) throws SQLException {
     if (code.spoilsSession(text)) {
       spoiled = true;
     }
-    save(text.settings().lasting());
+    if (!text.settings().lasting().isEmpty()) {
+      mayLast = true;
+    }
+    // Also before a local change, which would hide the value that a lasting one replaces.
+    save(text.settings().names());
   }
 
   /** Before a method of {@link Connection} with this name. */
   void beforeCall(String method) throws SQLException {
     switch (method) {
-      case "setSchema" -> save(Set.of("search_path"));
-      case "setClientInfo" -> save(Set.of("application_name"));
+      case "setSchema" -> saveLasting("search_path");
+      case "setClientInfo" -> saveLasting("application_name");
       case "setNetworkTimeout" -> {
         int millis = connection.getNetworkTimeout();
         onRestore(() -> connection.setNetworkTimeout(Runnable::run, millis));
@@ -72,7 +78,7 @@ public final class HandlerSettings {
   public void restoreInServer() throws SQLException {
     lock.lock();
     try {
-      if (!saved.isEmpty()) {
+      if (mayLast) {
         // Deferred triggers may read the handler's settings, and may change some.
         List<Write> statements = List.of(DeferredConstraints.CHECK_NOW, saved.restore());
         Writes.runAll(connection, statements);
@@ -94,6 +100,11 @@ public final class HandlerSettings {
     } finally {
       lock.unlock();
     }
+  }
+
+  private void saveLasting(String name) throws SQLException {
+    mayLast = true;
+    save(Set.of(name));
   }
 
   private void save(Set<String> names) throws SQLException {
