@@ -31,8 +31,7 @@ public final class Bench {
       Rows: %s
 
       BENCH_JAVA_OPTS adds flags to the contenders' JVMs, such as a profiler's.
-      Exits with 1 if a row failed or lost, repeated or reordered a message. A missed target is
-      reported, and is no error.
+      Exits with 1 if a row failed or lost, repeated or reordered a message.
       """
           .formatted(String.join(", ", Rows.all().keySet()));
 
@@ -97,7 +96,7 @@ public final class Bench {
         clean &= runRow(row, lab, results);
       }
     }
-    System.out.println(json ? results.json() : Report.markdown(results.rows()));
+    System.out.println(json ? results.json() : ResultText.markdown(results.rows()));
     System.err.println("Saved in " + directory);
     return clean;
   }
@@ -110,7 +109,7 @@ public final class Bench {
       requireNonNull(Rows.all().get(id)).measure(lab, row);
       RowResult result = row.build();
       results.save(result);
-      result.findings().forEach(finding -> System.err.println("  " + Report.sentence(finding)));
+      result.findings().forEach(finding -> System.err.println("  " + ResultText.sentence(finding)));
       System.err.printf("  took %d s%n", Duration.ofNanos(System.nanoTime() - began).toSeconds());
       return true;
     } catch (RuntimeException | SQLException | IOException e) {

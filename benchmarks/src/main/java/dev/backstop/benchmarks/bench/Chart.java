@@ -55,7 +55,7 @@ final class Chart {
           BARS_FROM + series.lowest() * scale, y + 9, end);
       add(
           "<text x=\"%.1f\" y=\"%d\">%s %s</text>",
-          end + 6, y + 13, Report.number(series.median()), series.unit());
+          end + 6, y + 13, ResultText.number(series.median()), series.unit());
       y += LINE;
     }
   }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.backstop.benchmarks.bench.contender.ContenderMain;
-import dev.backstop.benchmarks.bench.contender.Job;
+import dev.backstop.benchmarks.bench.contender.RunSpec;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -51,11 +51,11 @@ final class ContenderProcess implements AutoCloseable {
     this.answers = process.inputReader(UTF_8);
   }
 
-  void start(Job job) throws IOException {
-    ask(JSON.writeValueAsString(job));
+  void start(RunSpec spec) throws IOException {
+    ask(JSON.writeValueAsString(spec));
   }
 
-  /** Ends the job, and gives the number of its SQS calls. */
+  /** Ends the run, and gives the number of its SQS calls. */
   long stop() throws IOException {
     return ask(ContenderMain.STOP);
   }

@@ -13,8 +13,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.backstop.benchmarks.bench.RowResult.Run;
 import dev.backstop.benchmarks.bench.RowResult.Series;
 import dev.backstop.benchmarks.bench.contender.Contender;
-import dev.backstop.benchmarks.bench.contender.Event;
-import dev.backstop.benchmarks.bench.contender.Job;
+import dev.backstop.benchmarks.bench.contender.LedgerEvent;
+import dev.backstop.benchmarks.bench.contender.RunSpec;
 import dev.backstop.benchmarks.bench.contender.Work;
 import dev.backstop.testkit.internal.FaultProxy;
 import java.time.Duration;
@@ -38,16 +38,16 @@ final class PeerRows {
         new Race(lab)
             .enter(Work.PLAIN, BACKSTOP_WRITE, RECORD_LISTENER, BATCH_LISTENER, ARRAY_INSERT)
             .run(row);
-    row.ratio(all.get(0), all.get(1)).atLeast(8);
-    row.ratio(all.get(0), all.get(2)).atLeast(0.7);
-    row.ratio(all.get(0), all.get(3)).noTarget();
+    row.ratio(all.get(0), all.get(1));
+    row.ratio(all.get(0), all.get(2));
+    row.ratio(all.get(0), all.get(3));
   }
 
   static void twoStatements(Lab lab, RowResult.Builder row) throws Exception {
     row.title("Two inserts a message");
     List<Series> all =
         new Race(lab).enter(Work.TWO_STATEMENTS, BACKSTOP_WRITE, RECORD_LISTENER).run(row);
-    row.ratio(all.get(0), all.get(1)).atLeast(5);
+    row.ratio(all.get(0), all.get(1));
   }
 
   static void connection(Lab lab, RowResult.Builder row) throws Exception {
@@ -55,13 +55,13 @@ final class PeerRows {
     // Longer, since Backstop opens its connections as it needs them, after the clock has started.
     List<Series> all =
         new Race(lab).seconds(10).enter(Work.PLAIN, BACKSTOP_CONNECTION, RECORD_LISTENER).run(row);
-    row.ratio(all.get(0), all.get(1)).atLeast(1);
+    row.ratio(all.get(0), all.get(1));
   }
 
   static void slowHandler(Lab lab, RowResult.Builder row) throws Exception {
     row.title("Handler waits 20 ms, concurrency 256");
     List<Series> all = new Race(lab).enter(Work.SLOW, BACKSTOP_WRITE, PARALLEL_CONSUMER).run(row);
-    row.ratio(all.get(0), all.get(1)).atLeast(2.5);
+    row.ratio(all.get(0), all.get(1));
   }
 
   static void failures(Lab lab, RowResult.Builder row) throws Exception {
@@ -73,10 +73,9 @@ final class PeerRows {
             .threeRuns()
             .enter(Work.FLAKY, BACKSTOP_WRITE, RETRY_TOPICS)
             .run(row);
-    row.ratio(all.get(0), all.get(1)).atLeast(5);
-    row.figure("Backstop, messages out of order", "", all.get(0).sum(Run::outOfOrder)).atMost(0);
-    row.figure("Retry topics, messages out of order", "", all.get(1).sum(Run::outOfOrder))
-        .noTarget();
+    row.ratio(all.get(0), all.get(1));
+    row.figure("Backstop, messages out of order", "", all.get(0).sum(Run::outOfOrder));
+    row.figure("Retry topics, messages out of order", "", all.get(1).sum(Run::outOfOrder));
   }
 
   static void steady(Lab lab, RowResult.Builder row) throws Exception {
@@ -90,7 +89,7 @@ final class PeerRows {
           ignored -> paced(lab, contender));
     }
     List<Series> all = race.run(row);
-    row.ratio(all.get(0), all.get(1)).atMost(1.5);
+    row.ratio(all.get(0), all.get(1));
   }
 
   /** Sends an event each millisecond. Those that meet the consumer starting up do not count. */
@@ -99,11 +98,11 @@ final class PeerRows {
     int uncounted = 1_500;
     long[] sentMicros = new long[uncounted + (lab.quick() ? 500 : 4_000)];
     Topic topic = new Topic(lab.kafka(), Lab.KEYS);
-    Job.Source source = topic.tail(starters).source();
-    try (Database database = Database.create(lab.postgres());
+    RunSpec.Source source = topic.tail(starters).source();
+    try (LedgerDatabase database = LedgerDatabase.create(lab.postgres());
         Producer<byte[], byte[]> producer = topic.producer(0)) {
-      Job job = Job.of(contender, Work.PLAIN, source, database.url());
-      Trial trial = new Trial(lab.process(contender), database, job);
+      RunSpec spec = RunSpec.of(contender, Work.PLAIN, source, database.url());
+      TimedRun timed = new TimedRun(lab.process(contender), database, spec);
       database.awaitLedger(starters);
       long due = System.nanoTime();
       for (int number = starters; number < sentMicros.length; number++) {
@@ -112,7 +111,7 @@ final class PeerRows {
         sentMicros[number] = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
         topic.sendNext(producer);
       }
-      Run run = trial.finish(new Feed(source, 0, sentMicros.length));
+      Run run = timed.finish(new Feed(source, 0, sentMicros.length));
       double[] committedMicros =
           database.numbers(
               "select 1e6 * extract(epoch from pg_xact_commit_timestamp(xmin)) from ledger order by number");
@@ -135,9 +134,9 @@ final class PeerRows {
           messages -> race.lap(contender, Work.PLAIN, queueOf(lab, messages), url -> url));
     }
     List<Series> all = race.run(row);
-    row.ratio(all.get(0), all.get(1)).atLeast(1);
-    row.figure("Backstop, API calls a message", "", callsEach(all.get(0))).atMost(0.25);
-    row.figure("Spring Cloud AWS, API calls a message", "", callsEach(all.get(1))).noTarget();
+    row.ratio(all.get(0), all.get(1));
+    row.figure("Backstop, API calls a message", "", callsEach(all.get(0)));
+    row.figure("Spring Cloud AWS, API calls a message", "", callsEach(all.get(1)));
   }
 
   private static double callsEach(Series series) {
@@ -152,7 +151,7 @@ final class PeerRows {
         .parallel()
         .forEach(
             batch -> client.sendMessageBatch(to -> to.queueUrl(url).entries(tenFrom(10 * batch))));
-    return new Feed(new Job.Source(lab.sqs().endpoint().toString(), url, ""), 0, 10 * batches);
+    return new Feed(new RunSpec.Source(lab.sqs().endpoint().toString(), url, ""), 0, 10 * batches);
   }
 
   private static List<SendMessageBatchRequestEntry> tenFrom(int first) {
@@ -161,7 +160,7 @@ final class PeerRows {
             number ->
                 SendMessageBatchRequestEntry.builder()
                     .id("n" + number)
-                    .messageBody(new String(Event.json(number, Lab.KEYS), UTF_8))
+                    .messageBody(new String(LedgerEvent.json(number, Lab.KEYS), UTF_8))
                     .build())
         .toList();
   }
@@ -179,8 +178,8 @@ final class PeerRows {
                 race.lap(contender, Work.PLAIN, lab.backlog().tail(messages), proxy::jdbcUrl));
       }
       List<Series> all = race.run(row);
-      row.ratio(all.get(0), all.get(2)).noTarget();
-      row.ratio(all.get(1), all.get(2)).noTarget();
+      row.ratio(all.get(0), all.get(2));
+      row.ratio(all.get(1), all.get(2));
     }
   }
 }

@@ -3,7 +3,7 @@ package dev.backstop.benchmarks.bench;
 import dev.backstop.benchmarks.bench.RowResult.Run;
 import dev.backstop.benchmarks.bench.RowResult.Series;
 import dev.backstop.benchmarks.bench.contender.Contender;
-import dev.backstop.benchmarks.bench.contender.Job;
+import dev.backstop.benchmarks.bench.contender.RunSpec;
 import dev.backstop.benchmarks.bench.contender.Work;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -87,9 +87,9 @@ final class Race {
 
   /** Applies a feed to an empty database, reached by way of {@code route}. */
   Run lap(Contender contender, Work work, Feed feed, UnaryOperator<String> route) throws Exception {
-    try (Database database = Database.create(lab.postgres())) {
-      Job job = Job.of(contender, work, feed.source(), route.apply(database.url()));
-      return new Trial(lab.process(contender), database, job).finish(feed);
+    try (LedgerDatabase database = LedgerDatabase.create(lab.postgres())) {
+      RunSpec spec = RunSpec.of(contender, work, feed.source(), route.apply(database.url()));
+      return new TimedRun(lab.process(contender), database, spec).finish(feed);
     }
   }
 
@@ -110,7 +110,7 @@ final class Race {
     for (int round = 0; round < (lab.quick() ? 1 : runs); round++) {
       for (int i = 0; i < entrants.size(); i++) {
         Run run = undisturbed(entrants.get(i).measured(), sizes.get(i));
-        System.err.println("  " + Report.progress(entrants.get(i).label(), unit, run));
+        System.err.println("  " + ResultText.progress(entrants.get(i).label(), unit, run));
         all.get(i).runs().add(run);
         sizes.set(i, fit(run.value(), seconds));
       }
@@ -143,7 +143,8 @@ final class Race {
     while (true) {
       Duration before = process.compiling();
       Run run = entrant.warmUp().run(messages);
-      System.err.println("  " + Report.progress("(warm-up) " + entrant.label(), Series.RATE, run));
+      System.err.println(
+          "  " + ResultText.progress("(warm-up) " + entrant.label(), Series.RATE, run));
       double took = run.messages() / run.value();
       double compiling = process.compiling().minus(before).toMillis() / 1e3 / took;
       left -= took;

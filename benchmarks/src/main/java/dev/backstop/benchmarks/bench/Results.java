@@ -1,5 +1,6 @@
 package dev.backstop.benchmarks.bench;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,7 +14,9 @@ import java.util.Objects;
  * The latest result of each row. Its files are rewritten after each, so a stopped run keeps them.
  */
 final class Results {
-  private static final ObjectMapper JSON = new ObjectMapper();
+  // Saved results may come from another version of the benchmark.
+  private static final ObjectMapper JSON =
+      new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
   private final Path directory;
   private final Map<String, RowResult> byId = new HashMap<>();
@@ -54,7 +57,7 @@ final class Results {
 
   private void write() throws IOException {
     Files.writeString(directory.resolve("results.json"), json() + "\n");
-    Files.writeString(directory.resolve("results.md"), Report.markdown(rows()));
+    Files.writeString(directory.resolve("results.md"), ResultText.markdown(rows()));
     Files.writeString(directory.resolve("results.svg"), Chart.svg(rows()));
   }
 }

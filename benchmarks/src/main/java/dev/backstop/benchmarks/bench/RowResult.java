@@ -1,10 +1,8 @@
 package dev.backstop.benchmarks.bench;
 
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What one row measured.
@@ -57,13 +55,8 @@ record RowResult(
     }
   }
 
-  /**
-   * A figure that follows from the runs.
-   *
-   * @param target in words; null, like {@code met}, if there is none
-   */
-  record Finding(
-      String what, double value, String unit, @Nullable String target, @Nullable Boolean met) {}
+  /** A figure that follows from the runs, such as the ratio of two medians. */
+  record Finding(String what, double value, String unit) {}
 
   /** Collects a row's results as it runs. */
   static final class Builder {
@@ -86,36 +79,16 @@ record RowResult(
       series.add(one);
     }
 
-    Figure ratio(Series ours, Series theirs) {
-      return figure(ours.label() + " to " + theirs.label(), "x", ours.median() / theirs.median());
+    void ratio(Series ours, Series theirs) {
+      figure(ours.label() + " to " + theirs.label(), "x", ours.median() / theirs.median());
     }
 
-    Figure figure(String what, String unit, double value) {
-      return new Figure(findings, what, unit, value);
+    void figure(String what, String unit, double value) {
+      findings.add(new Finding(what, value, unit));
     }
 
     RowResult build() {
       return new RowResult(id, title, machine, series, findings);
-    }
-  }
-
-  /** Becomes a finding once it is given its target. */
-  record Figure(List<Finding> findings, String what, String unit, double value) {
-    void atLeast(double target) {
-      judge("at least", target, value >= target);
-    }
-
-    void atMost(double target) {
-      judge("at most", target, value <= target);
-    }
-
-    void noTarget() {
-      findings.add(new Finding(what, value, unit, null, null));
-    }
-
-    private void judge(String bound, double target, boolean met) {
-      String number = BigDecimal.valueOf(target).stripTrailingZeros().toPlainString();
-      findings.add(new Finding(what, value, unit, bound + " " + number + unit, met));
     }
   }
 }

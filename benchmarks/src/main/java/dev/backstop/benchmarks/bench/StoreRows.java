@@ -4,7 +4,7 @@ import static dev.backstop.benchmarks.bench.contender.Contender.BACKSTOP_WRITE;
 
 import dev.backstop.benchmarks.bench.RowResult.Run;
 import dev.backstop.benchmarks.bench.RowResult.Series;
-import dev.backstop.benchmarks.bench.contender.Job;
+import dev.backstop.benchmarks.bench.contender.RunSpec;
 import dev.backstop.benchmarks.bench.contender.Work;
 import dev.backstop.postgres.PostgresStore;
 import dev.backstop.triage.Filter;
@@ -15,7 +15,7 @@ import java.util.List;
 
 /** The rows that set Backstop with a full store against Backstop with an empty one. */
 final class StoreRows {
-  private static final Filter OURS = Filter.all().consumer(Job.CONSUMER);
+  private static final Filter OURS = Filter.all().consumer(RunSpec.CONSUMER);
 
   private StoreRows() {}
 
@@ -23,8 +23,8 @@ final class StoreRows {
     Feed dead = new Topic(lab.kafka(), Lab.KEYS).tail(lab.scaled(200_000));
     Feed few = new Topic(lab.kafka(), Lab.KEYS).tail(dead.count() / 10);
     row.title("Redrive of %,d over 10,000 keys".formatted(dead.count()));
-    try (Database full = Database.create(lab.postgres());
-        Database warmUp = Database.create(lab.postgres())) {
+    try (LedgerDatabase full = LedgerDatabase.create(lab.postgres());
+        LedgerDatabase warmUp = LedgerDatabase.create(lab.postgres())) {
       storeSafeDeadLetters(lab, warmUp, few);
       double bytes = storeSafeDeadLetters(lab, full, dead);
       Race race = new Race(lab).threeRuns();
@@ -36,13 +36,13 @@ final class StoreRows {
                   ignored -> redrive(lab, full, dead))
               .enter("Live", BACKSTOP_WRITE, race.backlog(BACKSTOP_WRITE, Work.PLAIN))
               .run(row);
-      row.ratio(all.get(0), all.get(1)).atLeast(0.3);
-      row.figure("Bytes stored for a dead letter", "", bytes / dead.count()).noTarget();
+      row.ratio(all.get(0), all.get(1));
+      row.figure("Bytes stored for a dead letter", "", bytes / dead.count());
     }
   }
 
   /** Gives the bytes that they took before they were marked as fixed. */
-  private static double storeSafeDeadLetters(Lab lab, Database database, Feed feed)
+  private static double storeSafeDeadLetters(Lab lab, LedgerDatabase database, Feed feed)
       throws Exception {
     store(lab, database, feed, Work.REJECT);
     double bytes = storedBytes(database);
@@ -53,15 +53,15 @@ final class StoreRows {
     return bytes;
   }
 
-  private static Run redrive(Lab lab, Database full, Feed dead) throws Exception {
-    try (Database database = full.copy();
+  private static Run redrive(Lab lab, LedgerDatabase full, Feed dead) throws Exception {
+    try (LedgerDatabase database = full.copy();
         PostgresStore store = PostgresStore.open(database.url())) {
       Operator operator = store.triage().as("bench");
       long plan = operator.plan(OURS, RedriveOptions.defaults()).id().orElseThrow();
-      Job job = Job.of(BACKSTOP_WRITE, Work.PLAIN, dead.source(), database.url());
-      Trial trial = new Trial(lab.process(BACKSTOP_WRITE), database, job);
+      RunSpec spec = RunSpec.of(BACKSTOP_WRITE, Work.PLAIN, dead.source(), database.url());
+      TimedRun timed = new TimedRun(lab.process(BACKSTOP_WRITE), database, spec);
       operator.confirm(plan, "measuring");
-      return trial.finish(dead);
+      return timed.finish(dead);
     }
   }
 
@@ -69,15 +69,16 @@ final class StoreRows {
     Topic topic = new Topic(lab.kafka(), 1);
     Feed parked = topic.tail(lab.scaled(50_000));
     row.title("One hot key with %,d parked".formatted(parked.count()));
-    try (Database full = Database.create(lab.postgres())) {
+    try (LedgerDatabase full = LedgerDatabase.create(lab.postgres())) {
       store(lab, full, parked, Work.HOLD);
       makeDue(full);
       Race race = new Race(lab);
       Race.Lap drain =
           ignored -> {
-            try (Database database = full.copy()) {
-              Job job = Job.of(BACKSTOP_WRITE, Work.PLAIN, parked.source(), database.url());
-              return new Trial(lab.process(BACKSTOP_WRITE), database, job)
+            try (LedgerDatabase database = full.copy()) {
+              RunSpec spec =
+                  RunSpec.of(BACKSTOP_WRITE, Work.PLAIN, parked.source(), database.url());
+              return new TimedRun(lab.process(BACKSTOP_WRITE), database, spec)
                   .finishAfter(parked.count() / 5, parked);
             }
           };
@@ -90,26 +91,27 @@ final class StoreRows {
           race.enter("Draining", BACKSTOP_WRITE, live, drain)
               .enter("Live", BACKSTOP_WRITE, live)
               .run(row);
-      row.ratio(all.get(0), all.get(1)).atLeast(1);
+      row.ratio(all.get(0), all.get(1));
     }
   }
 
   /** Has Backstop fail a feed's events, until all are parked or dead. */
-  private static void store(Lab lab, Database database, Feed feed, Work work) throws Exception {
+  private static void store(Lab lab, LedgerDatabase database, Feed feed, Work work)
+      throws Exception {
     ContenderProcess process = lab.process(BACKSTOP_WRITE);
-    process.start(Job.of(BACKSTOP_WRITE, work, feed.source(), database.url()));
+    process.start(RunSpec.of(BACKSTOP_WRITE, work, feed.source(), database.url()));
     database.awaitStored(work == Work.REJECT ? "dead" : "parked", feed.count());
     process.stop();
   }
 
   /** Skips the hours that held keys would wait. */
-  static void makeDue(Database database) throws SQLException {
+  static void makeDue(LedgerDatabase database) throws SQLException {
     database.execute("update backstop.message set due_at = now() where due_at > now()");
     database.execute("update backstop.key set due_at = now()");
     database.execute("analyze");
   }
 
-  static double storedBytes(Database database) throws SQLException {
+  static double storedBytes(LedgerDatabase database) throws SQLException {
     return database.bytes("backstop.message")
         + database.bytes("backstop.key")
         + database.bytes("backstop.inbox");
@@ -117,18 +119,18 @@ final class StoreRows {
 
   static void largeInbox(Lab lab, RowResult.Builder row) throws Exception {
     row.title("Large inbox, pruning on");
-    try (Database large = Database.create(lab.postgres());
-        Database small = Database.create(lab.postgres())) {
+    try (LedgerDatabase large = LedgerDatabase.create(lab.postgres());
+        LedgerDatabase small = LedgerDatabase.create(lab.postgres())) {
       Race race = new Race(lab);
       enterWithInbox(lab, race, large, lab.scaled(10_000_000));
       enterWithInbox(lab, race, small, lab.scaled(1_000_000));
       large.execute("checkpoint");
       List<Series> all = race.run(row);
-      row.ratio(all.get(0), all.get(1)).atLeast(0.6);
+      row.ratio(all.get(0), all.get(1));
     }
   }
 
-  private static void enterWithInbox(Lab lab, Race race, Database database, int rows)
+  private static void enterWithInbox(Lab lab, Race race, LedgerDatabase database, int rows)
       throws Exception {
     store(lab, database, lab.backlog().tail(0), Work.PLAIN); // Creates the schema.
     // Indexes are built afterwards for speed, as full as random inserts would have left them.
@@ -151,7 +153,7 @@ final class StoreRows {
   }
 
   /** Sets the retention so that as many rows have expired as the run will add. */
-  private static Run whilePruning(Lab lab, Database database, Feed feed) throws Exception {
+  private static Run whilePruning(Lab lab, LedgerDatabase database, Feed feed) throws Exception {
     database.execute("truncate ledger restart identity");
     double retentionMillis =
         database.number(
@@ -159,14 +161,14 @@ final class StoreRows {
             select 1000 * extract(epoch from now() - retained_from) from backstop.inbox
             order by consumer_id, retained_from offset %d limit 1"""
                 .formatted(feed.count()));
-    Job job =
-        new Job(
+    RunSpec spec =
+        new RunSpec(
             BACKSTOP_WRITE,
             Work.PLAIN,
             feed.source(),
             database.url(),
             feed.source().group(),
             (long) retentionMillis);
-    return new Trial(lab.process(BACKSTOP_WRITE), database, job).finish(feed);
+    return new TimedRun(lab.process(BACKSTOP_WRITE), database, spec).finish(feed);
   }
 }

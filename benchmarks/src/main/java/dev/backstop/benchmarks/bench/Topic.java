@@ -2,8 +2,8 @@ package dev.backstop.benchmarks.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.backstop.benchmarks.bench.contender.Event;
-import dev.backstop.benchmarks.bench.contender.Job;
+import dev.backstop.benchmarks.bench.contender.LedgerEvent;
+import dev.backstop.benchmarks.bench.contender.RunSpec;
 import dev.backstop.testkit.LocalKafka;
 import java.util.HashMap;
 import java.util.Map;
@@ -29,7 +29,7 @@ final class Topic {
   Topic(LocalKafka kafka, int keys) {
     this.broker = kafka.bootstrapServers();
     this.keys = keys;
-    kafka.createTopic(name, Job.Source.PARTITIONS);
+    kafka.createTopic(name, RunSpec.Source.PARTITIONS);
   }
 
   /** A new group that has the last so many events before it. Adds events if there are too few. */
@@ -41,9 +41,9 @@ final class Topic {
         }
       }
     }
-    long[] passed = new long[Job.Source.PARTITIONS];
+    long[] passed = new long[RunSpec.Source.PARTITIONS];
     for (int number = 0; number < size - count; number++) {
-      passed[Event.accountOf(number, keys) % passed.length]++;
+      passed[LedgerEvent.accountOf(number, keys) % passed.length]++;
     }
     Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
     for (int partition = 0; partition < passed.length; partition++) {
@@ -55,7 +55,7 @@ final class Topic {
     } catch (ExecutionException e) {
       throw new IllegalStateException("could not create group " + group, e);
     }
-    return new Feed(new Job.Source(broker, name, group), size - count, count);
+    return new Feed(new RunSpec.Source(broker, name, group), size - count, count);
   }
 
   Producer<byte[], byte[]> producer(int lingerMillis) {
@@ -66,12 +66,12 @@ final class Topic {
   }
 
   void sendNext(Producer<byte[], byte[]> producer) {
-    int account = Event.accountOf(size, keys);
+    int account = LedgerEvent.accountOf(size, keys);
     producer.send(
         new ProducerRecord<>(
             name,
-            account % Job.Source.PARTITIONS,
+            account % RunSpec.Source.PARTITIONS,
             ("account-" + account).getBytes(UTF_8),
-            Event.json(size++, keys)));
+            LedgerEvent.json(size++, keys)));
   }
 }

@@ -16,25 +16,25 @@ import software.amazon.awssdk.services.sqs.SqsClient;
 final class BackstopLedger {
   private BackstopLedger() {}
 
-  static AutoCloseable start(Job job) {
-    PostgresStore store = PostgresStore.open(job.jdbcUrl());
-    ConsumerBuilder<Event> builder =
-        BackstopConsumer.builder(Job.CONSUMER, Decoder.json(Event.class))
+  static AutoCloseable start(RunSpec spec) {
+    PostgresStore store = PostgresStore.open(spec.jdbcUrl());
+    ConsumerBuilder<LedgerEvent> builder =
+        BackstopConsumer.builder(RunSpec.CONSUMER, Decoder.json(LedgerEvent.class))
             .store(store)
-            .idempotencyKey(message -> job.idPrefix().concat(message.payload().id()))
+            .idempotencyKey(message -> spec.idPrefix().concat(message.payload().id()))
             .meterRegistry(new SimpleMeterRegistry())
-            .handler(handler(job));
-    if (job.work() == Work.SLOW) {
-      builder.concurrency(Job.SLOW_CONCURRENCY);
+            .handler(handler(spec));
+    if (spec.work() == Work.SLOW) {
+      builder.concurrency(RunSpec.SLOW_CONCURRENCY);
     }
-    if (job.work() == Work.HOLD) {
+    if (spec.work() == Work.HOLD) {
       builder.retry(RetryPolicy.exponential(Duration.ofHours(4), Duration.ofHours(4)));
     }
-    if (job.retentionMillis() > 0) {
-      builder.retention(Duration.ofMillis(job.retentionMillis()));
+    if (spec.retentionMillis() > 0) {
+      builder.retention(Duration.ofMillis(spec.retentionMillis()));
     }
 
-    Job.Source source = job.source();
+    RunSpec.Source source = spec.source();
     SqsClient sqs = source.onSqs() ? SqsClients.build(SqsClient.builder(), source) : null;
     builder.source(
         sqs != null
@@ -53,19 +53,19 @@ final class BackstopLedger {
     };
   }
 
-  private static MessageHandler<Event> handler(Job job) {
-    Chore chore = new Chore(job.work());
-    if (job.contender() == Contender.BACKSTOP_CONNECTION) {
+  private static MessageHandler<LedgerEvent> handler(RunSpec spec) {
+    Chore chore = new Chore(spec.work());
+    if (spec.contender() == Contender.BACKSTOP_CONNECTION) {
       return (message, ctx) -> {
         chore.perform(message.payload());
-        JdbcLedger.insert(ctx.connection(), message.payload(), job.work());
+        JdbcLedger.insert(ctx.connection(), message.payload(), spec.work());
       };
     }
     return (message, ctx) -> {
-      Event event = message.payload();
+      LedgerEvent event = message.payload();
       chore.perform(event);
       ctx.writeOnCommit(Chore.LEDGER, event.number(), event.account(), event.cents());
-      if (job.work() == Work.TWO_STATEMENTS) {
+      if (spec.work() == Work.TWO_STATEMENTS) {
         ctx.writeOnCommit(Chore.RECEIPT, event.number(), event.currency());
       }
     };

@@ -17,13 +17,13 @@ final class Chore {
     this.work = work;
   }
 
-  void perform(Event event) {
+  void perform(LedgerEvent event) {
     switch (work) {
       case PLAIN, TWO_STATEMENTS -> {}
       case SLOW -> pause();
       case FLAKY -> {
         if (event.number() % 100 == 0 && failed.add(event.number())) {
-          throw new TransientException("one in a hundred fails once", Job.BACKOFF);
+          throw new TransientException("one in a hundred fails once", RunSpec.BACKOFF);
         }
       }
       case REJECT -> throw new PermanentException("rejected until the redrive");

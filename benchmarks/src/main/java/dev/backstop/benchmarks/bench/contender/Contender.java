@@ -29,13 +29,13 @@ public enum Contender {
     return label;
   }
 
-  AutoCloseable start(Job job) {
+  AutoCloseable start(RunSpec spec) {
     return switch (this) {
-      case BACKSTOP_WRITE, BACKSTOP_CONNECTION -> BackstopLedger.start(job);
-      case RECORD_LISTENER, BATCH_LISTENER, ARRAY_INSERT -> SpringListeners.start(job);
-      case RETRY_TOPICS -> SpringRetryTopics.start(job);
-      case PARALLEL_CONSUMER -> ParallelLedger.start(job);
-      case SPRING_CLOUD_AWS -> SpringSqs.start(job);
+      case BACKSTOP_WRITE, BACKSTOP_CONNECTION -> BackstopLedger.start(spec);
+      case RECORD_LISTENER, BATCH_LISTENER, ARRAY_INSERT -> SpringListeners.start(spec);
+      case RETRY_TOPICS -> SpringRetryTopics.start(spec);
+      case PARALLEL_CONSUMER -> ParallelLedger.start(spec);
+      case SPRING_CLOUD_AWS -> SpringSqs.start(spec);
     };
   }
 }

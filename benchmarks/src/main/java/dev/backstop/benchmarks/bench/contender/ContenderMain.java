@@ -11,11 +11,11 @@ import java.util.Objects;
 import org.slf4j.LoggerFactory;
 
 /**
- * A contender's JVM. It reads one command a line and answers each with a number: a {@link Job} as
- * JSON starts it, and the others are named here. It ends with its input.
+ * A contender's JVM. It reads one command a line and answers each with a number: a {@link RunSpec}
+ * as JSON starts it, and the others are named here. It ends with its input.
  */
 public final class ContenderMain {
-  /** Ends the job, and answers how many SQS calls it made. */
+  /** Ends the run, and answers how many SQS calls it made. */
   public static final String STOP = "stop";
 
   /** Answers the bytes in use after a full collection. */
@@ -60,15 +60,15 @@ public final class ContenderMain {
     }
     if (command.equals(HEAP)) {
       ManagementFactory.getMemoryMXBean().gc();
-      // As of the collection's end: by now the job has allocated again.
+      // As of the collection's end: by now the contender has allocated again.
       return ManagementFactory.getMemoryPoolMXBeans().stream()
           .map(pool -> pool.getCollectionUsage())
           .filter(Objects::nonNull)
           .mapToLong(usage -> usage.getUsed())
           .sum();
     }
-    Job job = JSON.readValue(command, Job.class);
-    running = job.contender().start(job);
+    RunSpec spec = JSON.readValue(command, RunSpec.class);
+    running = spec.contender().start(spec);
     return 0;
   }
 }

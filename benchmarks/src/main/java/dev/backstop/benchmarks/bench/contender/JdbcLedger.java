@@ -28,19 +28,19 @@ final class JdbcLedger implements AutoCloseable {
   private final Work work;
   private final Chore chore;
 
-  JdbcLedger(Job job) {
+  JdbcLedger(RunSpec spec) {
     HikariConfig config = new HikariConfig();
-    config.setJdbcUrl(job.jdbcUrl());
-    config.setMaximumPoolSize(Job.POOL_SIZE);
+    config.setJdbcUrl(spec.jdbcUrl());
+    config.setMaximumPoolSize(RunSpec.POOL_SIZE);
     config.setAutoCommit(false);
     pool = new HikariDataSource(config);
-    work = job.work();
+    work = spec.work();
     chore = new Chore(work);
   }
 
   /** A transaction for one message. */
   void apply(byte[] json) {
-    Event event = Event.parse(json);
+    LedgerEvent event = LedgerEvent.parse(json);
     chore.perform(event);
     inTransaction(
         connection -> {
@@ -54,12 +54,12 @@ final class JdbcLedger implements AutoCloseable {
   }
 
   /** A transaction for a poll: one multi-row claim, then a JDBC batch. */
-  void applyAsBatch(List<Event> events) {
+  void applyAsBatch(List<LedgerEvent> events) {
     inTransaction(
         connection -> {
           Set<UUID> won = claimAll(connection, events);
           try (PreparedStatement insert = connection.prepareStatement(Chore.LEDGER)) {
-            for (Event event : events) {
+            for (LedgerEvent event : events) {
               if (won.remove(UUID.fromString(event.id()))) {
                 bind(insert, event);
                 insert.addBatch();
@@ -71,20 +71,20 @@ final class JdbcLedger implements AutoCloseable {
   }
 
   /** One statement for a poll. */
-  void applyAsArrays(List<Event> events) {
+  void applyAsArrays(List<LedgerEvent> events) {
     inTransaction(
         connection -> {
           try (PreparedStatement insert = connection.prepareStatement(CLAIM_AND_INSERT_ALL)) {
             insert.setArray(1, ids(connection, events));
-            insert.setObject(2, events.stream().mapToLong(Event::number).toArray());
-            insert.setObject(3, events.stream().mapToInt(Event::account).toArray());
-            insert.setObject(4, events.stream().mapToLong(Event::cents).toArray());
+            insert.setObject(2, events.stream().mapToLong(LedgerEvent::number).toArray());
+            insert.setObject(3, events.stream().mapToInt(LedgerEvent::account).toArray());
+            insert.setObject(4, events.stream().mapToLong(LedgerEvent::cents).toArray());
             insert.executeUpdate();
           }
         });
   }
 
-  static void insert(Connection connection, Event event, Work work) throws SQLException {
+  static void insert(Connection connection, LedgerEvent event, Work work) throws SQLException {
     try (PreparedStatement insert = connection.prepareStatement(Chore.LEDGER)) {
       bind(insert, event);
       insert.executeUpdate();
@@ -103,13 +103,14 @@ final class JdbcLedger implements AutoCloseable {
     pool.close();
   }
 
-  private static void bind(PreparedStatement insert, Event event) throws SQLException {
+  private static void bind(PreparedStatement insert, LedgerEvent event) throws SQLException {
     insert.setLong(1, event.number());
     insert.setInt(2, event.account());
     insert.setLong(3, event.cents());
   }
 
-  private static Set<UUID> claimAll(Connection connection, List<Event> events) throws SQLException {
+  private static Set<UUID> claimAll(Connection connection, List<LedgerEvent> events)
+      throws SQLException {
     try (PreparedStatement claim = connection.prepareStatement(CLAIM_ALL)) {
       claim.setArray(1, ids(connection, events));
       Set<UUID> won = new HashSet<>();
@@ -122,8 +123,9 @@ final class JdbcLedger implements AutoCloseable {
     }
   }
 
-  private static java.sql.Array ids(Connection connection, List<Event> events) throws SQLException {
-    return connection.createArrayOf("uuid", events.stream().map(Event::id).toArray());
+  private static java.sql.Array ids(Connection connection, List<LedgerEvent> events)
+      throws SQLException {
+    return connection.createArrayOf("uuid", events.stream().map(LedgerEvent::id).toArray());
   }
 
   private void inTransaction(Statements statements) {

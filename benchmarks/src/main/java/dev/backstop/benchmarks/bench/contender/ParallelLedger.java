@@ -11,19 +11,19 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 final class ParallelLedger {
   private ParallelLedger() {}
 
-  static AutoCloseable start(Job job) {
-    JdbcLedger ledger = new JdbcLedger(job);
+  static AutoCloseable start(RunSpec spec) {
+    JdbcLedger ledger = new JdbcLedger(spec);
     KafkaConsumer<String, byte[]> consumer =
         new KafkaConsumer<>(
-            job.kafkaSettings(), new StringDeserializer(), new ByteArrayDeserializer());
+            spec.kafkaSettings(), new StringDeserializer(), new ByteArrayDeserializer());
     ParallelStreamProcessor<String, byte[]> processor =
         ParallelStreamProcessor.createEosStreamProcessor(
             ParallelConsumerOptions.<String, byte[]>builder()
                 .consumer(consumer)
                 .ordering(ParallelConsumerOptions.ProcessingOrder.KEY)
-                .maxConcurrency(Job.SLOW_CONCURRENCY)
+                .maxConcurrency(RunSpec.SLOW_CONCURRENCY)
                 .build());
-    processor.subscribe(List.of(job.source().name()));
+    processor.subscribe(List.of(spec.source().name()));
     processor.poll(context -> ledger.apply(context.value()));
     return () -> {
       processor.closeDontDrainFirst();

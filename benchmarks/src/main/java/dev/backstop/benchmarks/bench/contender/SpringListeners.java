@@ -13,19 +13,19 @@ import org.springframework.kafka.listener.MessageListener;
 final class SpringListeners {
   private SpringListeners() {}
 
-  static AutoCloseable start(Job job) {
-    JdbcLedger ledger = new JdbcLedger(job);
-    ContainerProperties properties = new ContainerProperties(job.source().name());
+  static AutoCloseable start(RunSpec spec) {
+    JdbcLedger ledger = new JdbcLedger(spec);
+    ContainerProperties properties = new ContainerProperties(spec.source().name());
     properties.setMessageListener(
-        switch (job.contender()) {
+        switch (spec.contender()) {
           case BATCH_LISTENER -> batches(ledger::applyAsBatch);
           case ARRAY_INSERT -> batches(ledger::applyAsArrays);
           default -> (MessageListener<byte[], byte[]>) record -> ledger.apply(record.value());
         });
     ConcurrentMessageListenerContainer<byte[], byte[]> container =
         new ConcurrentMessageListenerContainer<>(
-            new DefaultKafkaConsumerFactory<byte[], byte[]>(job.kafkaSettings()), properties);
-    container.setConcurrency(Job.Source.PARTITIONS);
+            new DefaultKafkaConsumerFactory<byte[], byte[]>(spec.kafkaSettings()), properties);
+    container.setConcurrency(RunSpec.Source.PARTITIONS);
     container.start();
     return () -> {
       container.stop();
@@ -33,8 +33,8 @@ final class SpringListeners {
     };
   }
 
-  private static BatchMessageListener<byte[], byte[]> batches(Consumer<List<Event>> apply) {
+  private static BatchMessageListener<byte[], byte[]> batches(Consumer<List<LedgerEvent>> apply) {
     return records ->
-        apply.accept(records.stream().map(ConsumerRecord::value).map(Event::parse).toList());
+        apply.accept(records.stream().map(ConsumerRecord::value).map(LedgerEvent::parse).toList());
   }
 }

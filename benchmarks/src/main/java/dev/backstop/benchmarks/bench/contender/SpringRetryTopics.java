@@ -23,33 +23,34 @@ import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 @Configuration(proxyBeanMethods = false)
 @EnableKafkaRetryTopic
 class SpringRetryTopics {
-  static AutoCloseable start(Job job) {
+  static AutoCloseable start(RunSpec spec) {
     AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
-    context.getBeanFactory().registerSingleton("job", job);
+    context.getBeanFactory().registerSingleton("spec", spec);
     context.register(SpringRetryTopics.class, JdbcLedger.class, Listener.class);
     context.refresh();
     return context;
   }
 
   @Bean
-  ConcurrentKafkaListenerContainerFactory<byte[], byte[]> kafkaListenerContainerFactory(Job job) {
+  ConcurrentKafkaListenerContainerFactory<byte[], byte[]> kafkaListenerContainerFactory(
+      RunSpec spec) {
     var factory = new ConcurrentKafkaListenerContainerFactory<byte[], byte[]>();
-    factory.setConsumerFactory(new DefaultKafkaConsumerFactory<>(job.kafkaSettings()));
-    factory.setConcurrency(Job.Source.PARTITIONS);
+    factory.setConsumerFactory(new DefaultKafkaConsumerFactory<>(spec.kafkaSettings()));
+    factory.setConcurrency(RunSpec.Source.PARTITIONS);
     return factory;
   }
 
   @Bean
-  ProducerFactory<byte[], byte[]> producerFactory(Job job) {
+  ProducerFactory<byte[], byte[]> producerFactory(RunSpec spec) {
     return new DefaultKafkaProducerFactory<>(
-        Map.of("bootstrap.servers", job.source().broker()),
+        Map.of("bootstrap.servers", spec.source().broker()),
         new ByteArraySerializer(),
         new ByteArraySerializer());
   }
 
   @Bean
-  KafkaAdmin kafkaAdmin(Job job) {
-    return new KafkaAdmin(Map.of("bootstrap.servers", job.source().broker()));
+  KafkaAdmin kafkaAdmin(RunSpec spec) {
+    return new KafkaAdmin(Map.of("bootstrap.servers", spec.source().broker()));
   }
 
   @Bean
@@ -58,14 +59,14 @@ class SpringRetryTopics {
   }
 
   @Bean
-  RetryTopicConfiguration retryTopics(Job job, ProducerFactory<byte[], byte[]> producers) {
+  RetryTopicConfiguration retryTopics(RunSpec spec, ProducerFactory<byte[], byte[]> producers) {
     return RetryTopicConfigurationBuilder.newInstance()
-        .fixedBackOff(Job.BACKOFF.toMillis())
+        .fixedBackOff(RunSpec.BACKOFF.toMillis())
         .maxAttempts(10)
         .useSingleTopicForSameIntervals()
-        .retryTopicSuffix("-retry-" + job.source().group())
+        .retryTopicSuffix("-retry-" + spec.source().group())
         .doNotConfigureDlt()
-        .autoCreateTopicsWith(Job.Source.PARTITIONS, (short) 1)
+        .autoCreateTopicsWith(RunSpec.Source.PARTITIONS, (short) 1)
         .create(new KafkaTemplate<>(producers));
   }
 
@@ -76,7 +77,7 @@ class SpringRetryTopics {
       this.ledger = ledger;
     }
 
-    @KafkaListener(topics = "#{job.source.name}", groupId = "#{job.source.group}")
+    @KafkaListener(topics = "#{spec.source.name}", groupId = "#{spec.source.group}")
     public void listen(ConsumerRecord<byte[], byte[]> record) {
       ledger.apply(record.value());
     }

@@ -10,13 +10,13 @@ import software.amazon.awssdk.services.sqs.SqsAsyncClient;
 final class SpringSqs {
   private SpringSqs() {}
 
-  static AutoCloseable start(Job job) {
-    JdbcLedger ledger = new JdbcLedger(job);
-    SqsAsyncClient client = SqsClients.build(SqsAsyncClient.builder(), job.source());
+  static AutoCloseable start(RunSpec spec) {
+    JdbcLedger ledger = new JdbcLedger(spec);
+    SqsAsyncClient client = SqsClients.build(SqsAsyncClient.builder(), spec.source());
     SqsMessageListenerContainer<String> container =
         SqsMessageListenerContainer.<String>builder()
             .sqsAsyncClient(client)
-            .queueNames(job.source().name())
+            .queueNames(spec.source().name())
             .configure(
                 options -> options.maxConcurrentMessages(64).pollTimeout(Duration.ofSeconds(1)))
             .messageListener(message -> ledger.apply(message.getPayload().getBytes(UTF_8)))

@@ -17,7 +17,7 @@ final class SqsClients {
 
   private SqsClients() {}
 
-  static <B extends AwsClientBuilder<B, C>, C> C build(B builder, Job.Source source) {
+  static <B extends AwsClientBuilder<B, C>, C> C build(B builder, RunSpec.Source source) {
     ExecutionInterceptor counter =
         new ExecutionInterceptor() {
           @Override

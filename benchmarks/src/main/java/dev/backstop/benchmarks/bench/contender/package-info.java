@@ -1,4 +1,4 @@
-/** What runs in a contender's JVM: Backstop or a peer, doing one {@code Job} at a time. */
+/** What runs in a contender's JVM: Backstop or a peer, doing one {@code RunSpec} at a time. */
 @NullMarked
 package dev.backstop.benchmarks.bench.contender;
 

@@ -1,6 +1,6 @@
 package dev.backstop.benchmarks.bench;
 
-import dev.backstop.benchmarks.bench.contender.Job;
+import dev.backstop.benchmarks.bench.contender.RunSpec;
 import dev.backstop.benchmarks.bench.contender.Work;
 import dev.backstop.testkit.LocalPostgres;
 import java.sql.Connection;
@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A database with the ledger in it, which is dropped on closing. */
-final class Database implements AutoCloseable {
+final class LedgerDatabase implements AutoCloseable {
   private static final AtomicInteger names = new AtomicInteger();
   private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final String TABLES =
@@ -28,21 +28,21 @@ final class Database implements AutoCloseable {
   private final String name = "bench_" + names.incrementAndGet();
   private Connection connection;
 
-  private Database(LocalPostgres postgres, String template) throws SQLException {
+  private LedgerDatabase(LocalPostgres postgres, String template) throws SQLException {
     this.postgres = postgres;
     administer("create database " + name + " template " + template);
     connection = DriverManager.getConnection(url());
   }
 
-  static Database create(LocalPostgres postgres) throws SQLException {
-    Database database = new Database(postgres, "template0");
+  static LedgerDatabase create(LocalPostgres postgres) throws SQLException {
+    LedgerDatabase database = new LedgerDatabase(postgres, "template0");
     database.execute(TABLES);
     return database;
   }
 
-  Database copy() throws SQLException {
+  LedgerDatabase copy() throws SQLException {
     connection.close();
-    Database copy = new Database(postgres, name);
+    LedgerDatabase copy = new LedgerDatabase(postgres, name);
     connection = DriverManager.getConnection(url());
     return copy;
   }
@@ -113,9 +113,9 @@ final class Database implements AutoCloseable {
    *
    * @return how many were applied after a later event of their key
    */
-  long check(Job job, Feed feed) throws SQLException {
+  long check(RunSpec spec, Feed feed) throws SQLException {
     requireEachOnce("ledger", feed);
-    if (job.work() == Work.TWO_STATEMENTS) {
+    if (spec.work() == Work.TWO_STATEMENTS) {
       requireEachOnce("receipt", feed);
     }
     return (long)

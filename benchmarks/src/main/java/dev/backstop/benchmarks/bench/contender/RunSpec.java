@@ -11,7 +11,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
  * @param idPrefix goes before each idempotency key, for runs that share an inbox; mostly empty
  * @param retentionMillis Backstop's retention; zero for the default
  */
-public record Job(
+public record RunSpec(
     Contender contender,
     Work work,
     Source source,
@@ -25,9 +25,9 @@ public record Job(
   /** Backstop's name for the consumer. */
   public static final String CONSUMER = "ledger";
 
-  /** A job with default settings. */
-  public static Job of(Contender contender, Work work, Source source, String jdbcUrl) {
-    return new Job(contender, work, source, jdbcUrl, "", 0);
+  /** A run with default settings. */
+  public static RunSpec of(Contender contender, Work work, Source source, String jdbcUrl) {
+    return new RunSpec(contender, work, source, jdbcUrl, "", 0);
   }
 
   /** For the peers' Kafka consumers. */

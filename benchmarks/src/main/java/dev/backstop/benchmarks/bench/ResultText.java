@@ -9,25 +9,18 @@ import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 
 /** Results as text. */
-final class Report {
-  private Report() {}
+final class ResultText {
+  private ResultText() {}
 
   static String markdown(List<RowResult> rows) {
     StringBuilder out = new StringBuilder();
-    out.append("| Workload | Figure | Measured | Target | Result |\n|---|---|--:|---|---|\n");
+    out.append("| Workload | Figure | Measured |\n|---|---|--:|\n");
     for (RowResult row : rows) {
       String title = row.title();
       for (Finding finding : row.findings()) {
-        line(
-            out,
-            title,
-            finding.what(),
-            number(finding.value()) + finding.unit(),
-            Objects.requireNonNullElse(finding.target(), ""),
-            verdict(finding));
+        line(out, title, finding.what(), number(finding.value()) + finding.unit());
         title = "";
       }
     }
@@ -57,10 +50,7 @@ final class Report {
   }
 
   static String sentence(Finding finding) {
-    String figure = finding.what() + ": " + number(finding.value()) + finding.unit();
-    return finding.target() == null
-        ? figure
-        : "%s, target %s: %s".formatted(figure, finding.target(), verdict(finding));
+    return finding.what() + ": " + number(finding.value()) + finding.unit();
   }
 
   static String progress(String label, String unit, Run run) {
@@ -78,14 +68,6 @@ final class Report {
   static String number(double value) {
     return new DecimalFormat("#,##0.###", DecimalFormatSymbols.getInstance(Locale.ROOT))
         .format(BigDecimal.valueOf(value).round(new MathContext(3)));
-  }
-
-  private static String verdict(Finding finding) {
-    Boolean met = finding.met();
-    if (met == null) {
-      return "";
-    }
-    return met ? "met" : "**missed**";
   }
 
   private static void line(StringBuilder out, String... cells) {

@@ -2,36 +2,36 @@ package dev.backstop.benchmarks.bench;
 
 import dev.backstop.benchmarks.bench.RowResult.Run;
 import dev.backstop.benchmarks.bench.contender.Contender;
-import dev.backstop.benchmarks.bench.contender.Job;
+import dev.backstop.benchmarks.bench.contender.RunSpec;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 
-/** One job, from its start until the ledger is complete and checked. */
-final class Trial {
+/** One run, from its start until the ledger is complete and checked. */
+final class TimedRun {
   private final ContenderProcess process;
-  private final Database database;
-  private final Job job;
+  private final LedgerDatabase database;
+  private final RunSpec spec;
   private final Duration consumerBefore;
   private final Map<Long, Duration> databaseBefore = databaseCpu();
 
-  /** Starts the job. */
-  Trial(ContenderProcess process, Database database, Job job) throws IOException {
+  /** Starts the run. */
+  TimedRun(ContenderProcess process, LedgerDatabase database, RunSpec spec) throws IOException {
     this.process = process;
     this.database = database;
-    this.job = job;
+    this.spec = spec;
     this.consumerBefore = process.cpu();
-    process.start(job);
+    process.start(spec);
   }
 
-  /** Waits for the feed's events, ends the job and gives its rate. */
+  /** Waits for the feed's events, ends the run and gives its rate. */
   Run finish(Feed feed) throws IOException, SQLException, InterruptedException {
     return finishAfter(feed.count(), feed);
   }
 
-  /** Ends the job part of the way. Only one key's events are then sure to leave no gaps. */
+  /** Ends the run part of the way. Only one key's events are then sure to leave no gaps. */
   Run finishAfter(int messages, Feed whole) throws IOException, SQLException, InterruptedException {
     database.awaitLedger(messages);
     Duration consumerCpu = process.cpu().minus(consumerBefore);
@@ -50,16 +50,16 @@ final class Trial {
                 whole.source(),
                 whole.first(),
                 (int) database.number("select count(*) from ledger"));
-    long late = database.check(job, feed);
-    boolean promisesOrder = !job.source().onSqs() && job.contender() != Contender.RETRY_TOPICS;
+    long late = database.check(spec, feed);
+    boolean promisesOrder = !spec.source().onSqs() && spec.contender() != Contender.RETRY_TOPICS;
     if (late > 0 && promisesOrder) {
       throw new IllegalStateException(
-          "%s applied %d events out of order".formatted(job.contender().label(), late));
+          "%s applied %d events out of order".formatted(spec.contender().label(), late));
     }
     return new Run(
         feed.count() / Math.max(0.001, database.seconds()),
         feed.count(),
-        job.source().onSqs() ? 0 : late,
+        spec.source().onSqs() ? 0 : late,
         sqsCalls,
         consumerCpu.toNanos() / 1e3 / feed.count(),
         databaseCpu.toNanos() / 1e3 / feed.count());

@@ -15,11 +15,12 @@ import java.util.UUID;
  * @param number its place in the stream, by which loss, duplicates and order are checked
  * @param account its ordering key
  */
-public record Event(String id, long number, int account, long cents, String currency, String memo) {
+public record LedgerEvent(
+    String id, long number, int account, long cents, String currency, String memo) {
   /** The size of each event as JSON. */
   public static final int BYTES = 200;
 
-  private static final ObjectReader READER = new ObjectMapper().readerFor(Event.class);
+  private static final ObjectReader READER = new ObjectMapper().readerFor(LedgerEvent.class);
 
   /** The account of an event, drawn evenly from so many. */
   public static int accountOf(long number, int accounts) {
@@ -46,7 +47,7 @@ public record Event(String id, long number, int account, long cents, String curr
     return json.append("\"}").toString().getBytes(UTF_8);
   }
 
-  static Event parse(byte[] json) {
+  static LedgerEvent parse(byte[] json) {
     try {
       return READER.readValue(json);
     } catch (IOException e) {
