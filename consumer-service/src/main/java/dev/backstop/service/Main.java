@@ -69,7 +69,7 @@ public final class Main {
       }
       JsonLogs.start(out);
       JsonLogs.apply(loaded.settings().get(ServiceSection.LOGGING));
-      return new Service(loaded).run() ? OK : FAILED;
+      return new RunningConsumers(loaded).run() ? OK : FAILED;
     } catch (FileErrors.Refused | InvalidPathException e) {
       err.println(e.getMessage());
       return BAD_SETTINGS;

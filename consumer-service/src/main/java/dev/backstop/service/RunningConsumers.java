@@ -20,14 +20,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs the consumers together: when one ends, or a signal comes, all of them drain. */
-final class Service {
-  private static final Logger log = LoggerFactory.getLogger(Service.class);
+final class RunningConsumers {
+  private static final Logger log = LoggerFactory.getLogger(RunningConsumers.class);
 
   private final LoadedFile loaded;
   private final CompletableFuture<Void> stop = new CompletableFuture<>();
   private volatile boolean failed;
 
-  Service(LoadedFile loaded) {
+  RunningConsumers(LoadedFile loaded) {
     this.loaded = loaded;
   }
 
