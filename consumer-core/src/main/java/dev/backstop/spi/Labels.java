@@ -11,7 +11,12 @@ public final class Labels {
 
   /** The constant's label. */
   public static String of(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return ofName(constant.name());
+  }
+
+  /** The label for a constant's name, such as {@code IN_DOUBT}, in any case. */
+  public static String ofName(String name) {
+    return name.toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   /**

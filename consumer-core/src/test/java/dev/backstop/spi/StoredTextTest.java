@@ -26,4 +26,27 @@ class StoredTextTest {
           .isEqualTo(new String(stored.getBytes(UTF_8), UTF_8));
     }
   }
+
+  @Test
+  void aLineHasAStandInForEachUnprintableCharacter() {
+    for (int c :
+        new int[] {
+          0, '\t', '\n', '\r', 0x1b, 0x7f, 0x9b, 0x200b, 0x2028, 0x2029, 0x202e, 0xd800, 0xe000,
+          0xffff, 0xe0041
+        }) {
+      assertThat(StoredText.line("a" + Character.toString(c) + "b", 3, '?')).isEqualTo("a?b");
+    }
+    assertThat(StoredText.line("é 日本 😀", 20, '?')).isEqualTo("é 日本 😀");
+  }
+
+  @Test
+  void aLineIsCutOnlyWhenTooLongAndNeverWithinACharacter() {
+    assertThat(StoredText.line("", 1, '?')).isEmpty();
+    assertThat(StoredText.line("abcd", 4, '?')).isEqualTo("abcd");
+    assertThat(StoredText.line("ab😀", 4, '?')).isEqualTo("ab😀");
+    assertThat(StoredText.line("abcde", 4, '?')).isEqualTo("abc…");
+    assertThat(StoredText.line("ab😀c", 4, '?')).isEqualTo("ab…");
+    assertThat(StoredText.line("a😀😀", 4, '?')).isEqualTo("a😀…");
+    assertThat(StoredText.line("😀", 1, '?')).isEqualTo("…");
+  }
 }

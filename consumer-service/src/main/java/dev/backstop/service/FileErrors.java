@@ -1,5 +1,6 @@
 package dev.backstop.service;
 
+import dev.backstop.spi.StoredText;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -8,13 +9,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** What is wrong with one settings file, and on which lines its keys stand. */
 final class FileErrors {
   private static final int MOST_SHOWN = 50;
-  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+  private static final int LONGEST_LINE = 2_000;
 
   /** Every mistake, one a line. */
   static final class Refused extends RuntimeException {
@@ -111,6 +111,6 @@ final class FileErrors {
             + (mistake.key().isEmpty() ? "" : ": " + mistake.key())
             + ": "
             + mistake.message();
-    return CONTROL.matcher(text).replaceAll("?");
+    return StoredText.line(text, LONGEST_LINE, '?');
   }
 }

@@ -1,6 +1,7 @@
 package dev.backstop.service;
 
 import dev.backstop.spi.DurationText;
+import dev.backstop.spi.Labels;
 import dev.backstop.spi.Setting;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -78,7 +79,7 @@ final class ScalarText {
     for (Object constant : type.getEnumConstants()) {
       constants.put(Setting.inFile(constant).toString(), constant);
     }
-    Object found = constants.get(text.toLowerCase(Locale.ROOT).replace('_', '-'));
+    Object found = constants.get(Labels.ofName(text));
     if (found == null) {
       throw new IllegalArgumentException(
           "expected one of "

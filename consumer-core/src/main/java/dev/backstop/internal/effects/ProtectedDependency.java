@@ -4,12 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.backstop.Dependency;
 import dev.backstop.spi.StoredText;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A dependency, or the view of it for one key. */
 public final class ProtectedDependency implements Dependency {
-  private static final Pattern UNPRINTABLE = Pattern.compile("\\p{C}");
   private static final int SHOWN_KEY_LENGTH = 64;
 
   private final ProtectionsByKey protections;
@@ -54,8 +52,6 @@ public final class ProtectedDependency implements Dependency {
   public String toString() {
     return key == null
         ? name()
-        : "%s[%s]"
-            .formatted(
-                name(), UNPRINTABLE.matcher(StoredText.of(key, SHOWN_KEY_LENGTH)).replaceAll("?"));
+        : "%s[%s]".formatted(name(), StoredText.line(key, SHOWN_KEY_LENGTH, '?'));
   }
 }

@@ -82,7 +82,7 @@ final class DeadLetterCopy {
 
   /** SQS takes no control characters, even in a pointer, and no empty attribute. */
   private static String printable(String reason) {
-    String text = StoredText.of(reason, MAX_REASON).replaceAll("\\p{C}", " ");
+    String text = StoredText.line(reason, MAX_REASON, ' ');
     return text.isBlank() ? "-" : text;
   }
 }

@@ -6,13 +6,11 @@ import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import io.micrometer.observation.transport.Kind;
 import io.micrometer.observation.transport.ReceiverContext;
-import java.util.regex.Pattern;
 import org.slf4j.MDC;
 
 /** Runs a handler with its message's names in the logging context, and within its trace. */
 public final class Tracing {
   private static final int MAX_LOGGED_KEY = 200;
-  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
   private final String consumer;
   private final ObservationRegistry observations;
@@ -42,7 +40,7 @@ public final class Tracing {
     MDC.put("consumer", consumer);
     MDC.put("origin", message.origin().toString());
     MDC.put("attempt", Integer.toString(attempt));
-    message.key().ifPresent(key -> MDC.put("key", printable(key)));
+    message.key().ifPresent(key -> MDC.put("key", StoredText.line(key, MAX_LOGGED_KEY, '?')));
   }
 
   private Observation observation(Message<?> message) {
@@ -53,13 +51,5 @@ public final class Tracing {
         .contextualName(message.origin().source() + " process")
         .lowCardinalityKeyValue("consumer", consumer)
         .highCardinalityKeyValue("origin", message.origin().toString());
-  }
-
-  private static String printable(String key) {
-    boolean plain = key.length() <= MAX_LOGGED_KEY;
-    for (int i = 0; plain && i < key.length(); i++) {
-      plain = key.charAt(i) >= ' ' && key.charAt(i) <= '~';
-    }
-    return plain ? key : CONTROL.matcher(StoredText.of(key, MAX_LOGGED_KEY)).replaceAll("?");
   }
 }

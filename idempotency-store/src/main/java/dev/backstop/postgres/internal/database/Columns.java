@@ -1,6 +1,7 @@
 package dev.backstop.postgres.internal.database;
 
 import dev.backstop.Ordering;
+import dev.backstop.spi.Labels;
 import dev.backstop.triage.Risk;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -8,7 +9,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -53,11 +53,6 @@ public final class Columns {
   }
 
   public static Ordering ordering(ResultSet row) throws SQLException {
-    return Ordering.valueOf(constant(row.getString("ordering")));
-  }
-
-  /** The name of the enum constant with this label. */
-  public static String constant(String label) {
-    return label.toUpperCase(Locale.ROOT).replace('-', '_');
+    return Labels.parse(Ordering.class, "ordering", row.getString("ordering"));
   }
 }

@@ -1,7 +1,7 @@
 package dev.backstop.postgres.internal.redrive;
 
-import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.spi.Labels;
 import dev.backstop.triage.Redrive.State;
 import dev.backstop.triage.RedriveOptions;
 import java.sql.ResultSet;
@@ -13,7 +13,7 @@ public final class RedriveRows {
   private RedriveRows() {}
 
   public static State state(ResultSet row) throws SQLException {
-    return State.valueOf(Columns.constant(row.getString("state")));
+    return Labels.parse(State.class, "redrive state", row.getString("state"));
   }
 
   public static RedriveOptions options(ResultSet row) throws SQLException {

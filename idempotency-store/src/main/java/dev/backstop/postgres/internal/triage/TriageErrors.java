@@ -32,7 +32,7 @@ final class TriageErrors {
   }
 
   static String oneLine(String text) {
-    return StoredText.of(text, 1000).replaceAll("\\p{Cc}+", " ");
+    return StoredText.line(text, 1000, ' ');
   }
 
   /** The dead letter that a statement found, or why it found none. */
