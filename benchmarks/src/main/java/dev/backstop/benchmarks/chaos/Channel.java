@@ -3,14 +3,15 @@ package dev.backstop.benchmarks.chaos;
 import dev.backstop.testkit.internal.FaultProxy;
 import java.util.List;
 
-/** A broker as the run sees it, through the broker's own client: one way in and one way out. */
+/** A broker as the run sees it, through the broker's own client: two ways in and one way out. */
 interface Channel extends AutoCloseable {
   String IN = "events";
+  String REFUNDS = "refunds";
   String OUT = "published";
 
   Broker broker();
 
-  /** Sends the events, and says whether the broker acknowledged every one. */
+  /** Sends each event to its topic, and says whether the broker acknowledged every one. */
   boolean send(List<Event> events) throws Exception;
 
   /** How many messages the consumers have yet to acknowledge. */

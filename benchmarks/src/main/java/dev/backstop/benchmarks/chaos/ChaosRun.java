@@ -50,6 +50,7 @@ final class ChaosRun implements AutoCloseable {
     Span span = new Span(options.length());
     List<Work> chaos = new ArrayList<>();
     trials.forEach(trial -> chaos.add(() -> trial.load().run(span)));
+    trials.forEach(trial -> chaos.add(() -> trial.watch().run(span)));
     for (Track track : tracks) {
       Random random = new Random(seeds.nextLong());
       chaos.add(() -> track.run(random, span));

@@ -6,6 +6,7 @@ import dev.backstop.benchmarks.chaos.Evidence.Dead;
 import dev.backstop.benchmarks.chaos.Evidence.Published;
 import dev.backstop.benchmarks.chaos.Evidence.Request;
 import dev.backstop.benchmarks.chaos.Evidence.Row;
+import dev.backstop.benchmarks.chaos.Evidence.Sighting;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -47,6 +48,7 @@ final class Checker {
       checker.checkCharge(event);
     }
     checker.checkLedger();
+    checker.checkSightings();
     checker.checkPublished();
     evidence.troubles().forEach(trouble -> checker.flag(true, Violation.TROUBLE, trouble));
     return checker.found;
@@ -60,6 +62,9 @@ final class Checker {
     // What cannot be decoded has no idempotency key, so each copy is a dead letter.
     flag(dead.size() > 1 && event.poison() != Poison.UNDECODABLE, Violation.DUPLICATED, dead);
     flag(!applied.isEmpty() && event.poison() != Poison.NONE, Violation.WRONGLY_APPLIED, applied);
+    for (Row row : applied) {
+      flag(row.refund() != event.refund(), Violation.MISROUTED, row);
+    }
     for (Dead letter : dead) {
       flag(
           !applied.isEmpty() || !letter.kind().equals(deservedKind(event)),
@@ -114,6 +119,19 @@ final class Checker {
       flag(!sent.containsKey(row.id()), Violation.WRONGLY_APPLIED, row);
       flag(order.isLate(row.key(), row.id()), Violation.OUT_OF_ORDER, row);
     }
+  }
+
+  /** Nobody redrives, discards or approves while faults are injected. */
+  private void checkSightings() {
+    byId(evidence.sightings(), Sighting::id)
+        .forEach(
+            (id, seen) -> {
+              flag(!deadLetters.containsKey(id), Violation.DEAD_LETTER_VANISHED, seen.get(0));
+              flag(
+                  seen.stream().anyMatch(it -> !it.reportedRisks().containsAll(it.risks())),
+                  Violation.RISK_IGNORED,
+                  seen);
+            });
   }
 
   private void checkPublished() {

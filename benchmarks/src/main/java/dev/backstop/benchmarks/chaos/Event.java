@@ -8,6 +8,7 @@ import java.util.stream.Stream;
  *
  * @param id its idempotency key; ids rise in the order that a key's events reach the broker
  * @param failures how many attempts fail as transient, after they have written and published
+ * @param refund whether it travels on the second topic, which only new releases read
  */
 record Event(
     long id,
@@ -17,7 +18,8 @@ record Event(
     int failures,
     int workMillis,
     boolean ownTransaction,
-    boolean publishes) {
+    boolean publishes,
+    boolean refund) {
 
   /** Why an event can never be applied. */
   enum Poison {
@@ -34,8 +36,13 @@ record Event(
     UNANSWERED
   }
 
+  String topic() {
+    return refund ? Channel.REFUNDS : Channel.IN;
+  }
+
   String payload() {
-    return Stream.of(id, key, poison, charge, failures, workMillis, ownTransaction, publishes)
+    return Stream.of(
+            id, key, poison, charge, failures, workMillis, ownTransaction, publishes, refund)
         .map(String::valueOf)
         .collect(Collectors.joining(" "));
   }
@@ -50,6 +57,7 @@ record Event(
         Integer.parseInt(fields[4]),
         Integer.parseInt(fields[5]),
         Boolean.parseBoolean(fields[6]),
-        Boolean.parseBoolean(fields[7]));
+        Boolean.parseBoolean(fields[7]),
+        Boolean.parseBoolean(fields[8]));
   }
 }

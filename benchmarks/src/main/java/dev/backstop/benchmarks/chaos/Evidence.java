@@ -18,12 +18,14 @@ record Evidence(
     List<Event> sent,
     List<Row> ledger,
     List<Dead> deadLetters,
+    List<Sighting> sightings,
     List<Request> requests,
     List<Published> published,
     List<String> troubles) {
 
-  /** A row of the ledger. */
-  record Row(long id, String key, long run, String receipt, String member, String at) {}
+  /** A row of the ledger, which says whether it was booked as a refund. */
+  record Row(
+      long id, String key, boolean refund, long run, String receipt, String member, String at) {}
 
   /**
    * A dead letter.
@@ -34,6 +36,15 @@ record Evidence(
    */
   record Dead(
       long id, String kind, int attempts, String reason, boolean stepOpen, boolean redrivable) {}
+
+  /**
+   * A dead letter as it was seen during the run.
+   *
+   * @param id its event's
+   * @param risks those that it has by the old release's settings
+   * @param reportedRisks those that its verdict named
+   */
+  record Sighting(long id, List<String> risks, List<String> reportedRisks) {}
 
   /** A request that the endpoint received. */
   record Request(long id, String receipt) {}
@@ -53,7 +64,7 @@ record Evidence(
   void writeTo(Path file) throws IOException {
     Files.write(
         file,
-        Stream.of(sent, ledger, deadLetters, requests, published, troubles)
+        Stream.of(sent, ledger, deadLetters, sightings, requests, published, troubles)
             .flatMap(List::stream)
             .map(Object::toString)
             .toList());

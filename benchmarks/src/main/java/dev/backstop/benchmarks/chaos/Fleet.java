@@ -2,6 +2,7 @@ package dev.backstop.benchmarks.chaos;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -10,10 +11,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
 
-/** One broker's consumers: three members, and a place for a fourth that comes and goes. */
+/** One broker's consumers: three regular members, and places for three that come and go. */
 final class Fleet {
   static final int REGULARS = 3;
-  static final int SLOTS = REGULARS + 1;
+  static final int SLOTS = REGULARS + 3;
 
   private final List<Member> members = new ArrayList<>();
   private final Set<Member> taken = new HashSet<>();
@@ -26,7 +27,7 @@ final class Fleet {
       members.add(member);
     }
     for (Member member : regulars()) {
-      member.start(Map.of());
+      member.start(Release.OLD, Map.of());
     }
   }
 
@@ -38,14 +39,35 @@ final class Fleet {
     return members.subList(0, REGULARS);
   }
 
+  /** The place of one more member of the old release. */
   Member guest() {
     return members.get(REGULARS);
   }
 
+  /** The place of a new release. */
+  Member canary() {
+    return members.get(REGULARS + 1);
+  }
+
+  /** The place of a release that cannot start. */
+  Member nonStarter() {
+    return members.get(REGULARS + 2);
+  }
+
   /**
-   * Reserves a member that has started and that no other fault has, looking from {@code first} on.
+   * Reserves a regular member that has started and that no other fault has, looking from {@code
+   * first} on. Waits for one until the span is over.
    */
-  synchronized Optional<Member> take(int first) {
+  Optional<Member> take(int first, Span span) throws InterruptedException {
+    Optional<Member> member = take(first);
+    while (member.isEmpty() && !span.isOver()) {
+      span.sleep(Duration.ofMillis(200));
+      member = take(first);
+    }
+    return member;
+  }
+
+  private synchronized Optional<Member> take(int first) {
     for (int i = 0; i < REGULARS; i++) {
       Member member = members.get((first + i) % REGULARS);
       if (member.hasStarted() && taken.add(member)) {

@@ -23,7 +23,7 @@ import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
-/** Two topics, each replicated to all three nodes. */
+/** Three topics, each replicated to all three nodes. */
 final class KafkaChannel implements Channel {
   private static final int PARTITIONS = 6;
 
@@ -33,6 +33,7 @@ final class KafkaChannel implements Channel {
   KafkaChannel(KafkaCluster cluster) throws InterruptedException, TimeoutException {
     this.cluster = cluster;
     cluster.createTopic(IN, PARTITIONS);
+    cluster.createTopic(REFUNDS, PARTITIONS);
     cluster.createTopic(OUT, PARTITIONS);
     cluster.awaitInSync();
     producer =
@@ -51,7 +52,7 @@ final class KafkaChannel implements Channel {
   public boolean send(List<Event> events) throws Exception {
     List<Future<?>> sends = new ArrayList<>();
     for (Event event : events) {
-      sends.add(producer.send(new ProducerRecord<>(IN, event.key(), event.payload())));
+      sends.add(producer.send(new ProducerRecord<>(event.topic(), event.key(), event.payload())));
     }
     for (Future<?> send : sends) {
       send.get();
@@ -68,7 +69,9 @@ final class KafkaChannel implements Channel {
             .partitionsToOffsetAndMetadata()
             .get();
     long backlog = 0;
-    for (Map.Entry<TopicPartition, Long> end : ends(IN).entrySet()) {
+    Map<TopicPartition, Long> ends = ends(IN);
+    ends.putAll(ends(REFUNDS));
+    for (Map.Entry<TopicPartition, Long> end : ends.entrySet()) {
       OffsetAndMetadata offset = committed.get(end.getKey());
       backlog += end.getValue() - (offset == null ? 0 : offset.offset());
     }

@@ -24,7 +24,7 @@ import java.util.concurrent.TimeUnit;
 /** Charges, writes and publishes as the event says, and only then fails if it says so. */
 final class LedgerHandler implements MessageHandler<Event> {
   private static final String INSERT =
-      "insert into ledger (consumer, id, key, run, receipt, member) values (?, ?, ?, ?, ?, ?)";
+      "insert into ledger (consumer, id, key, refund, run, receipt, member) values (?, ?, ?, ?, ?, ?, ?)";
 
   private final Dependency charges =
       Dependency.builder("charges")
@@ -35,12 +35,15 @@ final class LedgerHandler implements MessageHandler<Event> {
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final Broker broker;
+  private final Release release;
   private final String member;
   private final URI endpoint;
   private final Destination destination;
 
-  LedgerHandler(Broker broker, String member, URI endpoint, Destination destination) {
+  LedgerHandler(
+      Broker broker, Release release, String member, URI endpoint, Destination destination) {
     this.broker = broker;
+    this.release = release;
     this.member = member;
     this.endpoint = endpoint;
     this.destination = destination;
@@ -63,7 +66,8 @@ final class LedgerHandler implements MessageHandler<Event> {
     if (event.charge() != Event.Charge.NONE) {
       receipt = ctx.callAtMostOnce(charges, "charge", String.class, key -> charge(event));
     }
-    write(ctx, event, broker.label(), event.id(), event.key(), run, receipt, member);
+    boolean refund = release.knowsRefunds() && event.refund();
+    write(ctx, event, broker.label(), event.id(), event.key(), refund, run, receipt, member);
     if (event.publishes()) {
       ctx.publish(
           destination,

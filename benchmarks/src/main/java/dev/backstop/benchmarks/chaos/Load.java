@@ -21,6 +21,7 @@ final class Load {
   private static final int ROUND = 10;
   private static final Duration PERIOD = Duration.ofMillis(100);
   private static final int ACTIVE_KEYS = 24;
+  private static final int REFUND_KEYS = 2;
   // Keys retire, since one with a dead letter never takes the live path again.
   private static final int EVENTS_PER_KEY = 30;
   private static final int RECENT = 200;
@@ -60,19 +61,22 @@ final class Load {
   private List<Event> nextRound() {
     List<Event> round = new ArrayList<>();
     if (!sent.isEmpty() && random.nextBoolean()) {
-      round.add(sent.get(sent.size() - 1 - random.nextInt(Math.min(RECENT, sent.size()))));
+      // An old one finds out whether the inbox still remembers it.
+      int reach = random.nextBoolean() ? Math.min(RECENT, sent.size()) : sent.size();
+      round.add(sent.get(sent.size() - 1 - random.nextInt(reach)));
       duplicates++;
     }
     Collections.shuffle(slots, random);
     for (int slot : slots.subList(0, ROUND - round.size())) {
-      Event event = draw(sent.size(), "k" + slot + "-" + sentInSlot[slot]++ / EVENTS_PER_KEY);
+      String key = "k" + slot + "-" + sentInSlot[slot]++ / EVENTS_PER_KEY;
+      Event event = draw(sent.size(), key, slot < REFUND_KEYS);
       sent.add(event);
       round.add(event);
     }
     return round;
   }
 
-  private Event draw(long id, String key) {
+  private Event draw(long id, String key, boolean refund) {
     Poison poison = percent(0.6) ? POISONS.get(random.nextInt(POISONS.size())) : Poison.NONE;
     Charge charge = Charge.NONE;
     if (poison == Poison.NONE && percent(5)) {
@@ -83,11 +87,13 @@ final class Load {
         key,
         poison,
         charge,
-        percent(2) ? random.nextInt(1, 3) : 0,
+        // A refund must be stored before the wrong release can take it.
+        percent(refund ? 20 : 2) ? random.nextInt(1, 3) : 0,
         // Slow handlers let faults land in the middle of an attempt.
         percent(10) ? random.nextInt(20, 200) : 0,
         percent(25),
-        percent(15));
+        percent(15),
+        refund);
   }
 
   private boolean percent(double share) {

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A place in the fleet, and the consumer process that fills it now. */
@@ -42,12 +44,24 @@ final class Member {
     return troubles;
   }
 
-  void start(Map<String, String> environment) throws IOException {
+  void start(Release release, Map<String, String> environment) throws IOException {
     Files.deleteIfExists(status);
-    process = jvms.start(MemberMain.class, args, environment, Path.of(status + ".log"));
+    List<String> all = Stream.concat(args.stream(), Stream.of(release.name())).toList();
+    process = jvms.start(MemberMain.class, all, environment, Path.of(status + ".log"));
   }
 
-  /** Whether its consumer has started, whatever has happened to it since. */
+  void awaitStart(Span span) throws InterruptedException, TimeoutException {
+    Await.until(this + " to start", () -> hasStarted() || hasExited() || span.isOver());
+  }
+
+  /** Notes it as trouble if its consumer runs. */
+  void expectRefusal() throws IOException {
+    if (!Files.readString(status).equals(MemberMain.REFUSED)) {
+      troubles.add(this + " started, and should have been refused");
+    }
+  }
+
+  /** Whether its consumer has started or been refused, whatever has happened to it since. */
   boolean hasStarted() {
     return process != null && Files.exists(status);
   }

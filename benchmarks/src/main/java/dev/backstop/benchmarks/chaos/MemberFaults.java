@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.concurrent.TimeoutException;
 
 /** What happens to one broker's consumer processes. */
 final class MemberFaults {
@@ -40,14 +39,9 @@ final class MemberFaults {
       joinAndLeave(Track.seconds(random, 3, 10), span);
       return;
     }
-    int first = random.nextInt(Fleet.REGULARS);
-    Optional<Member> member = fleet.take(first);
-    while (member.isEmpty()) {
-      if (span.isOver()) {
-        return;
-      }
-      span.sleep(Duration.ofMillis(200));
-      member = fleet.take(first);
+    Optional<Member> member = fleet.take(random.nextInt(Fleet.REGULARS), span);
+    if (member.isEmpty()) {
+      return;
     }
     try {
       strike(fault, member.get(), random, span);
@@ -72,8 +66,8 @@ final class MemberFaults {
 
   private void joinAndLeave(Duration stay, Span span) throws Exception {
     Member guest = fleet.guest();
-    guest.start(Map.of());
-    awaitStart(guest, span);
+    guest.start(Release.OLD, Map.of());
+    guest.awaitStart(span);
     if (guest.hasStarted()) {
       log.injected(Fault.JOIN_AND_LEAVE, List.of(broker), guest.toString());
       span.sleep(stay);
@@ -84,19 +78,13 @@ final class MemberFaults {
   private static void replace(
       Member member, String signal, Map<String, String> environment, Span span) throws Exception {
     member.end(signal);
-    member.start(environment);
-    awaitStart(member, span);
+    member.start(Release.OLD, environment);
+    member.awaitStart(span);
   }
 
   private static void pause(Member member, Duration length, Span span) throws Exception {
     member.signal("STOP");
     span.sleep(length);
     member.signal("CONT");
-  }
-
-  private static void awaitStart(Member member, Span span)
-      throws InterruptedException, TimeoutException {
-    Await.until(
-        member + " to start", () -> member.hasStarted() || member.hasExited() || span.isOver());
   }
 }

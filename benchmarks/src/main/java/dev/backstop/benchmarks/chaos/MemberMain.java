@@ -2,6 +2,7 @@ package dev.backstop.benchmarks.chaos;
 
 import dev.backstop.BackstopConsumer;
 import dev.backstop.BackstopException;
+import dev.backstop.ConsumerBuilder;
 import dev.backstop.ConsumerHealth;
 import dev.backstop.RetryPolicy;
 import dev.backstop.kafka.KafkaDestination;
@@ -17,32 +18,36 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.sqs.SqsClient;
 
 /** The process of one consumer: an ordinary application, with short leases and timeouts. */
 public final class MemberMain {
   static final String READY = "ready";
+  static final String REFUSED = "refused";
 
   private static final Logger LOG = LoggerFactory.getLogger(MemberMain.class);
 
-  private record Link(Source source, Destination destination) {}
+  private record Link(List<Source> sources, Destination destination) {}
 
   private MemberMain() {}
 
   /**
-   * Takes the broker, its address, the database's URL, the endpoint's, and a file for its health.
+   * Takes the broker, its address, the database's URL, the endpoint's, a file for its health, and
+   * the release.
    */
   public static void main(String[] args) throws Exception {
     Jvms.haltWithParent();
     Broker broker = Broker.of(args[0]);
     Path status = Path.of(args[4]);
+    Release release = Release.valueOf(args[5]);
     String name = status.getFileName() + "/" + ProcessHandle.current().pid();
-    LOG.info("Starting {} at {}", name, Instant.now());
+    LOG.info("Starting {}, release {}, at {}", name, release, Instant.now());
 
     PostgresStore store =
         persist(
@@ -52,52 +57,74 @@ public final class MemberMain {
                     .poolSize(8)
                     .connectionTimeout(Duration.ofSeconds(2))
                     .build());
-    Link link = broker == Broker.KAFKA ? kafka(args[1]) : sqs(args[1]);
-    LedgerHandler handler =
-        new LedgerHandler(broker, name, URI.create(args[3]), link.destination());
-    BackstopConsumer consumer =
-        persist(
-            () ->
-                BackstopConsumer.builder(broker.label(), LedgerHandler::decode)
-                    .source(link.source())
-                    .store(store)
-                    .publishesTo(link.destination())
-                    .idempotencyKey(message -> Long.toString(message.payload().id()))
-                    .retry(
-                        RetryPolicy.exponential(Duration.ofMillis(50), Duration.ofMillis(300))
-                            .maxAttempts(8))
-                    .concurrency(16)
-                    .lease(Duration.ofSeconds(3))
-                    .handlerTimeout(Duration.ofSeconds(5))
-                    .drainTimeout(Duration.ofSeconds(5))
-                    .handler(handler)
-                    .build()
-                    .start());
-    Runtime.getRuntime().addShutdownHook(new Thread(consumer::close));
-    report(consumer, status);
+    Link link = broker == Broker.KAFKA ? kafka(args[1], release) : sqs(args[1], release);
+    ConsumerBuilder<Event> builder =
+        release
+            .configure(BackstopConsumer.builder(broker.label(), LedgerHandler::decode))
+            .store(store)
+            .publishesTo(link.destination())
+            .idempotencyKey(message -> Long.toString(message.payload().id()))
+            .retry(
+                RetryPolicy.exponential(Duration.ofMillis(50), Duration.ofMillis(300))
+                    .maxAttempts(8))
+            .concurrency(16)
+            .lease(Duration.ofSeconds(3))
+            .handlerTimeout(Duration.ofSeconds(5))
+            .drainTimeout(Duration.ofSeconds(5))
+            .handler(
+                new LedgerHandler(broker, release, name, URI.create(args[3]), link.destination()));
+    List<BackstopConsumer> consumers = new ArrayList<>();
+    for (Source source : link.sources()) {
+      Supplier<BackstopConsumer> start = () -> builder.source(source).build().start();
+      BackstopConsumer consumer =
+          release.mustFailToStart() ? startOnce(start, status) : persist(start);
+      Runtime.getRuntime().addShutdownHook(new Thread(consumer::close));
+      consumers.add(consumer);
+    }
+    report(consumers, status);
   }
 
-  private static Link kafka(String servers) {
+  private static Link kafka(String servers, Release release) {
     return new Link(
-        KafkaSource.builder()
-            .bootstrapServers(servers)
-            .topics(Channel.IN)
-            .properties(Map.of("session.timeout.ms", 6_000))
-            .build(),
+        List.of(
+            KafkaSource.builder()
+                .bootstrapServers(servers)
+                .topics(release.topics().toArray(String[]::new))
+                .properties(Map.of("session.timeout.ms", 6_000))
+                .build()),
         KafkaDestination.builder().bootstrapServers(servers).topic(Channel.OUT).build());
   }
 
-  private static Link sqs(String endpoint) throws InterruptedException {
+  /** A source reads one queue, so a release with two runs two instances of its consumer. */
+  private static Link sqs(String endpoint, Release release) {
     SqsClient client = Queues.newClient(URI.create(endpoint));
-    String in = persist(() -> SqsChannel.queueUrl(client, Channel.IN));
-    String out = persist(() -> SqsChannel.queueUrl(client, Channel.OUT));
     return new Link(
-        SqsSource.builder()
+        release.topics().stream()
+            .<Source>map(
+                queue ->
+                    SqsSource.builder()
+                        .client(client)
+                        .queueUrl(SqsChannel.queueUrl(endpoint, queue))
+                        .visibilityTimeout(Duration.ofSeconds(5))
+                        .build())
+            .toList(),
+        SqsDestination.builder()
             .client(client)
-            .queueUrl(in)
-            .visibilityTimeout(Duration.ofSeconds(5))
-            .build(),
-        SqsDestination.builder().client(client).queueUrl(out).build());
+            .queueUrl(SqsChannel.queueUrl(endpoint, Channel.OUT))
+            .build());
+  }
+
+  /** After a refusal the process stays, with whatever the start left running, until it is ended. */
+  private static BackstopConsumer startOnce(Supplier<BackstopConsumer> start, Path status)
+      throws IOException, InterruptedException {
+    try {
+      return start.get();
+    } catch (BackstopException e) {
+      LOG.info("Refused: {}", e.getMessage());
+      Directories.replace(status, REFUSED);
+      Thread.currentThread().join();
+      throw e;
+    }
   }
 
   /** A start during an outage fails by design. Trying again here is cheaper than a new JVM. */
@@ -105,19 +132,24 @@ public final class MemberMain {
     while (true) {
       try {
         return start.get();
-      } catch (BackstopException | SdkException e) {
+      } catch (BackstopException e) {
         LOG.info("Cannot start yet: {}", e.getMessage());
         Thread.sleep(1000);
       }
     }
   }
 
-  private static void report(BackstopConsumer consumer, Path status)
+  private static void report(List<BackstopConsumer> consumers, Path status)
       throws IOException, InterruptedException {
     String last = "";
     while (true) {
-      ConsumerHealth health = consumer.health();
-      String now = health.live() && health.ready() ? READY : health.toString();
+      String now =
+          consumers.stream()
+              .map(BackstopConsumer::health)
+              .filter(health -> !health.live() || !health.ready())
+              .map(ConsumerHealth::toString)
+              .findFirst()
+              .orElse(READY);
       if (!now.equals(last)) {
         LOG.info("Health: {}", now);
         Directories.replace(status, now);

@@ -34,7 +34,7 @@ record Records(String url, String consumer) {
           """
           create table ledger (
             position bigint generated always as identity, at timestamptz default clock_timestamp(),
-            consumer text, id bigint, key text, run bigint, receipt text, member text)
+            consumer text, id bigint, key text, refund boolean, run bigint, receipt text, member text)
           """);
     }
   }
@@ -55,15 +55,30 @@ record Records(String url, String consumer) {
 
   List<Evidence.Row> ledger() throws SQLException {
     return query(
-        "select id, key, run, receipt, member, at from ledger where consumer = ? order by position",
+        "select id, key, refund, run, receipt, member, at from ledger where consumer = ? order by position",
         row ->
             new Evidence.Row(
                 row.getLong("id"),
                 row.getString("key"),
+                row.getBoolean("refund"),
                 row.getLong("run"),
                 row.getString("receipt"),
                 row.getString("member"),
                 row.getString("at")));
+  }
+
+  List<Evidence.Sighting> sightings() throws SQLException {
+    return query(
+        """
+        select payload, open_risks,
+               array_remove(array[
+                 case when overtaken then 'overtaken' end,
+                 case when stored_at < now() - interval '%s' then 'stale' end], null) as due_risks
+        from backstop.judged_message where state = 'dead' and %s
+        """
+            .formatted(Release.OLD_REPLAY_WINDOW, ITS),
+        row ->
+            new Evidence.Sighting(eventId(row), texts(row, "due_risks"), texts(row, "open_risks")));
   }
 
   /** Also tries to redrive those in doubt, as a person would who has not resolved them. */
@@ -71,7 +86,8 @@ record Records(String url, String consumer) {
     try (PostgresStore store = PostgresStore.open(url)) {
       Operator operator = store.triage().as("chaos");
       Filter inDoubt = Filter.all().consumer(consumer).kind(FailureKind.IN_DOUBT);
-      // Nearly all are overtaken too, which would hide a redrive that ignores the doubt.
+      // Nearly all are overtaken and stale too, which would hide a redrive that ignores the doubt.
+      operator.approve(inDoubt, Risk.STALE, "only the doubt is to stand in the way");
       operator.approve(inDoubt, Risk.OVERTAKEN, "only the doubt is to stand in the way");
       operator.markFixed(inDoubt, "only the doubt is to stand in the way");
       return query(
@@ -83,7 +99,7 @@ record Records(String url, String consumer) {
               + ITS,
           row ->
               new Evidence.Dead(
-                  Event.parse(new String(row.getBytes("payload"), UTF_8)).id(),
+                  eventId(row),
                   row.getString("kind"),
                   row.getInt("attempts"),
                   row.getString("reason"),
@@ -94,6 +110,14 @@ record Records(String url, String consumer) {
                               .selected()
                           > 0));
     }
+  }
+
+  private static long eventId(ResultSet row) throws SQLException {
+    return Event.parse(new String(row.getBytes("payload"), UTF_8)).id();
+  }
+
+  private static List<String> texts(ResultSet row, String column) throws SQLException {
+    return List.of((String[]) row.getArray(column).getArray());
   }
 
   private <T> List<T> query(String sql, Reader<T> reader) throws SQLException {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.DeleteMessageBatchRequestEntry;
@@ -18,20 +19,22 @@ import software.amazon.awssdk.services.sqs.model.MessageSystemAttributeName;
 import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 import software.amazon.awssdk.services.sqs.model.SendMessageBatchRequestEntry;
 
-/** Two FIFO queues on ElasticMQ, with a proxy for each member. */
+/** Three FIFO queues on ElasticMQ, with a proxy for each member. */
 final class SqsChannel implements Channel {
   private static final String FIFO = ".fifo";
 
   private final LocalSqs sqs = LocalSqs.start();
   private final SqsClient client = sqs.client();
   private final String in = sqs.createQueue(IN + FIFO);
+  private final String refunds = sqs.createQueue(REFUNDS + FIFO);
   private final String out = sqs.createQueue(OUT + FIFO, Map.of("VisibilityTimeout", "60"));
   private final List<FaultProxy> proxies =
       Stream.generate(() -> FaultProxy.start(sqs.endpoint().getPort())).limit(Fleet.SLOTS).toList();
   private final List<Evidence.Published> published = new ArrayList<>();
 
-  static String queueUrl(SqsClient client, String name) {
-    return client.getQueueUrl(request -> request.queueName(name + FIFO)).queueUrl();
+  /** Makes no call, so it also names a queue that does not exist. */
+  static String queueUrl(String endpoint, String name) {
+    return endpoint + "/000000000000/" + name + FIFO;
   }
 
   @Override
@@ -41,6 +44,17 @@ final class SqsChannel implements Channel {
 
   @Override
   public boolean send(List<Event> events) {
+    Map<Boolean, List<Event>> byRefund =
+        events.stream().collect(Collectors.groupingBy(Event::refund));
+    boolean taken =
+        byRefund.entrySet().stream()
+            .allMatch(some -> send(some.getKey() ? refunds : in, some.getValue()));
+    // Read along the way: a FIFO queue yields ten at a time, and slowly once it is long.
+    readPublished();
+    return taken;
+  }
+
+  private boolean send(String queue, List<Event> events) {
     List<SendMessageBatchRequestEntry> entries = new ArrayList<>();
     for (Event event : events) {
       entries.add(
@@ -52,16 +66,15 @@ final class SqsChannel implements Channel {
               .messageBody(event.payload())
               .build());
     }
-    boolean taken =
-        client.sendMessageBatch(batch -> batch.queueUrl(in).entries(entries)).failed().isEmpty();
-    // Read along the way: a FIFO queue yields ten at a time, and slowly once it is long.
-    readPublished();
-    return taken;
+    return client
+        .sendMessageBatch(batch -> batch.queueUrl(queue).entries(entries))
+        .failed()
+        .isEmpty();
   }
 
   @Override
   public long backlog() {
-    return depth(in);
+    return depth(in) + depth(refunds);
   }
 
   @Override

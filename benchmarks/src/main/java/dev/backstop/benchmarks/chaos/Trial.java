@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -15,6 +16,7 @@ final class Trial {
   private final Endpoint endpoint;
   private final Fleet fleet;
   private final Load load;
+  private final DeadLetterWatch watch = new DeadLetterWatch(this::records);
   private final List<String> troubles = new ArrayList<>();
 
   Trial(Channel channel, PostgresPair postgres, Endpoint endpoint, Fleet fleet, Load load) {
@@ -33,15 +35,22 @@ final class Trial {
     return load;
   }
 
+  DeadLetterWatch watch() {
+    return watch;
+  }
+
   List<Track> tracks(Optional<WrongClock> clock, FaultLog log) {
     List<Track> tracks =
         new ArrayList<>(new MemberFaults(channel.broker(), fleet, clock, log).tracks());
     tracks.add(new NetworkFaults(channel, fleet, postgres, log).track());
+    tracks.addAll(new DeployFaults(channel.broker(), fleet, watch, log).tracks());
     return tracks;
   }
 
   /** Lets the consumers finish, which they must do without a restart, and ends them. */
   void finish() throws IOException, InterruptedException {
+    // The refunds have waited for a release that reads them.
+    fleet.canary().start(Release.NEW, Map.of());
     try {
       awaitFinished();
       fleet.awaitReady();
@@ -61,6 +70,7 @@ final class Trial {
             load.sent(),
             records().ledger(),
             records().deadLetters(),
+            watch.sightings(),
             endpoint.requests(),
             channel.published(),
             troubles);

@@ -7,6 +7,9 @@ enum Violation {
   OUT_OF_ORDER("out of order"),
   WRONGLY_DEAD_LETTERED("wrongly dead-lettered"),
   WRONGLY_APPLIED("wrongly applied"),
+  MISROUTED("misrouted"),
+  DEAD_LETTER_VANISHED("dead letters that vanished"),
+  RISK_IGNORED("verdicts that ignored a risk"),
   REQUESTED_TWICE("requests received twice"),
   UNKNOWN_NOT_IN_DOUBT("unknown outcomes not in doubt"),
   IN_DOUBT_NOT_REFUSED("in doubt, and not refused by redrive"),
@@ -14,7 +17,7 @@ enum Violation {
   PUBLISHED_PHANTOM("published: phantom"),
   PUBLISHED_OUT_OF_ORDER("published: out of order"),
   PUBLISHED_UNSTABLE_ID("published: unstable id"),
-  TROUBLE("consumers stuck or exited");
+  TROUBLE("consumers stuck, exited or not refused");
 
   private final String label;
 

@@ -8,6 +8,7 @@ import dev.backstop.benchmarks.chaos.Evidence.Dead;
 import dev.backstop.benchmarks.chaos.Evidence.Published;
 import dev.backstop.benchmarks.chaos.Evidence.Request;
 import dev.backstop.benchmarks.chaos.Evidence.Row;
+import dev.backstop.benchmarks.chaos.Evidence.Sighting;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -24,9 +25,14 @@ class CheckerTest {
           event(1, Poison.NONE, Charge.ANSWERED, true),
           event(2, Poison.NONE, Charge.NONE, false),
           event(3, Poison.PERMANENT, Charge.NONE, true),
-          event(4, Poison.NONE, Charge.UNANSWERED, false));
-  private final List<Row> ledger = list(row(0, ""), row(1, "r1"), row(2, ""));
+          event(4, Poison.NONE, Charge.UNANSWERED, false),
+          new Event(5, "other", Poison.NONE, Charge.NONE, 0, 0, false, false, true));
+  private final List<Row> ledger = list(row(0, ""), row(1, "r1"), row(2, ""), refundBookedAs(true));
   private final List<Dead> dead = list(dead(3, "permanent"), dead(4, "in-doubt"));
+  private final List<Sighting> sightings =
+      list(
+          new Sighting(3, List.of(), List.of()),
+          new Sighting(4, List.of("overtaken"), List.of("in-doubt", "overtaken")));
   private final List<Request> requests = list(new Request(1, "r1"), new Request(4, "r4"));
   private final List<Published> published =
       list(published(0, "a"), published(1, "b"), published(0, "a"));
@@ -72,6 +78,30 @@ class CheckerTest {
   void findsAReceiptThatTheEndpointNeverGave() {
     ledger.set(1, row(1, "forged"));
     assertThat(violations()).containsExactly(Violation.WRONGLY_APPLIED);
+  }
+
+  @Test
+  void findsARefundThatWasBookedAsAPayment() {
+    ledger.set(3, refundBookedAs(false));
+    assertThat(violations()).containsExactly(Violation.MISROUTED);
+  }
+
+  @Test
+  void findsADeadLetterThatVanished() {
+    dead.remove(0);
+    assertThat(violations()).containsExactly(Violation.LOST, Violation.DEAD_LETTER_VANISHED);
+  }
+
+  @Test
+  void findsADeadLetterThatVanishedIntoTheLedger() {
+    sightings.add(new Sighting(2, List.of(), List.of()));
+    assertThat(violations()).containsExactly(Violation.DEAD_LETTER_VANISHED);
+  }
+
+  @Test
+  void findsAVerdictThatIgnoredARiskForAWhile() {
+    sightings.add(new Sighting(4, List.of("overtaken"), List.of("in-doubt")));
+    assertThat(violations()).containsExactly(Violation.RISK_IGNORED);
   }
 
   @Test
@@ -121,15 +151,21 @@ class CheckerTest {
   }
 
   private Set<Violation> violations() {
-    return Checker.check(new Evidence(sent, ledger, dead, requests, published, List.of())).keySet();
+    return Checker.check(
+            new Evidence(sent, ledger, dead, sightings, requests, published, List.of()))
+        .keySet();
   }
 
   private static Event event(long id, Poison poison, Charge charge, boolean publishes) {
-    return new Event(id, "key", poison, charge, 0, 0, false, publishes);
+    return new Event(id, "key", poison, charge, 0, 0, false, publishes, false);
   }
 
   private static Row row(long id, String receipt) {
-    return new Row(id, "key", RUN, receipt, "", "");
+    return new Row(id, "key", false, RUN, receipt, "", "");
+  }
+
+  private static Row refundBookedAs(boolean refund) {
+    return new Row(5, "other", refund, RUN, "", "", "");
   }
 
   private static Dead dead(long id, String kind) {

@@ -1,0 +1,64 @@
+package dev.backstop.benchmarks.chaos;
+
+import dev.backstop.ConsumerBuilder;
+import dev.backstop.Ordering;
+import dev.backstop.WhenOvertaken;
+import java.time.Duration;
+import java.util.List;
+
+/** A version of the application. All have one consumer name and the same idempotency keys. */
+enum Release {
+  /** What the regular members run. It knows no refunds, and would book one as a payment. */
+  OLD,
+  /** Also reads refunds, and has a conflict digest. So do the three below. */
+  NEW,
+  DISCARDING,
+  REPLAYING,
+  BLOCKING,
+  /** Like {@link #DISCARDING}, on a topic or queue that does not exist. */
+  MISSPELT,
+  /** Gives up ordering, which must be refused while messages are stored. */
+  UNORDERED;
+
+  /** Short, so that dead letters grow stale during a run. */
+  static final Duration OLD_REPLAY_WINDOW = Duration.ofSeconds(10);
+
+  private static final Duration TINY = Duration.ofSeconds(1);
+  private static final Duration LONG = Duration.ofDays(30);
+
+  List<String> topics() {
+    return switch (this) {
+      case OLD, UNORDERED -> List.of(Channel.IN);
+      case MISSPELT -> List.of("missing");
+      default -> List.of(Channel.IN, Channel.REFUNDS);
+    };
+  }
+
+  boolean knowsRefunds() {
+    return topics().contains(Channel.REFUNDS);
+  }
+
+  boolean mustFailToStart() {
+    return this == MISSPELT || this == UNORDERED;
+  }
+
+  ConsumerBuilder<Event> configure(ConsumerBuilder<Event> consumer) {
+    consumer.replayWindow(OLD_REPLAY_WINDOW);
+    if (knowsRefunds()) {
+      consumer.conflictDigest(message -> message.payload().key());
+    }
+    return switch (this) {
+      case OLD, NEW -> consumer;
+      case DISCARDING, MISSPELT ->
+          consumer.whenOvertaken(WhenOvertaken.DISCARD).retention(TINY).replayWindow(TINY);
+      case REPLAYING ->
+          consumer
+              .whenOvertaken(WhenOvertaken.REPLAY)
+              .retention(LONG)
+              .replayWindow(LONG)
+              .maxRedrives(50);
+      case BLOCKING -> consumer.ordering(Ordering.KEY_BLOCKING).maxRedrives(1);
+      case UNORDERED -> consumer.ordering(Ordering.NONE);
+    };
+  }
+}
