@@ -23,6 +23,11 @@
       <groupId>dev.backstop</groupId>
       <artifactId>consumer-core</artifactId>
     </dependency>
+    <!-- The store does not use it. Handlers written against 0.1.0 get it from here, and must compile. -->
+    <dependency>
+      <groupId>org.jdbi</groupId>
+      <artifactId>jdbi3-core</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
