@@ -409,7 +409,7 @@ class IdentityTest {
 """
 {"Type":"Notification","MessageId":"first-publish","Message":"a-p1:10"}""";
     // Hiding the envelope from the runtime stores the row that Backstop 0.1.0 did.
-    Decoder<String> opaque = SnsDecoder.unwrap(Decoder.text())::decode;
+    Decoder<String> opaque = bytes -> SnsDecoder.unwrap(Decoder.text()).decode(bytes);
     rig.send(envelope);
     try (var unused =
         rig.start(rig.consumer(opaque, Rig.BOOKING).idempotencyKey(IdentityTest::paymentId))) {

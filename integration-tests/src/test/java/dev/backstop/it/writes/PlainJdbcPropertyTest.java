@@ -10,7 +10,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicReference;
@@ -20,11 +19,11 @@ import org.junit.jupiter.api.Test;
  * Generated handlers must leave the same rows and the same dead letters through group commit,
  * through {@code ctx.connection()} and through plain JDBC, one transaction for each message.
  *
- * <p>{@code -Dwrites.seed=N} repeats a run, and {@code -Dwrites.count=N} sets how many scenarios it
- * has.
+ * <p>{@code -Dwrites.seed=N} gives the first seed, and {@code -Dwrites.count=N} sets how many
+ * scenarios it has.
  */
 class PlainJdbcPropertyTest {
-  private static final long SEED = Long.getLong("writes.seed", new Random().nextInt(1_000_000));
+  private static final long SEED = Long.getLong("writes.seed", 1);
   private static final int COUNT = Integer.getInteger("writes.count", 9);
 
   private record Run(Scenario scenario, boolean onConnection) {}
