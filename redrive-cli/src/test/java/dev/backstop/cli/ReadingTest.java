@@ -65,7 +65,8 @@ class ReadingTest {
             "oldestDeadLetterSeconds",
             "outboxPending",
             "outboxLagSeconds",
-            "outboxSetAside");
+            "outboxSetAside",
+            "unreadSources");
     assertThat(
             Stream.of("deadLetters", "safe", "needsFix", "unsafe")
                 .map(name -> status.get(name).intValue()))
