@@ -46,7 +46,13 @@ update {schema}.inbox set outcome = 'done', retained_from = now()
 where hash = any (:hashes::uuid[]) and outcome = 'dead'
 returning hash
 
+-- name: inbox.note_edit
+-- The edited payload was applied, so a copy of it is a duplicate as well as one of the original.
+update {schema}.inbox set content_digest = :digest
+where hash = :hash and content_digest is null and digest <> :digest
+
 -- name: inbox.prune
+
 -- A row that a message refers to starts a new retention, or every batch would meet it again.
 -- A stored message may be an undecoded copy of any row that was there when it was stored. So those
 -- rows stay while it is parked, and while it is a dead letter that is not yet stale.

@@ -21,7 +21,7 @@ alter table {schema}.instance
   add column identifies_by_origin boolean not null default false;
 
 alter table {schema}.inbox
-  add column content_digest bigint; -- of the payload without its envelope; null if it equals digest
+  add column content_digest bigint; -- of the payload without its envelope, or as edited; null if it equals digest
 
 alter table {schema}.message
   add column effects_hash uuid, -- what the keys of its calls derive from, once its handler has run
@@ -116,7 +116,8 @@ cross join lateral (
 
 update {schema}.instance i
 set ordering = c.ordering, when_overtaken = c.when_overtaken, retention = c.retention,
-    replay_window = c.replay_window, max_redrives = c.max_redrives
+    replay_window = c.replay_window, max_redrives = c.max_redrives,
+    identifies_by_origin = true -- it may, and schema 1 did not record whether it does
 from {schema}.consumer c
 where c.id = i.consumer_id and i.seen_at > now() - interval '15 seconds';
 

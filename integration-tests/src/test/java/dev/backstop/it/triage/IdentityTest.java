@@ -145,6 +145,22 @@ class IdentityTest {
     assertThat(rig.deadLetters()).isEmpty();
   }
 
+  @Test
+  void afterAnEditIsAppliedBothItAndTheOriginalAreDuplicates() {
+    use(Broker.SQS_FIFO);
+    incident.fault = Incident.only(payload -> payload.endsWith(":-1"), Incident.BUG);
+    rig.start(payments());
+    incident.fail("a-p1:-1");
+    incident.operator.edit(incident.letter("a").id(), "a-p1:1".getBytes(UTF_8), "a typo");
+    incident.redrive();
+
+    rig.send("a-p1:1", "a-p1:-1");
+    rig.awaitIdle();
+
+    assertThat(rig.deadLetters()).isEmpty();
+    assertThat(rig.ledger()).containsExactly("a-p1:1");
+  }
+
   @ParameterizedTest
   @CsvSource({"none, amount", "amount, none", "amount, length"})
   void anEqualPayloadIsADuplicateWhateverTheConflictDigestWas(String before, String after) {
