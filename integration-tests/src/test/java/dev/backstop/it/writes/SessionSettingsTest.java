@@ -57,6 +57,7 @@ class SessionSettingsTest {
   private static final List<String> COMMANDS =
       List.of(
           "set search_path = other",
+          "set /* ours */ search_path = other",
           "SET SESSION TIME ZONE 'Pacific/Fiji'",
           "select 1; set \"app\".actor to 'di'",
           "set role pg_monitor",
@@ -114,6 +115,29 @@ class SessionSettingsTest {
 
       assertOnlyTheirOwnMessagesSawThem(rig);
       assertThat(rig.query("select settings from seen where id = 'look'").get(0)).contains("ours");
+      assertThat(settingsIn(pool)).isEqualTo(prepared);
+    }
+  }
+
+  @Test
+  void aQueuedResetOfEverySettingDoesNotUndoHowTheApplicationPreparedItsPool() throws Exception {
+    try (WriteRig rig =
+        new WriteRig(
+            TABLES
+                + "create function tidy() returns void language plpgsql as 'begin reset all; end'")) {
+      HikariDataSource pool = rig.closing(new HikariDataSource());
+      pool.setJdbcUrl(rig.storeUrl());
+      pool.setMaximumPoolSize(3);
+      pool.setConnectionInitSql("set app.pool = 'ours'");
+      List<String> prepared = settingsIn(pool);
+      rig.store(PostgresStore.builder().dataSource(pool)).start(changing(false));
+
+      rig.deliverAsOneGroup(eachThenALook(List.of("select tidy()")));
+      rig.consumer().close();
+
+      assertThat(rig.query("select settings from seen where id = 'look'"))
+          .hasSize(2)
+          .allMatch(settings -> settings.contains("ours"));
       assertThat(settingsIn(pool)).isEqualTo(prepared);
     }
   }

@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.backstop.postgres.PostgresStore;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.sql.Statement;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.postgresql.jdbc.PgConnection;
 
 /** Queued writes take effect in the order in which the handler asked for them. */
 class WriteOrderTest {
@@ -26,6 +29,61 @@ class WriteOrderTest {
 
       assertThat(rig.query("select balance from t order by 1"))
           .containsExactly("10", "20", "30", "40", "50", "60", "70", "80");
+    }
+  }
+
+  @Test
+  void aChangeThroughAResultSetComesAfterTheWritesQueuedBeforeIt() {
+    try (WriteRig rig =
+        new WriteRig("create table t (id int primary key, text text); insert into t values (1)")) {
+      rig.start(
+          (message, ctx) -> {
+            try (Statement statement =
+                    ctx.connection()
+                        .createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_UPDATABLE);
+                ResultSet row = statement.executeQuery("select * from t")) {
+              row.next();
+              ctx.writeOnCommit("update t set text = 'first'");
+              row.updateString("text", "second");
+              row.updateRow();
+            }
+          });
+      rig.deliver("a");
+
+      assertThat(rig.query("select text from t")).containsExactly("second");
+    }
+  }
+
+  @Test
+  void aResultSetDoesNotLeadToAConnectionThatCanCommit() {
+    try (WriteRig rig = new WriteRig("create table t (id int)")) {
+      rig.start(
+          (message, ctx) -> {
+            try (Statement statement = ctx.connection().createStatement();
+                ResultSet row = statement.executeQuery("insert into t values (1) returning id")) {
+              row.getStatement().getConnection().commit();
+            }
+          });
+      rig.deliver("a");
+
+      assertThat(rig.dead()).containsExactly("a");
+      assertThat(rig.query("select from t")).isEmpty();
+    }
+  }
+
+  @Test
+  void aHandlerThatCommittedThroughTheDriverIsNotRunAgain() {
+    try (WriteRig rig = new WriteRig("create table t (id int)")) {
+      rig.start(
+          (message, ctx) -> {
+            WriteRig.query(ctx.connection(), "insert into t values (1)");
+            ctx.connection().unwrap(PgConnection.class).commit();
+          },
+          consumer -> consumer.retry(WriteRig.attempts(5)));
+      rig.deliver("a");
+
+      assertThat(rig.deadLetters("kind")).containsExactly("permanent");
+      assertThat(rig.query("select from t")).hasSize(1);
     }
   }
 

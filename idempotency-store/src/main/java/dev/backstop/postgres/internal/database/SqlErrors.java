@@ -16,7 +16,9 @@ import org.postgresql.util.ServerErrorMessage;
 /** Reads what a failure of the database means. */
 public final class SqlErrors {
   private static final Set<String> OUTAGES =
-      Set.of("57P01", "57P02", "57P03", "57P05", "25P03", "25P04", "25006", "40003");
+      Set.of("57P01", "57P02", "57P03", "57P05", "25006", "40003");
+  // The server ends a session whose transaction was idle, or lasted, for too long.
+  private static final Set<String> TOO_SLOW = Set.of("25P03", "25P04");
   private static final Set<String> CONTENTION = Set.of("55P03", "40P01", "40001", "57014");
 
   // Faults in a statement or its data, as opposed to the server's state or the way to it.
@@ -66,10 +68,13 @@ public final class SqlErrors {
             || (state(failure).startsWith("08") && !"FATAL".equals(error.getSeverity())));
   }
 
-  /** Whether HikariCP closes a connection over this failure, though nothing is wrong with it. */
-  public static boolean makesPoolHangUp(Throwable failure) {
+  /** Whether this failure makes HikariCP or the server close a connection, with no outage. */
+  public static boolean causesHangUp(Throwable failure) {
     String state = state(failure);
-    return (state.equals("0A000") || state.startsWith("08") || state.startsWith("57P0"))
+    return (state.equals("0A000")
+            || state.startsWith("08")
+            || state.startsWith("57P0")
+            || TOO_SLOW.contains(state))
         && !isOutage(failure);
   }
 
@@ -95,7 +100,7 @@ public final class SqlErrors {
   }
 
   public static boolean isContention(Throwable failure) {
-    return CONTENTION.contains(state(failure));
+    return CONTENTION.contains(state(failure)) || TOO_SLOW.contains(state(failure));
   }
 
   public static @Nullable ServerErrorMessage serverMessage(Throwable failure) {

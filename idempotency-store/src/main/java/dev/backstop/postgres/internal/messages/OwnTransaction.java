@@ -1,5 +1,6 @@
 package dev.backstop.postgres.internal.messages;
 
+import dev.backstop.PermanentException;
 import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.postgres.internal.database.HandlerConnections.Begun;
 import dev.backstop.postgres.internal.database.Limits;
@@ -290,17 +291,17 @@ public final class OwnTransaction implements HandlerTransaction {
     throw failure;
   }
 
-  private static IllegalStateException ended() {
-    return new IllegalStateException(
-        "the handler ended its transaction behind Backstop's back, so some of its writes may be committed");
+  private static PermanentException ended() {
+    return new PermanentException(
+        "the handler ended its transaction behind Backstop's back or ran RESET ALL, so some of its writes may be committed");
   }
 
   @Override
   public boolean lost() {
     SQLException failure = guard.lastFailure();
-    boolean poolHungUp = failure != null && SqlErrors.makesPoolHangUp(failure);
+    boolean hungUp = failure != null && SqlErrors.causesHangUp(failure);
     return lost
-        || (!closed && !poolHungUp && connectionClosed())
+        || (!closed && !hungUp && connectionClosed())
         || (failure != null && SqlErrors.isOutage(failure));
   }
 

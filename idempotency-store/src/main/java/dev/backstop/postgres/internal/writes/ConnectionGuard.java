@@ -9,6 +9,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Objects;
@@ -22,7 +23,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ConnectionGuard {
   private static final Set<String> AFTER_QUEUED_WRITES =
-      Set.of("setSavepoint", "releaseSavepoint", "rollback", "setSchema", "getSchema", "unwrap");
+      Set.of(
+          "setSavepoint",
+          "releaseSavepoint",
+          "rollback",
+          "setSchema",
+          "getSchema",
+          "unwrap",
+          "insertRow",
+          "updateRow",
+          "deleteRow",
+          "refreshRow");
 
   private final Connection lent;
   private final PendingWrites pending;
@@ -34,7 +45,7 @@ public final class ConnectionGuard {
   public ConnectionGuard(Connection connection, PendingWrites pending, HandlerSettings settings) {
     this.pending = pending;
     this.settings = settings;
-    this.lent = (Connection) guard(connection, Connection.class);
+    this.lent = (Connection) guard(connection, Connection.class, null);
   }
 
   public Connection connection() {
@@ -60,17 +71,17 @@ public final class ConnectionGuard {
   public void remember(Throwable failure) {
     SQLException sql = SqlErrors.innermost(failure);
     SQLException last = lastFailure;
-    // Once a pool has hung up, or a statement has failed, later failures only say so.
+    // Once a pool or the server has hung up, or a statement has failed, later failures only say so.
     if (sql != null
         && !SqlErrors.isInFailedTransaction(failure)
-        && (last == null || !SqlErrors.makesPoolHangUp(last))) {
+        && (last == null || !SqlErrors.causesHangUp(last))) {
       lastFailure = sql;
     }
   }
 
-  private Object guard(Object target, Class<?> type) {
+  private Object guard(Object target, Class<?> type, @Nullable Object madeBy) {
     return Proxy.newProxyInstance(
-        getClass().getClassLoader(), new Class<?>[] {type}, new Calls(target));
+        getClass().getClassLoader(), new Class<?>[] {type}, new Calls(target, madeBy));
   }
 
   private SQLException violate(String what) {
@@ -86,9 +97,11 @@ public final class ConnectionGuard {
 
   private final class Calls implements InvocationHandler {
     private final Object target;
+    private final @Nullable Object madeBy;
 
-    Calls(Object target) {
+    Calls(Object target, @Nullable Object madeBy) {
       this.target = target;
+      this.madeBy = madeBy;
     }
 
     @Override
@@ -113,6 +126,9 @@ public final class ConnectionGuard {
       if (name.equals("getConnection")) {
         return lent;
       }
+      if (name.equals("getStatement") && madeBy instanceof Statement) {
+        return madeBy;
+      }
       if (name.equals("unwrap") && first instanceof Class<?> type && type.isInstance(proxy)) {
         return proxy;
       }
@@ -122,7 +138,7 @@ public final class ConnectionGuard {
       refuseEnding(name, first, text);
       try {
         prepareFor(name, text);
-        return forward(method, args);
+        return forward(proxy, method, args);
       } catch (SQLException e) {
         remember(e);
         throw e;
@@ -162,13 +178,16 @@ public final class ConnectionGuard {
       }
     }
 
-    private @Nullable Object forward(Method method, Object @Nullable [] args) throws Throwable {
+    private @Nullable Object forward(Object proxy, Method method, Object @Nullable [] args)
+        throws Throwable {
       try {
         Object result = method.invoke(target, args);
         Class<?> type = method.getReturnType();
         boolean leadsToConnection =
-            Statement.class.isAssignableFrom(type) || type == DatabaseMetaData.class;
-        return result != null && leadsToConnection ? guard(result, type) : result;
+            Statement.class.isAssignableFrom(type)
+                || type == ResultSet.class
+                || type == DatabaseMetaData.class;
+        return result != null && leadsToConnection ? guard(result, type, proxy) : result;
       } catch (InvocationTargetException e) {
         throw requireNonNull(e.getCause());
       }

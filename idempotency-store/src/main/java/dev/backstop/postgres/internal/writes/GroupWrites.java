@@ -60,6 +60,9 @@ public final class GroupWrites {
     between.addAll(constraints.asDeclared());
 
     List<Write> all = new ArrayList<>();
+    if (texts.values().stream().anyMatch(catalog.code::catchesLockErrors)) {
+      all.add(CaughtLockErrors.LIFT_LOCK_TIMEOUT);
+    }
     Map<String, Boolean> plain = new HashMap<>();
     for (int i = 0; i < messages.size(); i++) {
       all.addAll(messages.get(i));

@@ -22,6 +22,7 @@ public final class HandlerSettings {
   private final Deque<Undo> undoInDriver = new ArrayDeque<>();
   private volatile boolean mayLast;
   private volatile boolean spoiled;
+  private volatile boolean choseLockTimeout;
 
   private interface Undo {
     void run() throws SQLException;
@@ -44,6 +45,13 @@ public final class HandlerSettings {
     }
     // Also before a local change, which would hide the value that a lasting one replaces.
     save(text.settings().names());
+    if (code.catchesLockErrors(text) && !choseLockTimeout) {
+      // Each time, since a rollback to a savepoint may have brought Backstop's limit back.
+      Writes.runAll(connection, List.of(CaughtLockErrors.LIFT_LOCK_TIMEOUT));
+    }
+    if (text.settings().names().contains("lock_timeout")) {
+      choseLockTimeout = true;
+    }
   }
 
   /** Before a method of {@link Connection} with this name. */

@@ -37,7 +37,8 @@ record SettingChanges(
   private static final Pattern FUNCTION =
       pattern("\\bset_config\"?\\s*\\((?:\\s*'{1,2}([\\w.$]+)'{1,2}(?:::text)?\\s*,)?");
   private static final Pattern LOCAL_ARGUMENT = pattern(",\\s*true\\s*$");
-  private static final Pattern VIEW = pattern("\\bupdate\\s+(?:pg_catalog\\.)?pg_settings\\b");
+  private static final Pattern UNNAMED =
+      pattern("\\b(?:update\\s+(?:pg_catalog\\.)?pg_settings|reset\\s+all)\\b");
 
   static SettingChanges in(String sql) {
     if (!ANY.matcher(sql).find()) {
@@ -45,7 +46,7 @@ record SettingChanges(
     }
     Set<String> names = new HashSet<>();
     Set<String> lasting = new HashSet<>();
-    boolean computedLasting = VIEW.matcher(sql).find();
+    boolean computedLasting = UNNAMED.matcher(sql).find();
     boolean computed = computedLasting;
     for (Matcher command = COMMAND.matcher(sql); command.find(); ) {
       add(meantBy(command.group(2)), command.group(1) != null, names, lasting);
@@ -76,7 +77,7 @@ record SettingChanges(
   private static List<String> meantBy(String word) {
     String name = word.replace("\"", "").toLowerCase(Locale.ROOT);
     return switch (name) {
-      case "constraints", "transaction" -> List.of();
+      case "all", "constraints", "transaction" -> List.of();
       case "time" -> List.of("timezone");
       case "schema" -> List.of("search_path");
       case "names" -> List.of("client_encoding");

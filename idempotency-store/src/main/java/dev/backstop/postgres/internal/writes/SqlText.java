@@ -31,12 +31,24 @@ record SqlText(
     boolean complete,
     BitSet typedByPlace,
     SettingChanges settings,
-    Set<String> references) {
+    Set<String> references,
+    boolean catchesLockErrors) {
   private static final int CACHE_SIZE = 2_000;
   private static final int LONGEST_CACHED = 10_000;
   private static final Map<String, SqlText> CACHE = new ConcurrentHashMap<>();
   private static final Set<String> ENDS_TRANSACTION = Set.of("commit", "end", "abort", "rollback");
   private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$(?:[\\p{L}_][\\p{L}\\d_]*)?\\$");
+
+  private static final Pattern COMMENT = Pattern.compile("/\\*.*?\\*/|--[^\\n]*+", Pattern.DOTALL);
+
+  /**
+   * The text to search for patterns. A comment may split one, and what looks like a comment may be
+   * inside a quote, so it has the SQL both with and without them.
+   */
+  static String searchable(String sql) {
+    String bare = COMMENT.matcher(sql).replaceAll(" ");
+    return bare.equals(sql) ? sql : sql + "\n;" + bare;
+  }
 
   static SqlText of(String sql) {
     SqlText text = CACHE.get(sql);
@@ -102,14 +114,16 @@ record SqlText(
       }
       at = next;
     }
+    String searchable = searchable(sql);
     return new SqlText(
         withLast(statements, words),
         Collections.frequency(tokens, "?"),
         sql.substring(0, endOfBody),
         at >= 0 && depth == 0,
         typedByPlace(tokens),
-        SettingChanges.in(sql),
-        UserCode.references(sql));
+        SettingChanges.in(searchable),
+        UserCode.references(searchable),
+        CaughtLockErrors.in(searchable));
   }
 
   private static BitSet typedByPlace(List<String> tokens) {

@@ -33,6 +33,7 @@ final class UserCode {
   private final Set<String> lastingSettings = new HashSet<>();
   private final Set<String> needOwnTransaction;
   private final Set<String> spoilSession;
+  private final Set<String> catchLockErrors;
   private final boolean deferredTriggersWrite;
 
   record Function(String name, String body) {}
@@ -43,12 +44,17 @@ final class UserCode {
     Map<String, Set<String>> reachedFrom = new HashMap<>();
     Set<String> needingOwn = new HashSet<>();
     Set<String> spoiling = new HashSet<>();
+    Set<String> catching = new HashSet<>();
     for (Function function : functions) {
-      references(function.body()).forEach(name -> link(reachedFrom, name, function.name()));
-      SettingChanges changes = SettingChanges.in(function.body());
+      String body = SqlText.searchable(function.body());
+      references(body).forEach(name -> link(reachedFrom, name, function.name()));
+      if (CaughtLockErrors.in(body)) {
+        catching.add(function.name());
+      }
+      SettingChanges changes = SettingChanges.in(body);
       settings.addAll(changes.names());
       lastingSettings.addAll(changes.lasting());
-      if (changes.computed() || ON_COMMIT.matcher(function.body()).find()) {
+      if (changes.computed() || ON_COMMIT.matcher(body).find()) {
         needingOwn.add(function.name());
       }
       if (changes.computedLasting()) {
@@ -65,7 +71,7 @@ final class UserCode {
             .collect(Collectors.toMap(Function::name, Function::body, (a, b) -> a + ";" + b));
     boolean write = false;
     for (Trigger trigger : deferrable) {
-      String body = bodies.getOrDefault(trigger.function(), "");
+      String body = SqlText.searchable(bodies.getOrDefault(trigger.function(), ""));
       write |= MAY_WRITE.matcher(body).find();
       if (!Collections.disjoint(references(body), deferring)) {
         needingOwn.add(trigger.table());
@@ -74,6 +80,7 @@ final class UserCode {
     this.deferredTriggersWrite = write;
     this.needOwnTransaction = reaching(needingOwn, reachedFrom);
     this.spoilSession = reaching(spoiling, reachedFrom);
+    this.catchLockErrors = reaching(catching, reachedFrom);
   }
 
   /** The lower-case names of the functions that SQL may call and the tables that it may change. */
@@ -100,12 +107,19 @@ final class UserCode {
     return deferredTriggersWrite;
   }
 
-  /** Whether only the end of a transaction keeps this statement's traces from the next message. */
+  /** Whether only the end of a transaction keeps this statement and other messages apart. */
   boolean needsOwnTransaction(SqlText statement) {
-    return statement.settings().computed() || reaches(statement, needOwnTransaction);
+    return statement.settings().computed()
+        || reaches(statement, needOwnTransaction)
+        || catchesLockErrors(statement);
   }
 
-  /** Whether only the end of the connection does. */
+  /** See {@link CaughtLockErrors}. */
+  boolean catchesLockErrors(SqlText statement) {
+    return statement.catchesLockErrors() || reaches(statement, catchLockErrors);
+  }
+
+  /** Whether only the end of the connection keeps its traces from the next message. */
   boolean spoilsSession(SqlText statement) {
     return statement.settings().computedLasting() || reaches(statement, spoilSession);
   }

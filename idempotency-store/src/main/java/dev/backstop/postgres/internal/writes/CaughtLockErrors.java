@@ -1,0 +1,32 @@
+package dev.backstop.postgres.internal.writes;
+
+import dev.backstop.postgres.internal.database.Limits;
+import dev.backstop.spi.Write;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/**
+ * PL/pgSQL that catches a lock timeout or a deadlock goes on without its write. So it must not meet
+ * one that only Backstop's limits, or another message's locks, have caused.
+ */
+final class CaughtLockErrors {
+  /** Gives the transaction the session's lock timeout. No catch-all catches the other limit. */
+  static final Write LIFT_LOCK_TIMEOUT =
+      new Write(
+          "select set_config('lock_timeout', %s, true)"
+              .formatted(Limits.valueBefore("'lock_timeout'")),
+          List.of());
+
+  private static final Pattern HANDLER =
+      Pattern.compile(
+          "\\b(?:when|or)\\s++(?:others|lock_not_available|object_not_in_prerequisite_state"
+              + "|deadlock_detected|transaction_rollback|sqlstate\\s++'++(?:55|40)\\w++)\\b",
+          Pattern.CASE_INSENSITIVE);
+
+  private CaughtLockErrors() {}
+
+  /** Whether a statement or a function's body may catch one. */
+  static boolean in(String sql) {
+    return HANDLER.matcher(sql).find();
+  }
+}
