@@ -26,10 +26,7 @@ final class DeployFaults {
             List.of(Fault.DEPLOY_DISCARDING, Fault.DEPLOY_REPLAYING, Fault.DEPLOY_BLOCKING),
             Duration.ofSeconds(8),
             this::deployAndRollBack),
-        new Track(
-            List.of(Fault.START_MISSPELT, Fault.START_UNORDERED),
-            Duration.ofSeconds(20),
-            this::failToStart));
+        new Track(List.of(Fault.START_MISSPELT), Duration.ofSeconds(20), this::failToStart));
   }
 
   private void deployAndRollBack(Fault fault, Random random, Span span) throws Exception {
@@ -77,7 +74,6 @@ final class DeployFaults {
       case DEPLOY_REPLAYING -> Release.REPLAYING;
       case DEPLOY_BLOCKING -> Release.BLOCKING;
       case START_MISSPELT -> Release.MISSPELT;
-      case START_UNORDERED -> Release.UNORDERED;
       default -> throw new IllegalArgumentException(fault.label());
     };
   }

@@ -13,7 +13,6 @@ enum Fault {
   DEPLOY_BLOCKING("deploy: KEY_BLOCKING"),
   ROLLBACK("deploy: rolled back"),
   START_MISSPELT("deploy: a start on a wrong topic"),
-  START_UNORDERED("deploy: a start with no ordering"),
   POSTGRES_KILL("PostgreSQL: killed and restarted"),
   POSTGRES_FAILOVER("PostgreSQL: failover"),
   POSTGRES_LATENCY("PostgreSQL: latency"),

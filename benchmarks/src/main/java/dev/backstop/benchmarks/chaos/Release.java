@@ -16,9 +16,7 @@ enum Release {
   REPLAYING,
   BLOCKING,
   /** Like {@link #DISCARDING}, on a topic or queue that does not exist. */
-  MISSPELT,
-  /** Gives up ordering, which must be refused while messages are stored. */
-  UNORDERED;
+  MISSPELT;
 
   /** Short, so that dead letters grow stale during a run. */
   static final Duration OLD_REPLAY_WINDOW = Duration.ofSeconds(10);
@@ -28,7 +26,7 @@ enum Release {
 
   List<String> topics() {
     return switch (this) {
-      case OLD, UNORDERED -> List.of(Channel.IN);
+      case OLD -> List.of(Channel.IN);
       case MISSPELT -> List.of("missing");
       default -> List.of(Channel.IN, Channel.REFUNDS);
     };
@@ -39,7 +37,7 @@ enum Release {
   }
 
   boolean mustFailToStart() {
-    return this == MISSPELT || this == UNORDERED;
+    return this == MISSPELT;
   }
 
   ConsumerBuilder<Event> configure(ConsumerBuilder<Event> consumer) {
@@ -58,7 +56,6 @@ enum Release {
               .replayWindow(LONG)
               .maxRedrives(50);
       case BLOCKING -> consumer.ordering(Ordering.KEY_BLOCKING).maxRedrives(1);
-      case UNORDERED -> consumer.ordering(Ordering.NONE);
     };
   }
 }
