@@ -193,6 +193,10 @@ final class Guarantees {
         "G8: %s changes %s under a lease that it has lost",
         turn.instance,
         turn.sent);
+    if (outcome instanceof Outcome.Retry) {
+      // G7 counts deaths in a row. A message that has run without one kills only some of the time.
+      deaths.remove(turn.sent.origin());
+    }
     if (withHandlersWrites) {
       applied(turn);
     }
