@@ -20,6 +20,7 @@ import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -290,6 +291,24 @@ public final class ConsumerBuilder<T> {
   }
 
   /**
+   * Pauses the reading of new messages once this share of the recent ones, such as 0.5, has become
+   * dead letters. Another {@link #version}, or an operator's {@code resume}, ends the pause.
+   * Default: off. Too low, and a burst of bad messages stops the good ones until someone looks. Too
+   * high, and a deploy that breaks only some messages makes dead letters of them all.
+   */
+  public ConsumerBuilder<T> maxDeadLetterShare(double maxDeadLetterShare) {
+    return set(PlainSettings.MAX_DEAD_LETTER_SHARE, maxDeadLetterShare);
+  }
+
+  /**
+   * Names the deployed code, such as {@code 4.2.1} or a commit. It is recorded with each instance
+   * and each failed attempt. Change it with every deploy.
+   */
+  public ConsumerBuilder<T> version(String version) {
+    return set(PlainSettings.VERSION, version);
+  }
+
+  /**
    * How many recent messages the consumer's breaker judges. It opens, and so pauses the consumer,
    * when nine in ten of them failed as transient. Default 50; zero turns it off. Too low, and a
    * short run of bad messages pauses the good ones. Too high, and more messages spend attempts
@@ -348,6 +367,7 @@ public final class ConsumerBuilder<T> {
             new Registration(
                 name,
                 InstanceName.get(),
+                Objects.requireNonNullElse(values.find(PlainSettings.VERSION), ""),
                 values.get(PlainSettings.ORDERING),
                 values.get(PlainSettings.WHEN_OVERTAKEN),
                 values.get(PlainSettings.RETENTION),

@@ -9,6 +9,8 @@ import dev.backstop.internal.common.NanoClock;
 import dev.backstop.internal.common.Pauses;
 import dev.backstop.internal.common.Service;
 import dev.backstop.internal.common.Settings;
+import dev.backstop.internal.common.Slowdown;
+import dev.backstop.internal.common.Slowdowns;
 import dev.backstop.internal.common.StoreHealth;
 import dev.backstop.internal.common.Threads;
 import dev.backstop.internal.effects.Effects;
@@ -22,6 +24,7 @@ import dev.backstop.internal.parked.LeaseKeeper;
 import dev.backstop.internal.parked.LeaseRuns;
 import dev.backstop.internal.policy.Classifier;
 import dev.backstop.internal.policy.ConsumerBreaker;
+import dev.backstop.internal.policy.DeadLetterSharePause;
 import dev.backstop.internal.policy.FailureText;
 import dev.backstop.internal.rules.MessageRules;
 import dev.backstop.internal.rules.RetryRules;
@@ -41,16 +44,17 @@ import dev.backstop.internal.upkeep.DepthCounter;
 import dev.backstop.internal.upkeep.Heartbeat;
 import dev.backstop.internal.upkeep.Pruner;
 import dev.backstop.internal.upkeep.RedriveAdvancer;
+import dev.backstop.internal.workers.Gate;
 import dev.backstop.internal.workers.Watchdog;
 import dev.backstop.internal.workers.Workers;
 import dev.backstop.spi.ConsumerStore;
 import dev.backstop.spi.Hashes;
+import dev.backstop.spi.PlainSettings;
 import dev.backstop.spi.Registration;
 import dev.backstop.spi.Upkeep;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -63,6 +67,8 @@ final class Engine {
   private final ConsumerStore store;
   private final StoreHealth storeHealth;
   private final Pauses pauses;
+  private final Slowdowns slowdowns = new Slowdowns();
+  private final DeadLetterSharePause sharePause;
   private final Threads threads;
   private final Meters meters;
   private final Hashes hashes;
@@ -97,7 +103,12 @@ final class Engine {
             settings.failures().breakerCountsUnexpected(),
             clock);
     InFlight inFlight = new InFlight(capacity.maxInFlight(), capacity.maxInFlightBytes());
-    this.heartbeat = new Heartbeat(store.upkeep(), storeHealth, pauses, inFlight::announceRoom);
+    this.sharePause =
+        new DeadLetterSharePause(
+            name, settings.plain().find(PlainSettings.MAX_DEAD_LETTER_SHARE), pauses, clock);
+    this.heartbeat =
+        new Heartbeat(
+            store.upkeep(), storeHealth, pauses, slowdowns, sharePause, inFlight::announceRoom);
 
     this.publisher = new Publisher(settings, store.outbox(), threads, clock);
     Effects effects = new Effects(settings, store.journal(), threads);
@@ -110,7 +121,7 @@ final class Engine {
             threads,
             capacity.concurrency(),
             registration.handlerTimeout(),
-            () -> pauses.mayRun() && breaker.admits(),
+            new Gate(() -> pauses.mayRun() && breaker.admits(), pauses::mayRunLive),
             clock);
     SuspectRunner suspects =
         new SuspectRunner(
@@ -151,6 +162,7 @@ final class Engine {
             registration.handlerTimeout(),
             storeHealth,
             clock);
+    watchSlowdowns(effects);
     this.services =
         List.of(
             Service.of(() -> addGauges(depth, inFlight, watchdog), meters::close),
@@ -196,12 +208,11 @@ final class Engine {
     Optional<String> denied = publisher.accessDenied();
     String detail =
         Stream.of(
-                complaint.orElse(""),
-                Objects.toString(pauses.pausedBecause(), ""),
-                broker.detail(),
-                denied.orElse(""),
-                breaker.isOpen() ? "the consumer's breaker is open" : "")
-            .filter(part -> !part.isEmpty())
+                complaint.stream(),
+                Stream.ofNullable(slowdowns.pausedBecause()),
+                slowdowns.slowedBecause().stream(),
+                denied.stream())
+            .flatMap(part -> part)
             .collect(Collectors.joining("; "));
     boolean live = broker.live() && complaint.isEmpty();
     return new ConsumerHealth(
@@ -244,7 +255,12 @@ final class Engine {
             words,
             storeHealth),
         new TurnReporter(
-            meters, new FailureLog(settings.name(), clock), breaker, publisher, parkedDue),
+            meters,
+            new FailureLog(settings.name(), clock),
+            breaker,
+            sharePause,
+            publisher,
+            parkedDue),
         pauses,
         heartbeat::anyIdentifiesByOrigin,
         clock);
@@ -282,6 +298,14 @@ final class Engine {
     drain.run();
   }
 
+  private void watchSlowdowns(Effects effects) {
+    pauses.reportTo(slowdowns);
+    slowdowns.watch(Slowdown.BROKER_DOWN, source::trouble);
+    slowdowns.watch(
+        Slowdown.BREAKER_OPEN, () -> breaker.isOpen() ? "the consumer's breaker is open" : null);
+    slowdowns.watch(Slowdown.DEPENDENCY_DOWN, effects::openBreakers);
+  }
+
   private void addGauges(DepthCounter depth, InFlight inFlight, Watchdog watchdog) {
     depth.addGauges(meters);
     meters.gauge("backstop.pool.active", () -> store.upkeep().pool().active());
@@ -289,7 +313,7 @@ final class Engine {
     meters.gauge("backstop.in.flight", inFlight::count);
     meters.gauge("backstop.abandoned.threads", watchdog::abandonedThreads);
     meters.flag("backstop.store.up", storeHealth::isUp);
-    meters.flag("backstop.paused", () -> pauses.pausedBecause() != null);
+    slowdowns.addGauges(meters);
     meters.flag("backstop.breaker.open", breaker::isOpen);
   }
 }

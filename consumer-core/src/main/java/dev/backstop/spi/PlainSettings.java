@@ -163,6 +163,29 @@ public final class PlainSettings {
               .byDefault(1_000_000L)
               .must(AT_LEAST_ONE));
 
+  public static final Setting<Double> MAX_DEAD_LETTER_SHARE =
+      SECTION.add(
+          Setting.of(
+                  "max-dead-letter-share",
+                  Double.class,
+                  "The instances of a version stop reading once this share of their recent"
+                      + " messages, such as 0.5, has become dead letters.")
+              .otherwise("off")
+              .must(
+                  share -> share >= 0.001 && share <= 1,
+                  "be from 0.001 to 1, such as 0.5 for half"));
+
+  public static final Setting<String> VERSION =
+      SECTION.add(
+          Setting.of(
+                  "version",
+                  String.class,
+                  "Names the deployed code. It is recorded with instances and failed attempts.")
+              .otherwise("none; in Spring Boot, the build's")
+              .must(
+                  text -> !text.isBlank() && text.equals(StoredText.line(text, 100, '?')),
+                  "be one line of 1 to 100 characters"));
+
   public static final Setting<Integer> BREAKER_WINDOW =
       SECTION.add(
           Setting.of(

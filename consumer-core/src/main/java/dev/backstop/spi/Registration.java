@@ -10,12 +10,14 @@ import java.util.Set;
  * that verdicts or pruning depend on, the store applies the most cautious value.
  *
  * @param instance names this process to people
+ * @param version of the application; empty if it gave none
  * @param sources see {@link Source#names()}
  * @param identifiesByOrigin whether it has no idempotency key
  */
 public record Registration(
     String consumer,
     String instance,
+    String version,
     Ordering ordering,
     WhenOvertaken whenOvertaken,
     Duration retention,

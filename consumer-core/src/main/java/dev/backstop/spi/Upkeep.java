@@ -1,6 +1,7 @@
 package dev.backstop.spi;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,8 +12,15 @@ public interface Upkeep {
    * {@link Registration} counts toward the consumer's settings.
    *
    * @param pausedBecause why it is not taking messages, or null
+   * @param slowedBecause why it is slower than it could be
    */
-  Notices heartbeat(@Nullable String pausedBecause);
+  Notices heartbeat(@Nullable String pausedBecause, List<String> slowedBecause);
+
+  /**
+   * Pauses the intake of every instance that has this one's version, until an operator resumes it
+   * or only other versions run.
+   */
+  void pauseByDeadLetterShare(String reason);
 
   /** Says that this instance has stopped. */
   void leave();
@@ -65,10 +73,21 @@ public interface Upkeep {
   /**
    * What an instance learns from its heartbeat.
    *
-   * @param operatorPause the reason given by an operator who paused the consumer, or null
    * @param anyIdentifiesByOrigin whether some live instance has no idempotency key
    */
-  record Notices(@Nullable String operatorPause, boolean anyIdentifiesByOrigin) {}
+  record Notices(StoredPauses pauses, boolean anyIdentifiesByOrigin) {}
+
+  /**
+   * The reason for each pause that the store holds for an instance, or null.
+   *
+   * @param whole an operator's, of all work
+   * @param intake an operator's, of the broker's messages only
+   */
+  record StoredPauses(
+      @Nullable String whole, @Nullable String intake, @Nullable String byDeadLetterShare) {
+    /** No pause. */
+    public static final StoredPauses NONE = new StoredPauses(null, null, null);
+  }
 
   /** Connections in use, and how many there may be. */
   record Pool(int active, int max) {}

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param outboxSetAside published messages that their broker will not accept
  * @param unreadSources where its stored messages came from that no live instance will run; empty if
  *     no instance is alive
+ * @param intakePausedBecause why it takes nothing from the broker while retries and redrives go on:
+ *     an operator's reason, or that a version reached {@code maxDeadLetterShare}; otherwise null
  */
 public record ConsumerStatus(
     String consumer,
@@ -31,8 +33,9 @@ public record ConsumerStatus(
     long outboxPending,
     Duration outboxLag,
     long outboxSetAside,
-    List<UnreadSource> unreadSources) {
-  /** A status with no unread sources. */
+    List<UnreadSource> unreadSources,
+    @Nullable String intakePausedBecause) {
+  /** A status with no unread sources, whose intake is not paused. */
   public ConsumerStatus(
       String consumer,
       Ordering ordering,
@@ -59,7 +62,8 @@ public record ConsumerStatus(
         outboxPending,
         outboxLag,
         outboxSetAside,
-        List.of());
+        List.of(),
+        null);
   }
 
   /** A topic or queue that no live instance reads, with the messages from it that are stored. */
@@ -69,7 +73,20 @@ public record ConsumerStatus(
    * A running process.
    *
    * @param pausedBecause why it is not taking messages, or null
+   * @param version what its application gave as {@code version}, or null
+   * @param slowedBecause why it is slower than it could be, such as an open breaker
    */
   public record Instance(
-      String name, Instant startedAt, Instant seenAt, @Nullable String pausedBecause) {}
+      String name,
+      Instant startedAt,
+      Instant seenAt,
+      @Nullable String pausedBecause,
+      @Nullable String version,
+      List<String> slowedBecause) {
+    /** An instance that has no version and is not slowed. */
+    public Instance(
+        String name, Instant startedAt, Instant seenAt, @Nullable String pausedBecause) {
+      this(name, startedAt, seenAt, pausedBecause, null, List.of());
+    }
+  }
 }

@@ -38,9 +38,24 @@ public record Details(
    */
   public record Obstacle(String reason, String remedy, Action action, @Nullable Risk risk) {}
 
-  /** A failed attempt, and the instance that made it. */
+  /**
+   * A failed attempt, and the instance that made it.
+   *
+   * @param version what that instance gave as its {@code version}, or null
+   */
   public record Attempt(
-      int attempt, Instant failedAt, FailureKind kind, String reason, String instance) {}
+      int attempt,
+      Instant failedAt,
+      FailureKind kind,
+      String reason,
+      String instance,
+      @Nullable String version) {
+    /** An attempt by an instance that gave no version. */
+    public Attempt(
+        int attempt, Instant failedAt, FailureKind kind, String reason, String instance) {
+      this(attempt, failedAt, kind, reason, instance, null);
+    }
+  }
 
   /**
    * An at-most-once step that was begun.

@@ -87,10 +87,18 @@ public interface Operator {
   /** Deletes a {@link SetAside} message. */
   void dropSetAside(long id, String reason);
 
-  /** Makes all the consumer's instances stop taking messages, within a few seconds. */
+  /** Makes all the consumer's instances stop running messages, within a few seconds. */
   void pause(String consumer, String reason);
 
-  /** Undoes {@link #pause}. */
+  /**
+   * Like {@link #pause}, but stops only the broker's messages: retries and redrives go on. Each of
+   * the two pauses replaces the other.
+   */
+  default void pauseIntake(String consumer, String reason) {
+    throw new UnsupportedOperationException("pauseIntake");
+  }
+
+  /** Ends either pause, and one that {@code maxDeadLetterShare} began. */
   void resume(String consumer, String reason);
 
   /**

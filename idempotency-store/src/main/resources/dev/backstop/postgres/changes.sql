@@ -66,6 +66,3 @@ where inbox_hash = :inbox and name = :step
 
 -- name: changes.step_did_not_happen
 delete from {schema}.step where inbox_hash = :inbox and name = :step
-
--- name: changes.set_paused
-update {schema}.consumer set paused_because = :reason where id = :consumer

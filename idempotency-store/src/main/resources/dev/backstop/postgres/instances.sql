@@ -20,14 +20,15 @@ where consumer_id = :consumer and state = 'parked' and key is not null and key_h
 -- plan: any
 insert into {schema}.instance as i
   (id, consumer_id, name, paused_because, ordering, when_overtaken, retention, replay_window, max_redrives,
-   sources, identifies_by_origin)
+   sources, identifies_by_origin, version, slowed_because)
 values (:id, :consumer, :name, :pausedBecause, :ordering, :whenOvertaken, :retention * interval '1 millisecond',
-        :replayWindow * interval '1 millisecond', :maxRedrives, :sources::text[], :identifiesByOrigin)
+        :replayWindow * interval '1 millisecond', :maxRedrives, :sources::text[], :identifiesByOrigin,
+        :version, :slowedBecause::text[])
 on conflict (id) do update
 set seen_at = now(), paused_because = excluded.paused_because, ordering = excluded.ordering,
+    slowed_because = excluded.slowed_because,
     steady_since = case when i.seen_at > now() - interval '5 seconds' then i.steady_since else now() end
-returning steady_since < now() - interval '15 seconds' as steady,
-          (select paused_because from {schema}.consumer where id = :consumer) as operator_pause
+returning steady_since < now() - interval '15 seconds' as steady
 
 -- name: instances.discount_silent
 -- plan: any

@@ -19,8 +19,9 @@ set due_at = now() + :after * interval '1 millisecond',
     waiting_since = case when :attempts <= attempts then coalesce(waiting_since, now()) end,
     history = case when :attempts <= attempts then history else
       (case when jsonb_array_length(history) < 20 then history else history - 1 end)
-      || jsonb_build_object('attempt', :attempts, 'failedAt', now(), 'kind', :kind::text,
-                            'reason', :shortReason::text, 'instance', :instance::text) end,
+      || jsonb_strip_nulls(jsonb_build_object(
+           'attempt', :attempts, 'failedAt', now(), 'kind', :kind::text, 'reason', :shortReason::text,
+           'instance', :instance::text, 'version', nullif(:version::text, ''))) end,
     attempts = greatest(attempts, :attempts),
     effects_hash = coalesce(effects_hash, :effectsHash),
     calls = array(select distinct unnest(calls || :calls::text[])),
@@ -34,8 +35,9 @@ update {schema}.message
 set state = 'dead', failed_at = now(), inbox_hash = :inboxHash,
     attempts = :attempts, attempts_before = :attempts,
     history = (case when jsonb_array_length(history) < 20 then history else history - 1 end)
-      || jsonb_build_object('attempt', :attempts, 'failedAt', now(), 'kind', :kind::text,
-                            'reason', :shortReason::text, 'instance', :instance::text),
+      || jsonb_strip_nulls(jsonb_build_object(
+           'attempt', :attempts, 'failedAt', now(), 'kind', :kind::text, 'reason', :shortReason::text,
+           'instance', :instance::text, 'version', nullif(:version::text, ''))),
     kind = :kind, cause = :cause, summary = :summary, reason = :reason, stack_trace = :stackTrace,
     effects_hash = case when :kind::text <> 'conflict' or :beganCall or calls <> '{}'
                         then coalesce(effects_hash, :effectsHash) end,

@@ -23,6 +23,8 @@ order by c.name
 -- name: overview.status
 -- plan: scan
 select c.name as consumer, c.ordering, c.paused_because, p.*, o.*,
+       coalesce(c.intake_paused_because, (select min(value) from jsonb_each_text(c.share_pauses)))
+         as intake_paused_because,
        (select count(*) from {schema}.key where consumer_id = c.id and due_at is not null)
        + (select count(*) from {schema}.key
           where c.ordering = 'key-blocking' and consumer_id = c.id and due_at is null) as held_keys
@@ -58,7 +60,7 @@ group by 1
 order by 1
 
 -- name: overview.live_instances
-select i.name, i.started_at, i.seen_at, i.paused_because
+select i.name, i.started_at, i.seen_at, i.paused_because, nullif(i.version, '') as version, i.slowed_because
 from {schema}.instance i
 join {schema}.consumer c on c.id = i.consumer_id
 where c.name = :consumer and i.seen_at > now() - interval '15 seconds'

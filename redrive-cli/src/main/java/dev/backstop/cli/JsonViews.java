@@ -30,6 +30,7 @@ final class JsonViews {
             .put("consumer", status.consumer())
             .put("instances", status.instances().stream().map(JsonViews::instance).toList())
             .put("pausedBecause", status.pausedBecause())
+            .put("intakePausedBecause", status.intakePausedBecause())
             .put("parked", status.parked())
             .put("heldKeys", status.heldKeys())
             .put("oldestParkedSeconds", status.oldestParked().toSeconds());
@@ -52,7 +53,9 @@ final class JsonViews {
         .put("name", instance.name())
         .put("startedAt", instance.startedAt())
         .put("seenAt", instance.seenAt())
-        .put("pausedBecause", instance.pausedBecause());
+        .put("pausedBecause", instance.pausedBecause())
+        .put("version", instance.version())
+        .put("slowedBecause", instance.slowedBecause());
   }
 
   static JsonObject depth(Depth depth) {
@@ -150,7 +153,8 @@ final class JsonViews {
         .put("failedAt", attempt.failedAt())
         .put("kind", attempt.kind().label())
         .put("reason", attempt.reason())
-        .put("instance", attempt.instance());
+        .put("instance", attempt.instance())
+        .put("version", attempt.version());
   }
 
   private static JsonObject step(Details.Step step, boolean withResult) {

@@ -9,11 +9,16 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(
-    header = "Make every instance of a consumer stop taking messages.",
+    header = "Make every instance of a consumer stop running messages.",
     footer = "  redrive-cli pause --consumer ledger --reason \"4.2.0 books twice\"")
 final class PauseCommand extends ChangeCommand {
   @Option(names = "--consumer", paramLabel = "NAME", required = true, description = "The consumer.")
   private String consumer = "";
+
+  @Option(
+      names = "--intake",
+      description = "Stop only the broker's messages. Retries and redrives go on.")
+  private boolean intake;
 
   @Override
   int run() throws IOException {
@@ -21,10 +26,16 @@ final class PauseCommand extends ChangeCommand {
         onlyConsumer(consumer, triage().status(), ConsumerStatus::consumer).get(0);
     screen()
         .say(
-            "This pauses %s (%s) until it is resumed, even across restarts. New messages wait at the broker."
+            "This pauses %s (%s) until it is resumed, even across restarts. New messages wait at the broker. Retries and redrives %s."
                 .formatted(
-                    consumer, HumanFormat.count(status.instances().size(), "live instance")));
-    operator().pause(consumer, confirm("Go ahead?"));
+                    intake ? "the intake of " + consumer : consumer,
+                    HumanFormat.count(status.instances().size(), "live instance"),
+                    intake ? "go on" : "wait too"));
+    if (intake) {
+      operator().pauseIntake(consumer, confirm("Go ahead?"));
+    } else {
+      operator().pause(consumer, confirm("Go ahead?"));
+    }
     screen().blank();
     done(Action.PAUSE, 1, "Paused. Its instances notice within a few seconds.");
     next("To let it go on", "resume", Text.option("--consumer", consumer));

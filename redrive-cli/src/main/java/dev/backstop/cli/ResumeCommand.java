@@ -22,10 +22,12 @@ final class ResumeCommand extends ChangeCommand {
   int run() throws IOException {
     ConsumerStatus status =
         onlyConsumer(consumer, triage().status(), ConsumerStatus::consumer).get(0);
-    if (status.pausedBecause() == null) {
+    String paused =
+        status.pausedBecause() != null ? status.pausedBecause() : status.intakePausedBecause();
+    if (paused == null) {
       done(Action.RESUME, 0, "Nothing was changed: no operator has paused " + consumer + ".");
     } else {
-      screen().say(consumer + " was paused: " + status.pausedBecause());
+      screen().say(consumer + " was paused: " + paused);
       operator().resume(consumer, confirm("Resume it?"));
       screen().blank();
       done(Action.RESUME, 1, "Resumed. Its instances notice within a few seconds.");

@@ -156,7 +156,12 @@ final class ShowCommand extends TriageCommand {
                   .text("FAILED", attempt -> HumanFormat.time(attempt.failedAt()))
                   .text("KIND", attempt -> attempt.kind().label())
                   .optional(1)
-                  .prose("INSTANCE", Details.Attempt::instance)
+                  .prose(
+                      "INSTANCE",
+                      attempt ->
+                          attempt.version() == null
+                              ? attempt.instance()
+                              : attempt.instance() + " at " + attempt.version())
                   .optional(2)
                   .prose("REASON", Details.Attempt::reason));
     }

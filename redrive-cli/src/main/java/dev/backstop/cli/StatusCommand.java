@@ -7,6 +7,11 @@ import dev.backstop.cli.text.Text;
 import dev.backstop.triage.ConsumerStatus;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -45,8 +50,10 @@ final class StatusCommand extends TriageCommand {
                             ? "-"
                             : HumanFormat.duration(status.oldestDeadLetter())));
     List<String> notes = all.stream().flatMap(status -> notes(status).stream()).toList();
-    if (!notes.isEmpty()) {
+    List<String> versions = all.stream().flatMap(status -> versions(status).stream()).toList();
+    if (!notes.isEmpty() || !versions.isEmpty()) {
       screen().blank();
+      versions.forEach(line -> screen().say(line));
       notes.forEach(note -> screen().say(Style.CAUTION, note));
     }
     suggest(all);
@@ -61,14 +68,10 @@ final class StatusCommand extends TriageCommand {
     }
     if (status.pausedBecause() != null) {
       notes.add(name + " is paused by an operator: " + status.pausedBecause());
-    } else {
-      for (ConsumerStatus.Instance instance : status.instances()) {
-        if (instance.pausedBecause() != null) {
-          notes.add(
-              "%s is paused on %s: %s".formatted(name, instance.name(), instance.pausedBecause()));
-        }
-      }
+    } else if (status.intakePausedBecause() != null) {
+      notes.add("The intake of " + name + " is paused: " + status.intakePausedBecause());
     }
+    status.instances().forEach(instance -> notes.addAll(notes(status, instance)));
     if (status.parked() > 0) {
       notes.add(
           "%s parked its oldest waiting message %s ago."
@@ -93,10 +96,40 @@ final class StatusCommand extends TriageCommand {
     return notes;
   }
 
+  private static List<String> notes(ConsumerStatus status, ConsumerStatus.Instance instance) {
+    List<String> notes = new ArrayList<>();
+    String paused = instance.pausedBecause();
+    String ofConsumer = status.intakePausedBecause();
+    if (paused != null
+        && status.pausedBecause() == null
+        && (ofConsumer == null || !paused.endsWith(ofConsumer))) {
+      notes.add("%s is paused on %s: %s".formatted(status.consumer(), instance.name(), paused));
+    }
+    for (String reason : instance.slowedBecause()) {
+      notes.add("%s is slowed on %s: %s".formatted(status.consumer(), instance.name(), reason));
+    }
+    return notes;
+  }
+
+  /** Which versions run, such as "ledger runs 4.2.0 on 2 instances, 4.2.1 on 1 instance." */
+  private static Optional<String> versions(ConsumerStatus status) {
+    if (status.instances().stream().allMatch(instance -> instance.version() == null)) {
+      return Optional.empty();
+    }
+    Map<String, Long> counts = new TreeMap<>();
+    for (ConsumerStatus.Instance instance : status.instances()) {
+      counts.merge(Objects.toString(instance.version(), "no named version"), 1L, Long::sum);
+    }
+    return Optional.of(
+        counts.entrySet().stream()
+            .map(each -> each.getKey() + " on " + HumanFormat.count(each.getValue(), "instance"))
+            .collect(Collectors.joining(", ", status.consumer() + " runs ", ".")));
+  }
+
   private void suggest(List<ConsumerStatus> all) {
     String only = consumer == null ? "" : Text.option("--consumer", consumer);
     for (ConsumerStatus status : all) {
-      if (status.pausedBecause() != null) {
+      if (status.pausedBecause() != null || status.intakePausedBecause() != null) {
         next("To let it go on", "resume", Text.option("--consumer", status.consumer()));
       }
     }

@@ -55,6 +55,7 @@ class ReadingTest {
             "consumer",
             "instances",
             "pausedBecause",
+            "intakePausedBecause",
             "parked",
             "heldKeys",
             "oldestParkedSeconds",

@@ -1,5 +1,6 @@
 package dev.backstop.internal.common;
 
+import dev.backstop.spi.Upkeep;
 import org.jspecify.annotations.Nullable;
 
 /** The reasons for a consumer to take or start no work. */
@@ -7,7 +8,8 @@ public final class Pauses {
   private final StoreHealth storeHealth;
   private volatile boolean started;
   private volatile boolean stopping;
-  private volatile @Nullable String operator;
+  private volatile Upkeep.StoredPauses stored = Upkeep.StoredPauses.NONE;
+  private volatile @Nullable String shareReached;
   private volatile @Nullable String full;
 
   /** Paused until {@link #start()}. */
@@ -30,9 +32,14 @@ public final class Pauses {
     return stopping;
   }
 
-  /** Pauses everything for an operator's reason, or resumes on null. */
-  public void operator(@Nullable String reason) {
-    operator = reason;
+  /** Follows the pauses that the store holds for this instance. */
+  public void stored(Upkeep.StoredPauses pauses) {
+    stored = pauses;
+  }
+
+  /** Pauses intake for dead letters that the store has not heard of yet, or resumes on null. */
+  public void shareReached(@Nullable String reason) {
+    shareReached = reason;
   }
 
   /** Pauses intake because too much is stored, or resumes on null. */
@@ -40,22 +47,37 @@ public final class Pauses {
     full = reason;
   }
 
-  /** Whether handlers may start. */
+  /** Whether the handlers of parked messages may start. */
   public boolean mayRun() {
-    return started && !stopping && operator == null && storeHealth.isUp();
+    return started && !stopping && stored.whole() == null && storeHealth.isUp();
+  }
+
+  /** Whether the handlers of live messages may start, provided that {@link #mayRun any may}. */
+  public boolean mayRunLive() {
+    return stored.intake() == null && bySharePause() == null;
   }
 
   /** Whether to fetch from the broker. */
   public boolean mayReceive() {
-    return mayRun() && full == null;
+    return mayRun() && mayRunLive() && full == null;
   }
 
-  /** Why intake is paused, or null. */
-  public @Nullable String pausedBecause() {
-    String outage = storeHealth.outage();
-    String byOperator = operator;
-    return outage != null
-        ? outage
-        : byOperator != null ? "paused by an operator: " + byOperator : full;
+  /** Lets {@code slowdowns} see these pauses. */
+  public void reportTo(Slowdowns slowdowns) {
+    slowdowns.watch(Slowdown.STORE_DOWN, storeHealth::outage);
+    slowdowns.watch(Slowdown.PAUSED, () -> prefixed("paused by an operator: ", stored.whole()));
+    slowdowns.watch(
+        Slowdown.INTAKE_PAUSED, () -> prefixed("intake paused by an operator: ", stored.intake()));
+    slowdowns.watch(Slowdown.DEAD_LETTER_SHARE, this::bySharePause);
+    slowdowns.watch(Slowdown.STORE_FULL, () -> full);
+  }
+
+  private @Nullable String bySharePause() {
+    String recorded = stored.byDeadLetterShare();
+    return recorded != null ? recorded : shareReached;
+  }
+
+  private static @Nullable String prefixed(String prefix, @Nullable String reason) {
+    return reason == null ? null : prefix + reason;
   }
 }

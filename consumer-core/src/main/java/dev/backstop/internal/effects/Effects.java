@@ -9,11 +9,13 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
@@ -55,6 +57,19 @@ public final class Effects implements AutoCloseable {
     steps.close(LATE_RESULTS);
     threads.shutdownNow();
     uses.values().forEach(use -> registry.remove(use.meters().gauge()));
+  }
+
+  /** Which dependencies have an open breaker, in words; null if none has. */
+  public @Nullable String openBreakers() {
+    List<String> names =
+        uses.entrySet().stream()
+            .filter(use -> use.getValue().protections().openBreakers() > 0)
+            .map(Map.Entry::getKey)
+            .sorted()
+            .toList();
+    return names.isEmpty()
+        ? null
+        : "messages wait for an open breaker of " + String.join(", ", names);
   }
 
   Steps steps() {

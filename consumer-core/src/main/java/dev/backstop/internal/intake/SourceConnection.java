@@ -31,6 +31,13 @@ public final class SourceConnection implements Service {
     return requireNonNull(receiver).health();
   }
 
+  /** What keeps it from the broker, or null. */
+  public @Nullable String trouble() {
+    Receiver open = receiver;
+    ConsumerHealth health = open == null ? null : open.health();
+    return health == null || health.detail().isEmpty() ? null : health.detail();
+  }
+
   /** See {@link Receiver#stop()}. */
   public void stopReceiving() {
     requireNonNull(receiver).stop();

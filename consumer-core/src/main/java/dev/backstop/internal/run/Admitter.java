@@ -6,6 +6,7 @@ import dev.backstop.internal.common.Threads;
 import dev.backstop.internal.rules.Admission;
 import dev.backstop.internal.rules.IdentityRules;
 import dev.backstop.internal.workers.Deadline;
+import dev.backstop.internal.workers.Gate;
 import dev.backstop.internal.workers.Task;
 import dev.backstop.internal.workers.Workers;
 import dev.backstop.spi.ConsumerStore;
@@ -43,7 +44,7 @@ public final class Admitter {
     this.store = store;
     this.storeHealth = storeHealth;
     int size = Math.max(2, Runtime.getRuntime().availableProcessors());
-    this.decoders = new Workers(threads, "decoder", size, PATIENCE, () -> true, true, clock);
+    this.decoders = new Workers(threads, "decoder", size, PATIENCE, Gate.OPEN, true, clock);
   }
 
   /** Admits the jobs, and gives those of the keys that have a key row. Waits out an outage. */

@@ -3,11 +3,11 @@ package dev.backstop.internal.run;
 import dev.backstop.internal.common.NanoClock;
 import dev.backstop.internal.common.Threads;
 import dev.backstop.internal.rules.CrashSuspects;
+import dev.backstop.internal.workers.Gate;
 import dev.backstop.internal.workers.Task;
 import dev.backstop.internal.workers.Workers;
 import dev.backstop.spi.Inbound;
 import java.time.Duration;
-import java.util.function.BooleanSupplier;
 
 /**
  * The threads that run handlers.
@@ -18,14 +18,10 @@ import java.util.function.BooleanSupplier;
 public record HandlerThreads(Workers shared, Workers alone) {
   /** Threads that start on demand. */
   public HandlerThreads(
-      Threads threads,
-      int concurrency,
-      Duration timeout,
-      BooleanSupplier mayStart,
-      NanoClock clock) {
+      Threads threads, int concurrency, Duration timeout, Gate gate, NanoClock clock) {
     this(
-        new Workers(threads, "handler", concurrency, timeout, mayStart, true, clock),
-        new Workers(threads, "handler-alone", 1, timeout, () -> true, false, clock));
+        new Workers(threads, "handler", concurrency, timeout, gate, true, clock),
+        new Workers(threads, "handler-alone", 1, timeout, Gate.OPEN, false, clock));
   }
 
   /** Drops the waiting tasks that should no longer be started. */

@@ -4,6 +4,7 @@ import dev.backstop.internal.common.Alarm;
 import dev.backstop.internal.common.Meters;
 import dev.backstop.internal.outbox.Publisher;
 import dev.backstop.internal.policy.ConsumerBreaker;
+import dev.backstop.internal.policy.DeadLetterSharePause;
 import dev.backstop.internal.rules.Ending;
 import dev.backstop.spi.Inbound;
 import dev.backstop.spi.Outcome;
@@ -13,6 +14,7 @@ public final class TurnReporter {
   private final Meters meters;
   private final FailureLog failureLog;
   private final ConsumerBreaker breaker;
+  private final DeadLetterSharePause sharePause;
   private final Publisher publisher;
   private final Alarm parkedDue;
 
@@ -21,11 +23,13 @@ public final class TurnReporter {
       Meters meters,
       FailureLog failureLog,
       ConsumerBreaker breaker,
+      DeadLetterSharePause sharePause,
       Publisher publisher,
       Alarm parkedDue) {
     this.meters = meters;
     this.failureLog = failureLog;
     this.breaker = breaker;
+    this.sharePause = sharePause;
     this.publisher = publisher;
     this.parkedDue = parkedDue;
   }
@@ -67,6 +71,8 @@ public final class TurnReporter {
     meters.count(outcome, 1);
     if (job.message() instanceof Inbound.Redriven) {
       meters.count(ifRedriven);
+    } else if (outcome != Meters.Ended.DUPLICATE) {
+      sharePause.count(outcome == Meters.Ended.DEAD);
     }
   }
 }

@@ -2,7 +2,9 @@ package dev.backstop.internal.upkeep;
 
 import dev.backstop.internal.common.Loops;
 import dev.backstop.internal.common.Pauses;
+import dev.backstop.internal.common.Slowdowns;
 import dev.backstop.internal.common.StoreHealth;
+import dev.backstop.internal.policy.DeadLetterSharePause;
 import dev.backstop.spi.Upkeep;
 import java.time.Duration;
 
@@ -18,22 +20,38 @@ public final class Heartbeat implements Loops.Periodic {
   private final Upkeep upkeep;
   private final StoreHealth storeHealth;
   private final Pauses pauses;
+  private final Slowdowns slowdowns;
+  private final DeadLetterSharePause sharePause;
   private final Runnable onResume;
   private volatile boolean anyIdentifiesByOrigin;
   private long ticks;
 
   /** {@code onResume} hears when a pause may have ended. */
-  public Heartbeat(Upkeep upkeep, StoreHealth storeHealth, Pauses pauses, Runnable onResume) {
+  public Heartbeat(
+      Upkeep upkeep,
+      StoreHealth storeHealth,
+      Pauses pauses,
+      Slowdowns slowdowns,
+      DeadLetterSharePause sharePause,
+      Runnable onResume) {
     this.upkeep = upkeep;
     this.storeHealth = storeHealth;
     this.pauses = pauses;
+    this.slowdowns = slowdowns;
+    this.sharePause = sharePause;
     this.onResume = onResume;
   }
 
   /** Beats once, throwing what the store throws. */
   public void beat() {
-    Upkeep.Notices notices = upkeep.heartbeat(storeHealth.isUp() ? pauses.pausedBecause() : null);
-    pauses.operator(notices.operatorPause());
+    sharePause.toRecord().ifPresent(upkeep::pauseByDeadLetterShare);
+    Upkeep.Notices notices =
+        upkeep.heartbeat(
+            storeHealth.isUp() ? slowdowns.pausedBecause() : null, slowdowns.slowedBecause());
+    pauses.stored(notices.pauses());
+    if (notices.pauses().byDeadLetterShare() != null) {
+      sharePause.recorded();
+    }
     anyIdentifiesByOrigin = notices.anyIdentifiesByOrigin();
     storeHealth.up();
     onResume.run();

@@ -12,7 +12,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +25,7 @@ public final class Workers {
   private final String name;
   private final int size;
   private final long timeout;
-  private final BooleanSupplier mayStart;
+  private final Gate gate;
   private final boolean sharesJvm;
   private final NanoClock clock;
   private final AtomicInteger abandonedThreads = new AtomicInteger();
@@ -48,7 +47,7 @@ public final class Workers {
       String name,
       int size,
       Duration timeout,
-      BooleanSupplier mayStart,
+      Gate gate,
       boolean sharesJvm,
       NanoClock clock) {
     this.clock = clock;
@@ -56,7 +55,7 @@ public final class Workers {
     this.name = name;
     this.size = size;
     this.timeout = timeout.toNanos();
-    this.mayStart = mayStart;
+    this.gate = gate;
     this.sharesJvm = sharesJvm;
   }
 
@@ -166,8 +165,9 @@ public final class Workers {
     try {
       waking &= !justStarted;
       while (!closed) {
-        if (!(live.isEmpty() && parked.isEmpty()) && mayStart.getAsBoolean()) {
-          Task task = next();
+        boolean liveWaits = !live.isEmpty() && gate.opensForLive();
+        if ((liveWaits || !parked.isEmpty()) && gate.opens()) {
+          Task task = next(liveWaits);
           wakeOne();
           return task;
         }
@@ -182,8 +182,8 @@ public final class Workers {
     }
   }
 
-  private Task next() {
-    if (parked.isEmpty() || (!live.isEmpty() && ++liveTurns <= LIVE_TURNS_PER_PARKED)) {
+  private Task next(boolean liveWaits) {
+    if (parked.isEmpty() || (liveWaits && ++liveTurns <= LIVE_TURNS_PER_PARKED)) {
       return live.remove();
     }
     liveTurns = 0;

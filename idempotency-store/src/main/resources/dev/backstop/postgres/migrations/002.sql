@@ -7,11 +7,15 @@ alter table {schema}.consumer
   -- When its last instance without ordering left: messages may have passed each other unrecorded.
   add column unordered_until timestamptz not null default '-infinity',
   -- A message that was stored undecoded before this may be a copy of one that has been pruned.
-  add column pruned_before timestamptz not null default '-infinity';
+  add column pruned_before timestamptz not null default '-infinity',
+  add column intake_paused_because text, -- an operator's reason
+  add column share_pauses jsonb not null default '{}'; -- for each version that reached maxDeadLetterShare, the reason
 
 -- The settings are null once the instance has been silent for too long to count.
 alter table {schema}.instance
   add column steady_since timestamptz not null default now(), -- since when its heartbeats have no gap
+  add column version text, -- of the application: empty if it gave none, null if it runs schema 1
+  add column slowed_because text[] not null default '{}',
   add column ordering text,
   add column when_overtaken text,
   add column retention interval,

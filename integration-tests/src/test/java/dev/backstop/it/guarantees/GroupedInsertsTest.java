@@ -94,6 +94,7 @@ class GroupedInsertsTest {
             new Registration(
                 rig.name,
                 "test",
+                "",
                 Ordering.KEY,
                 WhenOvertaken.UNSAFE,
                 minute,

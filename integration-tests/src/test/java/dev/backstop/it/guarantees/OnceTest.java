@@ -49,7 +49,9 @@ class OnceTest {
       rig.start(handler);
       rig.start(rig.consumer(handler).source(other.source()));
 
-      Rig.await(() -> assertThat(rig.counted("done") + rig.counted("duplicate")).isEqualTo(6));
+      // Kafka may deliver some a second time when the second instance joins the group.
+      Rig.await(() -> assertThat(rig.counted("duplicate")).isGreaterThanOrEqualTo(3));
+      Rig.await(() -> assertThat(rig.counted("done")).isEqualTo(3));
       assertThat(rig.ledger()).containsExactlyInAnyOrderElementsOf(payloads);
       assertThat(rig.deadLetters()).isEmpty();
     }

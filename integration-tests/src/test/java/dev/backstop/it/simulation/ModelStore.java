@@ -335,7 +335,7 @@ final class ModelStore implements SharedStore {
         instances.values().forEach(other -> other.counts &= other.seenAt == now);
       }
       agree();
-      return new Upkeep.Notices(null, false);
+      return new Upkeep.Notices(Upkeep.StoredPauses.NONE, false);
     }
 
     @Override

@@ -171,7 +171,7 @@ final class PostgresSharedStore implements SharedStore, AutoCloseable {
 
     @Override
     public Upkeep.Notices heartbeat() {
-      return store.upkeep().heartbeat(null);
+      return store.upkeep().heartbeat(null, List.of());
     }
 
     @Override

@@ -233,6 +233,7 @@ final class Simulation {
         new Registration(
             "ledger",
             (newVersion ? "new-" : "old-") + ++started,
+            "",
             newVersion ? newOrdering : oldOrdering,
             newVersion ? newWhenOvertaken : WhenOvertaken.UNSAFE,
             year,

@@ -91,7 +91,7 @@ class QueryPlansTest {
       batch=10::int keys=10::int perKey=10::int messages=10::int limit=10::int bytes=100000::int8
       after=0::int8 lease=1000::int8 retention=1000::int8 blocking=true::bool attempts=1::int
       kind='transient'::text cause='last'::text summary=''::text reason=''::text shortReason=''::text
-      stackTrace=''::text instance=''::text objection=null::text risks='{}'::text[]
+      stackTrace=''::text instance=''::text version=''::text objection=null::text risks='{}'::text[]
       key=null::bytea verdict=null::text since=null::timestamptz until=null::timestamptz
       action=null::text risk=null::text contentDigests='{0}'::int8[] sources='{}'::text[]
       effectsHash=null::uuid calls='{}'::text[] beganCall=false::bool origins=array[md5('last')]::uuid[]

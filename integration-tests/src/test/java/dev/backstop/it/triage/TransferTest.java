@@ -225,7 +225,6 @@ class TransferTest {
   }
 
   private static DeadLetterSource queueOf(String... payloads) {
-    List<DeadLetterSource.Entry> entries = new ArrayList<>();
     for (String payload : payloads) {
       RawMessage message =
           new RawMessage(
@@ -235,7 +234,6 @@ class TransferTest {
               List.of(),
               1,
               null);
-      entries.add(new DeadLetterSource.Entry(message, "java.io.IOException", "reset\0", null, 0));
     }
     return new DeadLetterSource() {
       @Override
@@ -258,6 +256,7 @@ class TransferTest {
         new Registration(
             rig.name,
             "other",
+            "",
             Ordering.KEY,
             WhenOvertaken.REPLAY,
             year,

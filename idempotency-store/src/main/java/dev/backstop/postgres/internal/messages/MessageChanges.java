@@ -233,7 +233,8 @@ final class MessageChanges {
         .bind("summary", failure.summary())
         .bind("reason", tx.codec().encodeText(failure.reason()))
         .bind("shortReason", tx.codec().encodeText(shortened(failure.reason())))
-        .bind("instance", scope.registration().instance());
+        .bind("instance", scope.registration().instance())
+        .bind("version", scope.registration().version());
   }
 
   private SqlCall bindObjection(SqlCall call, @Nullable String objection, boolean conflict) {

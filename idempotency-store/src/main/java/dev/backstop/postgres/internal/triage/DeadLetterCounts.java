@@ -67,7 +67,8 @@ final class DeadLetterCounts {
                   row.getLong("outbox_pending"),
                   Columns.age(row, "outbox_lag"),
                   row.getLong("outbox_set_aside"),
-                  UnreadSources.count(tx, name));
+                  UnreadSources.count(tx, name),
+                  row.getString("intake_paused_because"));
             });
   }
 
@@ -81,7 +82,9 @@ final class DeadLetterCounts {
                     row.getString("name"),
                     Columns.instant(row, "started_at"),
                     Columns.instant(row, "seen_at"),
-                    row.getString("paused_because")));
+                    row.getString("paused_because"),
+                    row.getString("version"),
+                    List.of((String[]) row.getArray("slowed_because").getArray())));
   }
 
   static Tally tally(Transaction tx, Filter wanted) throws SQLException {

@@ -143,7 +143,8 @@ final class DeadLetterReader {
                         attempt.failedAt(),
                         FailureKind.ofLabel(attempt.kind()),
                         attempt.reason(),
-                        attempt.instance()))
+                        attempt.instance(),
+                        attempt.version()))
             .toList(),
         steps);
   }

@@ -37,7 +37,6 @@ record DeadLetterToImport(
 
   /** An entry of another tool's queue, which is identified by its origin until it is decoded. */
   static DeadLetterToImport of(
-      KnownConsumer consumer, String source, DeadLetterSource.Entry entry) {
     Hashes hashes = new Hashes(consumer.name());
     UUID origin = hashes.origin(entry.message());
     String exception = entry.exception();
@@ -181,7 +180,8 @@ record DeadLetterToImport(
         time(attempt.failedAt(), "failedAt"),
         FailureKind.ofLabel(present(attempt.kind(), "kind")).label(),
         StoredText.of(present(attempt.reason(), "reason"), MAX_REASON),
-        StoredText.of(present(attempt.instance(), "instance"), MAX_NAME));
+        StoredText.of(present(attempt.instance(), "instance"), MAX_NAME),
+        attempt.version() == null ? null : StoredText.of(attempt.version(), MAX_NAME));
   }
 
   private static Failure failure(

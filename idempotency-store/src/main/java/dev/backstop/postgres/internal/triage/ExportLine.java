@@ -101,9 +101,15 @@ record ExportLine(
   }
 
   /** An entry of a message's history, as its column holds it. */
-  record Attempt(int attempt, Instant failedAt, String kind, String reason, String instance) {
+  record Attempt(
+      int attempt,
+      Instant failedAt,
+      String kind,
+      String reason,
+      String instance,
+      @Nullable String version) {
     Attempt withReason(@Nullable String other) {
-      return new Attempt(attempt, failedAt, kind, requireNonNull(other), instance);
+      return new Attempt(attempt, failedAt, kind, requireNonNull(other), instance, version);
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.backstop.postgres.internal.triage;
 
-import dev.backstop.postgres.internal.audit.AuditedChange;
 import dev.backstop.spi.DeadLetterSource;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Filter;
@@ -19,10 +18,12 @@ final class PostgresOperator implements Operator {
   private final TriageTransactions transactions;
   private final String name;
   private final DeadLetterChanges changes;
+  private final OperatorPauses pauses;
 
   PostgresOperator(TriageTransactions transactions, String name) {
     this.transactions = transactions;
     this.name = name;
+    this.pauses = new OperatorPauses(transactions, name);
     this.changes = new DeadLetterChanges(transactions, name);
   }
 
@@ -97,26 +98,17 @@ final class PostgresOperator implements Operator {
 
   @Override
   public void pause(String consumer, String reason) {
-    setPaused(consumer, Action.PAUSE, reason);
+    pauses.pause(consumer, reason);
+  }
+
+  @Override
+  public void pauseIntake(String consumer, String reason) {
+    pauses.pauseIntake(consumer, reason);
   }
 
   @Override
   public void resume(String consumer, String reason) {
-    setPaused(consumer, Action.RESUME, reason);
-  }
-
-  private void setPaused(String consumer, Action action, String reason) {
-    AuditedChange audit =
-        new AuditedChange(name, action, "consumer=" + consumer, TriageErrors.reason(reason));
-    transactions.use(
-        tx -> {
-          int id = KnownConsumer.named(tx, consumer).id();
-          tx.sql("changes.set_paused")
-              .bind("consumer", id)
-              .bind("reason", action == Action.PAUSE ? audit.reason() : null)
-              .update();
-          audit.record(tx, id);
-        });
+    pauses.resume(consumer, reason);
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.spi.Labels;
 import dev.backstop.spi.Registration;
+import dev.backstop.spi.StoredText;
 import dev.backstop.spi.Upkeep;
 import java.sql.SQLException;
 import java.util.List;
@@ -25,12 +26,14 @@ import org.jspecify.annotations.Nullable;
 public final class Membership {
   private final Scope scope;
   private final SharedSettings own;
+  private final InstancePauses pauses;
   private final UUID instanceId = UUID.randomUUID();
 
   private record Survey(
       SharedSettings inForce, SharedSettings agreed, boolean anyIdentifiesByOrigin) {}
 
-  Membership(Scope scope) {
+  Membership(Scope scope, InstancePauses pauses) {
+    this.pauses = pauses;
     this.scope = scope;
     this.own = SharedSettings.of(scope.registration());
   }
@@ -61,21 +64,26 @@ public final class Membership {
         });
   }
 
-  Upkeep.Notices heartbeat(Transaction tx, @Nullable String pausedBecause) throws SQLException {
-    record Beat(boolean steady, @Nullable String operatorPause) {}
-    Beat beat =
+  Upkeep.Notices heartbeat(
+      Transaction tx, @Nullable String pausedBecause, List<String> slowedBecause)
+      throws SQLException {
+    boolean steady =
         own.bindTo(tx.sql("instances.heartbeat"))
             .bind("id", instanceId)
             .bind("consumer", scope.consumerId())
             .bind("name", scope.registration().instance())
+            .bind("version", scope.registration().version())
             .bind("pausedBecause", pausedBecause)
+            .bindTexts(
+                "slowedBecause",
+                slowedBecause.stream().map(words -> StoredText.of(words, 1000)).toList())
             .bind("identifiesByOrigin", scope.registration().identifiesByOrigin())
-            .one(row -> new Beat(row.getBoolean("steady"), row.getString("operator_pause")));
+            .one(row -> row.getBoolean("steady"));
     // After an outage every instance looks silent, so only one that has been heard may judge.
-    if (beat.steady()) {
+    if (steady) {
       tx.sql("instances.discount_silent").bind("consumer", scope.consumerId()).update();
     }
-    return new Upkeep.Notices(beat.operatorPause(), agree(tx).anyIdentifiesByOrigin());
+    return new Upkeep.Notices(pauses.read(tx), agree(tx).anyIdentifiesByOrigin());
   }
 
   int leave(Transaction tx) throws SQLException {

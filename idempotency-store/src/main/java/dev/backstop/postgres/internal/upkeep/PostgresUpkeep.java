@@ -28,6 +28,7 @@ public final class PostgresUpkeep implements Upkeep {
   private final Inbox inbox;
   private final PostgresJournal journal;
   private final RedriveEngine redrives;
+  private final InstancePauses pauses;
   private final Membership membership;
 
   public PostgresUpkeep(Scope scope, Inbox inbox, PostgresJournal journal) {
@@ -36,12 +37,19 @@ public final class PostgresUpkeep implements Upkeep {
     this.inbox = inbox;
     this.redrives = new RedriveEngine(database, scope.consumerId());
     this.journal = journal;
-    this.membership = new Membership(scope);
+    this.pauses = new InstancePauses(scope);
+    this.membership = new Membership(scope, pauses);
   }
 
   @Override
-  public Notices heartbeat(@Nullable String pausedBecause) {
-    return database.transaction(Limits.SHORT, tx -> membership.heartbeat(tx, pausedBecause));
+  public Notices heartbeat(@Nullable String pausedBecause, List<String> slowedBecause) {
+    return database.transaction(
+        Limits.SHORT, tx -> membership.heartbeat(tx, pausedBecause, slowedBecause));
+  }
+
+  @Override
+  public void pauseByDeadLetterShare(String reason) {
+    database.transaction(Limits.SHORT, tx -> pauses.pauseOwnVersion(tx, reason));
   }
 
   @Override

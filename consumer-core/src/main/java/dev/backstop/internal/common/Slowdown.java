@@ -1,0 +1,31 @@
+package dev.backstop.internal.common;
+
+import java.util.List;
+
+/** A reason for a consumer to be slowed or stopped. Its label is a metric's tag, and so is API. */
+public enum Slowdown {
+  /** The store cannot be used. */
+  STORE_DOWN,
+  /** An operator has paused the consumer. */
+  PAUSED,
+  /** An operator has paused its intake. */
+  INTAKE_PAUSED,
+  /** Too large a share of its messages became dead letters. */
+  DEAD_LETTER_SHARE,
+  /** It has stored as many messages as it may. */
+  STORE_FULL,
+  /** The broker cannot be used. */
+  BROKER_DOWN,
+  /** The consumer's breaker is open. */
+  BREAKER_OPEN,
+  /** A dependency's breaker is open. */
+  DEPENDENCY_DOWN,
+  /** Crash suspects are being run. */
+  CRASH_SUSPECTS,
+  /** A redrive holds back later messages of its keys. */
+  REDRIVE;
+
+  /** The reasons for which no message is taken from the broker, the weightiest first. */
+  static final List<Slowdown> PAUSES =
+      List.of(STORE_DOWN, PAUSED, INTAKE_PAUSED, DEAD_LETTER_SHARE, STORE_FULL);
+}

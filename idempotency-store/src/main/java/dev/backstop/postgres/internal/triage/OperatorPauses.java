@@ -1,0 +1,68 @@
+package dev.backstop.postgres.internal.triage;
+
+import dev.backstop.postgres.internal.audit.AuditedChange;
+import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.triage.Action;
+import java.sql.SQLException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An operator's pauses. A consumer has at most one, so the later replaces the earlier. */
+final class OperatorPauses {
+  private final TriageTransactions transactions;
+  private final String operator;
+
+  OperatorPauses(TriageTransactions transactions, String operator) {
+    this.transactions = transactions;
+    this.operator = operator;
+  }
+
+  void pause(String consumer, String reason) {
+    AuditedChange audit = audit(Action.PAUSE, "consumer=" + consumer, reason);
+    transactions.use(
+        tx -> set(tx, KnownConsumer.named(tx, consumer).id(), audit.reason(), null, audit));
+  }
+
+  void pauseIntake(String consumer, String reason) {
+    AuditedChange audit = audit(Action.PAUSE, "consumer=" + consumer + " intake", reason);
+    transactions.use(
+        tx -> {
+          int id = KnownConsumer.named(tx, consumer).id();
+          Optional<String> old =
+              tx.sql("pauses.instance_of_first_release")
+                  .bind("consumer", id)
+                  .first(row -> row.getString(1));
+          if (old.isPresent()) {
+            throw TriageErrors.refused(
+                "instance %s runs Backstop 0.1.0, and would go on reading; upgrade it, or pause the whole consumer"
+                    .formatted(old.get()));
+          }
+          set(tx, id, null, audit.reason(), audit);
+        });
+  }
+
+  void resume(String consumer, String reason) {
+    AuditedChange audit = audit(Action.RESUME, "consumer=" + consumer, reason);
+    transactions.use(tx -> set(tx, KnownConsumer.named(tx, consumer).id(), null, null, audit));
+  }
+
+  private AuditedChange audit(Action action, String detail, String reason) {
+    return new AuditedChange(operator, action, detail, TriageErrors.reason(reason));
+  }
+
+  private static void set(
+      Transaction tx,
+      int consumerId,
+      @Nullable String whole,
+      @Nullable String intake,
+      AuditedChange audit)
+      throws SQLException {
+    tx.sql("pauses.set")
+        .bind("consumer", consumerId)
+        .bind("whole", whole)
+        .bind("intake", intake)
+        .bind("resume", whole == null && intake == null)
+        .update();
+    audit.record(tx, consumerId);
+  }
+}
