@@ -37,6 +37,7 @@ record DeadLetterToImport(
 
   /** An entry of another tool's queue, which is identified by its origin until it is decoded. */
   static DeadLetterToImport of(
+      KnownConsumer consumer, String source, DeadLetterSource.Entry entry) {
     Hashes hashes = new Hashes(consumer.name());
     UUID origin = hashes.origin(entry.message());
     String exception = entry.exception();
