@@ -225,6 +225,7 @@ class TransferTest {
   }
 
   private static DeadLetterSource queueOf(String... payloads) {
+    List<DeadLetterSource.Entry> entries = new ArrayList<>();
     for (String payload : payloads) {
       RawMessage message =
           new RawMessage(
@@ -234,6 +235,7 @@ class TransferTest {
               List.of(),
               1,
               null);
+      entries.add(new DeadLetterSource.Entry(message, "java.io.IOException", "reset\0", null, 0));
     }
     return new DeadLetterSource() {
       @Override
