@@ -32,7 +32,9 @@
             <a class="button primary" href="${selection.at("/redrive")}">Plan a redrive</a>
           </li>
         @endif
-        @if(cause.unfixed() > 0)
+        @if(cause.unfixed() > 0 && dev.backstop.spi.UnusableResult.isIn(cause.exampleReason()))
+          @template.Obstacle(frame, "needs-fix", HumanFormat.number(cause.unfixed()) + " with a step's result that the handler cannot use", "Open each, and correct the result.", java.util.Optional.of(new RemedyLink("List them", selection.with("verdict", "needs-fix").home())))
+        @elseif(cause.unfixed() > 0)
           @template.Obstacle(frame, "needs-fix", HumanFormat.number(cause.unfixed()) + " would fail the same way again", "Deploy a fix, then mark this cause fixed." + (cause.unfixed() > cause.verdicts().needsFix() ? " " + HumanFormat.number(cause.unfixed() - cause.verdicts().needsFix()) + " of them will stay unsafe." : ""), RemedyLink.of("needs-fix", selection))
         @endif
         @for(Risk risk : Risk.values())

@@ -2,9 +2,9 @@
 @param PageContext frame
 @param BulkChange change
 @param Selection selection
-@param Tally tally
+@param ChangePreview preview
 @param Risk risk = null
-!{long count = change.count(tally, risk);}
+!{long count = preview.count(); Tally tally = preview.tally();}
 @template.Layout(frame = frame, title = change.title(), section = "dead-letters", content = @`
   <div class="narrow stack">
     <header class="title"><h1>${count == 0 ? change.title() : change.button(count) + "?"}</h1></header>
@@ -27,7 +27,7 @@
         </dl>
         @if(!frame.readOnly())
           <form class="body fields" method="post" action="${selection.with("accept", risk == null ? null : risk.label()).at(change.path())}">
-            <input type="hidden" name="counted" value="${tally.filter().until().orElseThrow().toString()}">
+            @template.Counted(preview.filter(), count, preview.fingerprint())
             @template.Signature(frame, change.question)
             <div class="actions">
               <button class="button ${change == BulkChange.DISCARD ? "danger" : "primary"}">${change.button(count)}</button>

@@ -2,6 +2,7 @@
 @import dev.backstop.triage.*
 @param PageContext frame
 @param Details details
+@param String shown
 @param Payload payload = null
 @param java.util.List<AuditEntry> audit
 !{DeadLetter deadLetter = details.deadLetter(); Selection selection = Selection.of(deadLetter);}
@@ -33,7 +34,7 @@
         </ul>
       </section>
       @if(!details.steps().isEmpty())
-        @template.Steps(frame, details)
+        @template.Steps(frame, details, shown)
       @endif
       <section class="card">
         <header><h2>Last failure</h2></header>

@@ -35,6 +35,9 @@
   @if(!frame.notice().isEmpty())
     <p class="note success" role="status">${frame.notice()}</p>
   @endif
+  @if(!frame.refused().because().isEmpty())
+    <p id="refused" class="note danger" role="alert">${frame.refused().because()}</p>
+  @endif
   ${content}
 </main>
 </body>

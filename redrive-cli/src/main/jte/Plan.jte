@@ -38,9 +38,9 @@
         <header><h2>How to run it</h2></header>
         <form class="body fields" method="post" action="${selection.at("/redrive")}">
           <div class="trio">
-            <label>Canary <input type="number" name="canary" min="0" max="${RedriveOptions.MAX_CANARY}" value="${plan.options().canary()}"><small>These go first. If they fail, it stops.</small></label>
-            <label>Rate <input type="number" name="rate" min="0.001" step="any" placeholder="Full speed"><small>Messages a second, at most.</small></label>
-            <label>Limit <input type="number" name="limit" min="1" placeholder="All"><small>Replay only this many.</small></label>
+            <label>Canary <input type="number" name="canary" min="0" max="${RedriveOptions.MAX_CANARY}" value="${frame.typed("canary", "" + plan.options().canary())}"><small>These go first. If they fail, it stops.</small></label>
+            <label>Rate <input type="number" name="rate" min="0.001" step="any" placeholder="Full speed" value="${frame.typed("rate", "")}"><small>Messages a second, at most.</small></label>
+            <label>Limit <input type="number" name="limit" min="1" placeholder="All" value="${frame.typed("limit", "")}"><small>Replay only this many.</small></label>
           </div>
           @template.Signature(frame = frame)
           <div class="actions"><button class="button primary">Continue</button><a class="button" href="${selection.home()}">Back</a></div>

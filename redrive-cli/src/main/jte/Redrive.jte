@@ -43,7 +43,7 @@
     <%-- A region of its own, so that progress does not wipe what is being typed. --%>
     <div id="cancel" data-live="${live}">
       @if(!ended && !frame.readOnly())
-        <details class="card filters">
+        <details class="card filters" open="${!frame.refused().because().isEmpty()}">
           <summary><span class="strong">Cancel this redrive</span><span class="muted">It goes on if you close this page.</span></summary>
           <form class="fields" method="post" action="/redrives/${redrive.id()}/cancel">
             @template.Signature(frame, "Why stop it?")

@@ -2,6 +2,6 @@
 @param String question = null
 <input type="hidden" name="csrf" value="${frame.csrf()}">
 @if(question != null)
-  <label>Reason <input name="reason" required maxlength="1000" placeholder="${question}" autocomplete="off"></label>
+  <label>Reason <input name="reason" required maxlength="1000" placeholder="${question}" autocomplete="off" value="${frame.typed("reason", "")}"></label>
 @endif
-<label>Your name <input name="operator" required maxlength="100" value="${frame.operator()}"><small>For the audit trail.</small></label>
+<label>Your name <input name="operator" required maxlength="100" value="${frame.typed("operator", frame.operator())}"><small>For the audit trail.</small></label>

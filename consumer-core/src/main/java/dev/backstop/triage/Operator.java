@@ -11,14 +11,28 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A change by {@link Filter} goes in batches, so that live traffic does not wait for it. If it
  * is cut short, the audit trail counts what was done, and repeating it does the rest. It returns
- * how many dead letters it changed, and leaves alone those that fail after it began; to leave alone
- * those that failed after a person looked, pass {@link Tally#filter()}.
+ * how many dead letters it changed, and leaves alone those that fail after it began; to change only
+ * what a person has seen, use {@link #onlyIfUnchanged}.
  *
  * <p>Thread-safe. Every method may throw {@link TriageException}.
  */
 public interface Operator {
   /** The longest line that {@link #importFile} reads, in bytes. */
   int MAX_LINE_BYTES = 64 << 20;
+
+  /**
+   * The same operator, whose changes to dead letters apply to exactly what a person was shown. If a
+   * change would touch any others, or one has failed again or been changed since, it fails as
+   * {@link TriageException.Problem#REFUSED} and changes nothing.
+   *
+   * <p>A change of more than one batch leaves out any that change while it is under way, and then
+   * returns a lower count. It holds 16 bytes for each dead letter.
+   *
+   * @param fingerprint from {@link Triage#preview} or {@link Triage#fingerprint}
+   */
+  default Operator onlyIfUnchanged(String fingerprint) {
+    throw new UnsupportedOperationException("onlyIfUnchanged");
+  }
 
   /**
    * Fixes the set of safe dead letters that a redrive will replay. Nothing runs until {@link
@@ -54,7 +68,8 @@ public interface Operator {
 
   /**
    * Says that a step in doubt did happen, so a redrive goes on after it. Refused while the call may
-   * still be under way. On a step that is known to have happened, replaces its result.
+   * still be under way. On a step that is known to have happened, replaces its result, which counts
+   * as a fix if the handler could not use the old one.
    *
    * @param resultJson what the step returns to the handler; null if it returns nothing
    */

@@ -28,6 +28,23 @@ public interface Triage {
   /** Counts the matching dead letters, to show a person what a change would touch. */
   Tally tally(Filter filter);
 
+  /**
+   * What a change by filter would touch now.
+   *
+   * @param risk that of an {@link Action#APPROVE}; otherwise null
+   */
+  default ChangePreview preview(Action change, Filter filter, @Nullable Risk risk) {
+    throw new UnsupportedOperationException("preview");
+  }
+
+  /**
+   * Stands for one dead letter as it is now, for {@link Operator#onlyIfUnchanged}. Take it before
+   * reading what to show, so that it is never the newer of the two.
+   */
+  default String fingerprint(long id) {
+    throw new UnsupportedOperationException("fingerprint");
+  }
+
   /** The causes of the matching dead letters, the most frequent first. */
   List<Cause> causes(Filter filter);
 

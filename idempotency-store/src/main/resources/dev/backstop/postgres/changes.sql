@@ -46,6 +46,16 @@ with letters as (
 )
 insert into {schema}.erased select origin_hash from letters on conflict do nothing
 
+-- name: changes.lock_steps
+select from {schema}.step
+where inbox_hash = any (array(
+  select inbox_hash from {schema}.message where id = :id
+  union all
+  select inbox_hash from {schema}.step
+  where origin_hash = (select origin_hash from {schema}.message where id = :id)))
+order by inbox_hash, name
+for update
+
 -- name: changes.lock_step
 select s.inbox_hash, s.state, s.deadline, s.state = 'intent' and s.deadline > now() as under_way
 from {schema}.step s

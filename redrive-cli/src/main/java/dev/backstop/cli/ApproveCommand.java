@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Filter;
+import dev.backstop.triage.Operator;
 import dev.backstop.triage.Risk;
-import dev.backstop.triage.Tally;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -39,11 +39,6 @@ final class ApproveCommand extends BulkChangeCommand {
   }
 
   @Override
-  long affected(Tally tally) {
-    return tally.risks().getOrDefault(risk(), 0L);
-  }
-
-  @Override
   String explain(long affected) {
     return affected == 0
         ? "None of them has the open risk '%s'.".formatted(risk().label())
@@ -52,8 +47,8 @@ final class ApproveCommand extends BulkChangeCommand {
   }
 
   @Override
-  long apply(Filter filter, String reason) {
-    return operator().approve(filter, risk(), reason);
+  long apply(Operator operator, Filter filter, String reason) {
+    return operator.approve(filter, risk(), reason);
   }
 
   @Override
@@ -61,7 +56,8 @@ final class ApproveCommand extends BulkChangeCommand {
     return "approved";
   }
 
-  private Risk risk() {
+  @Override
+  Risk risk() {
     return requireNonNull(risk);
   }
 }

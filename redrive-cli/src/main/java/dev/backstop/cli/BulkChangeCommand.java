@@ -3,9 +3,13 @@ package dev.backstop.cli;
 import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.Style;
 import dev.backstop.triage.Action;
+import dev.backstop.triage.ChangePreview;
 import dev.backstop.triage.Filter;
+import dev.backstop.triage.Operator;
+import dev.backstop.triage.Risk;
 import dev.backstop.triage.Tally;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 
 /** A change to the dead letters that a filter matches, and only to those that were counted. */
@@ -18,13 +22,15 @@ abstract class BulkChangeCommand extends ChangeCommand {
     this.action = action;
   }
 
-  /** How many of the matching dead letters would change. */
-  abstract long affected(Tally tally);
+  /** The risk that it accepts, if it does. */
+  @Nullable Risk risk() {
+    return null;
+  }
 
   /** What the change means, or why there is none if it affects nothing. */
   abstract String explain(long affected);
 
-  abstract long apply(Filter filter, String reason);
+  abstract long apply(Operator operator, Filter filter, String reason);
 
   /** What was done to them, such as "marked fixed". */
   abstract String participle();
@@ -40,15 +46,15 @@ abstract class BulkChangeCommand extends ChangeCommand {
       throw CommandErrors.invalid(
           "Say which dead letters, with --cause ID, --id ID, --consumer NAME or another filter.");
     }
-    Filter filter = filters.filter();
-    Tally tally = triage().tally(filter);
+    ChangePreview preview = triage().preview(action, filters.filter(), risk());
+    Tally tally = preview.tally();
     long total = tally.verdicts().total();
     if (total == 0) {
       filters.refuseUnknownNames();
       done(action, 0, filters.noneMatch());
       return ExitCode.OK;
     }
-    long affected = affected(tally);
+    long affected = preview.count();
     screen()
         .say(
             Style.STRONG,
@@ -58,8 +64,14 @@ abstract class BulkChangeCommand extends ChangeCommand {
                     String.join(", ", tally.consumers()),
                     HumanFormat.verdicts(tally.verdicts())));
     screen().say(explain(affected));
-    long changed = affected == 0 ? 0 : apply(tally.filter(), confirm("Go ahead?"));
+    long changed =
+        affected == 0
+            ? 0
+            : apply(operator(preview.fingerprint()), preview.filter(), confirm("Go ahead?"));
     screen().blank();
+    if (changed < affected) {
+      warn(HumanFormat.leftAlone(affected - changed));
+    }
     done(
         action,
         changed,

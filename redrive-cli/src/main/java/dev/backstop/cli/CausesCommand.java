@@ -4,6 +4,7 @@ import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.Screen;
 import dev.backstop.cli.text.Style;
 import dev.backstop.cli.text.Text;
+import dev.backstop.spi.UnusableResult;
 import dev.backstop.triage.Cause;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Risk;
@@ -118,6 +119,9 @@ final class CausesCommand extends TriageCommand {
             .collect(Collectors.joining(" "));
     if (cause.verdicts().safe() > 0) {
       return new Advice("replay the safe ones", command("redrive", these, "--wait"));
+    }
+    if (UnusableResult.isIn(cause.exampleReason())) {
+      return new Advice("see which step's result to correct", command("show " + cause.exampleId()));
     }
     if (cause.verdicts().needsFix() > 0) {
       return new Advice(

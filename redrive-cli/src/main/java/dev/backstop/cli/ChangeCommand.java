@@ -49,6 +49,14 @@ abstract class ChangeCommand extends TriageCommand {
     return triage().as(shared().operator());
   }
 
+  /**
+   * An operator who changes exactly what the prompt showed. With {@code --yes} nobody was asked,
+   * and a script means whatever matches.
+   */
+  final Operator operator(String fingerprint) {
+    return yes ? operator() : operator().onlyIfUnchanged(fingerprint);
+  }
+
   final boolean canBeConfirmed() {
     return yes || host().terminal();
   }

@@ -2,7 +2,7 @@ package dev.backstop.cli;
 
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Filter;
-import dev.backstop.triage.Tally;
+import dev.backstop.triage.Operator;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -17,18 +17,13 @@ final class DiscardCommand extends BulkChangeCommand {
   }
 
   @Override
-  long affected(Tally tally) {
-    return tally.verdicts().total();
-  }
-
-  @Override
   String explain(long affected) {
     return "This deletes them for good. They are never applied, even if they are delivered again.";
   }
 
   @Override
-  long apply(Filter filter, String reason) {
-    return operator().discard(filter, reason);
+  long apply(Operator operator, Filter filter, String reason) {
+    return operator.discard(filter, reason);
   }
 
   @Override

@@ -42,6 +42,7 @@ final class EditCommand extends ChangeCommand {
   @Override
   int run() throws IOException {
     byte[] payload = read();
+    String fingerprint = triage().fingerprint(id);
     byte[] original = triage().payload(id).original();
     screen()
         .say(
@@ -53,7 +54,7 @@ final class EditCommand extends ChangeCommand {
     if (original != null) {
       EditCheck.warnings(original, payload).forEach(this::warn);
     }
-    operator().edit(id, payload, confirm("Go ahead?"));
+    operator(fingerprint).edit(id, payload, confirm("Go ahead?"));
     changedOne(Action.EDIT, id, "Edited.");
     return ExitCode.OK;
   }

@@ -2,7 +2,7 @@ package dev.backstop.cli;
 
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Filter;
-import dev.backstop.triage.Tally;
+import dev.backstop.triage.Operator;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -15,18 +15,13 @@ final class EraseCommand extends BulkChangeCommand {
   }
 
   @Override
-  long affected(Tally tally) {
-    return tally.verdicts().total();
-  }
-
-  @Override
   String explain(long affected) {
     return "This deletes them for good, with their edits, reasons, step results and unsent copies. No import brings them back.";
   }
 
   @Override
-  long apply(Filter filter, String reason) {
-    return operator().erase(filter, reason);
+  long apply(Operator operator, Filter filter, String reason) {
+    return operator.erase(filter, reason);
   }
 
   @Override

@@ -3,7 +3,7 @@ package dev.backstop.cli;
 import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Filter;
-import dev.backstop.triage.Tally;
+import dev.backstop.triage.Operator;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -15,11 +15,6 @@ final class LiftCapCommand extends BulkChangeCommand {
   }
 
   @Override
-  long affected(Tally tally) {
-    return tally.capped();
-  }
-
-  @Override
   String explain(long affected) {
     return affected == 0
         ? "None of them has reached the cap on redrives."
@@ -27,8 +22,8 @@ final class LiftCapCommand extends BulkChangeCommand {
   }
 
   @Override
-  long apply(Filter filter, String reason) {
-    return operator().liftCap(filter, reason);
+  long apply(Operator operator, Filter filter, String reason) {
+    return operator.liftCap(filter, reason);
   }
 
   @Override

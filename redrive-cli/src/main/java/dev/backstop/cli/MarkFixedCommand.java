@@ -3,7 +3,7 @@ package dev.backstop.cli;
 import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Filter;
-import dev.backstop.triage.Tally;
+import dev.backstop.triage.Operator;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -16,11 +16,6 @@ final class MarkFixedCommand extends BulkChangeCommand {
   }
 
   @Override
-  long affected(Tally tally) {
-    return tally.unfixed();
-  }
-
-  @Override
   String explain(long affected) {
     return affected == 0
         ? "None of them waits for a fix."
@@ -29,8 +24,8 @@ final class MarkFixedCommand extends BulkChangeCommand {
   }
 
   @Override
-  long apply(Filter filter, String reason) {
-    return operator().markFixed(filter, reason);
+  long apply(Operator operator, Filter filter, String reason) {
+    return operator.markFixed(filter, reason);
   }
 
   @Override

@@ -51,6 +51,7 @@ final class ResolveCommand extends ChangeCommand {
     if (notHappened && result != null) {
       throw CommandErrors.invalid("A step that did not happen has no result. Leave out --result.");
     }
+    String fingerprint = triage().fingerprint(id);
     Details details = triage().show(id);
     List<String> steps = details.steps().stream().map(Details.Step::name).toList();
     if (!steps.contains(step)) {
@@ -72,11 +73,14 @@ final class ResolveCommand extends ChangeCommand {
                     happened
                         ? "happened. A redrive will not call it."
                         : "did not happen. A redrive will call it again."));
+    if (result != null && !details.steps().get(steps.indexOf(step)).inDoubt()) {
+      warn("The step is not in doubt: this replaces its result, which show --payload prints.");
+    }
     String reason = confirm("Go ahead?");
     if (happened) {
-      operator().resolveHappened(id, step, result, reason);
+      operator(fingerprint).resolveHappened(id, step, result, reason);
     } else {
-      operator().resolveNotHappened(id, step, reason);
+      operator(fingerprint).resolveNotHappened(id, step, reason);
     }
     changedOne(Action.RESOLVE, id, "Resolved.");
     return ExitCode.OK;

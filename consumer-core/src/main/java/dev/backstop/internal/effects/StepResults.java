@@ -2,6 +2,7 @@ package dev.backstop.internal.effects;
 
 import dev.backstop.PermanentException;
 import dev.backstop.internal.json.StrictJson;
+import dev.backstop.spi.UnusableResult;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -31,18 +32,13 @@ final class StepResults {
 
   static <R extends @Nullable Object> R read(String step, byte @Nullable [] json, Class<R> type) {
     if (json == null) {
-      throw new PermanentException(needsResult(step, "is not recorded"));
+      throw new PermanentException(UnusableResult.reason(step, "is not recorded"));
     }
     try {
       return StrictJson.MAPPER.readValue(json, type);
     } catch (IOException e) {
-      throw new PermanentException(needsResult(step, "cannot be read as " + type.getName()), e);
+      throw new PermanentException(
+          UnusableResult.reason(step, "cannot be read as " + type.getName()), e);
     }
-  }
-
-  private static String needsResult(String step, String problem) {
-    return ("step '%s' happened, but its result %s; supply one with"
-            + " redrive-cli resolve --happened --result JSON")
-        .formatted(step, problem);
   }
 }

@@ -7,7 +7,6 @@ import dev.backstop.triage.Action;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Operator;
 import dev.backstop.triage.Risk;
-import dev.backstop.triage.Tally;
 import org.jspecify.annotations.Nullable;
 
 /** A change to all the dead letters of a selection, and the words that ask for it. */
@@ -37,7 +36,7 @@ enum BulkChange {
       "They are deleted and never processed; a redelivery counts as a duplicate. This cannot be undone. To keep a copy, run redrive-cli export first.",
       "Why are they not needed?");
 
-  private final Action action;
+  final Action action;
   private final String button;
   private final String notice;
   final String consequence;
@@ -65,16 +64,6 @@ enum BulkChange {
 
   String notice(long count) {
     return notice.formatted(HumanFormat.count(count, "dead letter"));
-  }
-
-  /** How many of the tallied dead letters it would change. */
-  long count(Tally tally, @Nullable Risk risk) {
-    return switch (this) {
-      case MARK_FIXED -> tally.unfixed();
-      case APPROVE -> tally.risks().getOrDefault(requireNonNull(risk), 0L);
-      case LIFT_CAP -> tally.capped();
-      case DISCARD -> tally.verdicts().total();
-    };
   }
 
   long apply(Operator operator, Filter filter, @Nullable Risk risk, String reason) {

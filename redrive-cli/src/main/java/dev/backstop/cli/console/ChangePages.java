@@ -1,9 +1,10 @@
 package dev.backstop.cli.console;
 
+import dev.backstop.cli.text.HumanFormat;
+import dev.backstop.triage.ChangePreview;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Operator;
 import dev.backstop.triage.Risk;
-import dev.backstop.triage.Tally;
 import dev.backstop.triage.Triage;
 import io.javalin.http.Context;
 import java.util.HashMap;
@@ -27,9 +28,9 @@ final class ChangePages {
   void ask(Context request, BulkChange change) {
     Selection selection = Selection.of(request);
     Risk risk = risk(request, change);
-    Tally tally = triage.tally(selection.filter());
+    ChangePreview preview = triage.preview(change.action, selection.filter(), risk);
     Map<String, Object> values =
-        new HashMap<>(Map.of("change", change, "selection", selection, "tally", tally));
+        new HashMap<>(Map.of("change", change, "selection", selection, "preview", preview));
     if (risk != null) {
       values.put("risk", risk);
     }
@@ -38,17 +39,20 @@ final class ChangePages {
 
   void apply(Context request, BulkChange change) {
     Selection selection = Selection.of(request);
-    // Leaves alone whatever failed after the person saw the count.
-    String counted =
-        RequestValues.required(request.formParam("counted"), "reload the form and send it again");
-    Filter filter = selection.with("until", counted).filter();
+    Filter filter = selection.asCounted(request).filter();
     long changed =
         change.apply(
             changes.operator(request), filter, risk(request, change), changes.reason(request));
     changes.done(
         request,
-        change.notice(changed),
+        change.notice(changed) + leftAlone(request, changed),
         change == BulkChange.DISCARD ? "/dead-letters" : selection.home());
+  }
+
+  private static String leftAlone(Context request, long changed) {
+    String count = request.formParam("count");
+    long left = count == null || !count.matches("\\d{1,18}") ? 0 : Long.parseLong(count) - changed;
+    return left > 0 ? " " + HumanFormat.leftAlone(left) : "";
   }
 
   void resolve(Context request) {

@@ -17,14 +17,18 @@ final class ChangeRequests {
     this.counts = counts;
   }
 
-  /** Acts under the name in the form, and remembers it for the next form. */
+  /**
+   * Acts under the name in the form, and remembers it for the next form. Changes only what the form
+   * showed.
+   */
   Operator operator(Context request) {
     String name =
         RequestValues.required(
             request.formParam("operator"), "give your name, for the audit trail");
     Operator operator = triage.as(name);
     requireNonNull(AccessCheck.sessionOf(request)).operator(name);
-    return operator;
+    String shown = request.formParam("shown");
+    return shown == null ? operator : operator.onlyIfUnchanged(shown);
   }
 
   String reason(Context request) {

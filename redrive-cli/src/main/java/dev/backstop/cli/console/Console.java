@@ -90,17 +90,22 @@ public final class Console implements AutoCloseable {
     routes.get("/dead-letters", deadLetters::list);
     routes.get("/dead-letters/{id}", request -> deadLetters.show(request, false));
     routes.get("/dead-letters/{id}/payload", request -> deadLetters.show(request, true));
-    routes.post("/dead-letters/{id}/resolve", change::resolve);
+    routes.post(
+        "/dead-letters/{id}/resolve",
+        RefusedForm.orAgain(change::resolve, request -> deadLetters.show(request, false)));
     for (BulkChange bulk : BulkChange.values()) {
       routes.get(bulk.path(), request -> change.ask(request, bulk));
-      routes.post(bulk.path(), request -> change.apply(request, bulk));
+      routes.post(
+          bulk.path(),
+          RefusedForm.orAgain(
+              request -> change.apply(request, bulk), request -> change.ask(request, bulk)));
     }
     routes.get("/redrive", redrives::dryRun);
-    routes.post("/redrive", redrives::plan);
+    routes.post("/redrive", RefusedForm.orAgain(redrives::plan, redrives::dryRun));
     routes.get("/redrives", redrives::list);
     routes.get("/redrives/{id}", redrives::show);
-    routes.post("/redrives/{id}/confirm", redrives::confirm);
-    routes.post("/redrives/{id}/cancel", redrives::cancel);
+    routes.post("/redrives/{id}/confirm", RefusedForm.orAgain(redrives::confirm, redrives::show));
+    routes.post("/redrives/{id}/cancel", RefusedForm.orAgain(redrives::cancel, redrives::show));
     routes.get("/audit", change::audit);
     routes.get(
         "/metrics",

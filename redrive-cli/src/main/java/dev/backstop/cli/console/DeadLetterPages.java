@@ -34,6 +34,7 @@ final class DeadLetterPages {
     long id = RequestValues.id(request);
     Map<String, Object> values = new HashMap<>(Map.of("id", id, "audit", triage.auditOf(id)));
     try {
+      values.put("shown", triage.fingerprint(id));
       values.put("details", triage.show(id));
       if (withPayload) {
         values.put("payload", triage.payload(id));

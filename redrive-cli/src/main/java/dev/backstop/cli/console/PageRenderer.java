@@ -32,7 +32,12 @@ final class PageRenderer {
     Map<String, Object> all = new HashMap<>(values);
     all.put(
         "frame",
-        new PageContext(session.csrf(), session.operator(), readOnly, session.takeNotice()));
+        new PageContext(
+            session.csrf(),
+            session.operator(),
+            readOnly,
+            session.takeNotice(),
+            RefusedForm.of(request)));
     send(request, template, all);
   }
 
@@ -45,6 +50,7 @@ final class PageRenderer {
     if (AccessCheck.sessionOf(request) == null) {
       request.contentType("text/plain; charset=utf-8").result(refusal.title() + "\n");
     } else {
+      RefusedForm.forget(request);
       render(request, "Refusal", Map.of("refusal", refusal));
     }
   }

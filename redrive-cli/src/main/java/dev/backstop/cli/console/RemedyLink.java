@@ -36,7 +36,10 @@ record RemedyLink(String text, String href) {
     return switch (obstacle.action()) {
       case MARK_FIXED -> "Deploy a fix and mark it fixed, or edit its payload with redrive-cli.";
       case APPROVE -> "Approve it if it should run anyway, or discard it.";
-      case RESOLVE -> "Ask the other system what happened, then resolve the step.";
+      case RESOLVE ->
+          obstacle.risk() == null
+              ? "Give the step the result that the handler expects."
+              : "Ask the other system what happened, then resolve the step.";
       case LIFT_CAP -> "Find out why it keeps failing, then lift the cap or discard it.";
       default -> obstacle.remedy();
     };
@@ -45,6 +48,9 @@ record RemedyLink(String text, String href) {
   static Optional<RemedyLink> of(Details.Obstacle obstacle, Selection selection) {
     if (obstacle.risk() != null) {
       return of(obstacle.risk().label(), selection);
+    }
+    if (obstacle.action() == Action.RESOLVE) {
+      return Optional.of(new RemedyLink("Correct the result", selection.home() + "#steps"));
     }
     return of(obstacle.action() == Action.LIFT_CAP ? "capped" : "needs-fix", selection);
   }

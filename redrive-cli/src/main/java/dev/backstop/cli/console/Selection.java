@@ -56,6 +56,14 @@ record Selection(Map<String, String> fields) {
     return new Selection(copy);
   }
 
+  /** With the times that a form was counted for, which an age such as 2h has since moved from. */
+  Selection asCounted(Context form) {
+    String until =
+        RequestValues.required(form.formParam("counted"), "reload the form and send it again");
+    String since = form.formParam("countedSince");
+    return since == null ? with("until", until) : with("until", until).with("since", since);
+  }
+
   /** A field's value; empty if it is not set. */
   String get(String name) {
     return fields.getOrDefault(name, "");

@@ -77,6 +77,11 @@ public final class HumanFormat {
             + (clause.matches("(?s).*[.!?]") ? "" : ".");
   }
 
+  /** Says that a change left out some of those that it was shown for. */
+  public static String leftAlone(long number) {
+    return "Left alone, having changed in the meantime: " + number(number) + ".";
+  }
+
   /** Says that nobody will run the stored messages from a topic or queue. */
   public static String unread(ConsumerStatus.UnreadSource unread) {
     return "%s and %s from %s will not run, because no live instance reads it."

@@ -56,7 +56,8 @@ async function renew() {
 
 function schedule() {
   const seconds = Number(regions()[0]?.dataset.live);
-  if (seconds > 0) {
+  // The address of a refused form takes only its POST.
+  if (seconds > 0 && !document.getElementById('refused')) {
     setTimeout(async () => {
       if (!document.hidden) {
         document.getElementById('offline').hidden = await renew().then(() => true, () => false);

@@ -22,13 +22,17 @@ final class HandFedSource implements Source, Receiver {
     this.topic = topic;
   }
 
-  synchronized void send(String key, byte[] payload, Header... headers) {
+  void send(String key, byte[] payload, Header... headers) {
+    send(key.getBytes(UTF_8), payload, headers);
+  }
+
+  synchronized void send(byte[] key, byte[] payload, Header... headers) {
     intake.accept(
         List.of(
             new Sent(
                 new RawMessage(
                     Origin.kafka(topic, 0, offset++),
-                    key.getBytes(UTF_8),
+                    key,
                     payload,
                     List.of(headers),
                     System.currentTimeMillis(),

@@ -14,6 +14,9 @@ import dev.backstop.postgres.PostgresStore;
 import dev.backstop.testkit.LocalPostgres;
 import dev.backstop.triage.DeadLetter;
 import dev.backstop.triage.Filter;
+import dev.backstop.triage.Operator;
+import dev.backstop.triage.Redrive;
+import dev.backstop.triage.RedriveOptions;
 import dev.backstop.triage.Triage;
 import dev.backstop.triage.Verdict;
 import java.net.InetAddress;
@@ -27,7 +30,8 @@ import java.util.List;
 
 /**
  * A database of its own, a running consumer named "ledger", and consoles over them. A payload that
- * begins with "bug" fails until {@link #deployFix}; one that begins with "charge" ends in doubt.
+ * begins with "bug" fails until {@link #deployFix}; one that begins with "charge" ends in doubt,
+ * and so does one that begins with "receipt", whose step returns a number.
  */
 final class Shop implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofMinutes(2);
@@ -43,9 +47,7 @@ final class Shop implements AutoCloseable {
   private volatile boolean fixed;
 
   Shop() throws SQLException {
-    try (Connection connection = DriverManager.getConnection(url)) {
-      connection.createStatement().execute("create table ledger (entry text not null)");
-    }
+    execute("create table ledger (entry text not null)");
     consumer =
         BackstopConsumer.builder("ledger", Decoder.text())
             .source(source)
@@ -67,7 +69,19 @@ final class Shop implements AutoCloseable {
             throw new IllegalStateException("the reply was lost");
           });
     }
-    ctx.writeOnCommit("insert into ledger values (?)", message.payload());
+    String entry = message.payload();
+    if (entry.startsWith("receipt")) {
+      long receipt =
+          ctx.callAtMostOnce(
+              psp,
+              "charge",
+              Long.class,
+              key -> {
+                throw new IllegalStateException("the reply was lost");
+              });
+      entry += " " + receipt;
+    }
+    ctx.writeOnCommit("insert into ledger values (?)", entry);
   }
 
   /** Sends a message that is going to fail, and returns its dead letter. */
@@ -83,11 +97,47 @@ final class Shop implements AutoCloseable {
 
   /** Sends a message that fails, then a later one of its key that succeeds. */
   DeadLetter failAndOvertake(String key, String payload) {
-    long id = fail(key, payload).id();
-    send(key, "later");
+    return overtake(fail(key, payload));
+  }
+
+  DeadLetter overtake(DeadLetter deadLetter) {
+    long id = deadLetter.id();
+    source.send(deadLetter.key(), "later".getBytes(UTF_8));
     return await()
         .atMost(PATIENCE)
         .until(() -> triage.show(id).deadLetter(), found -> found.verdict() == Verdict.UNSAFE);
+  }
+
+  /** Sends a message whose step ends in doubt, and returns its id once it can be resolved. */
+  long failInDoubt(String key, String payload) throws SQLException {
+    long id = fail(key, payload).id();
+    endCalls();
+    return id;
+  }
+
+  /** Lets the deadline of every call pass. */
+  void endCalls() throws SQLException {
+    execute("update backstop.step set deadline = now()");
+  }
+
+  void execute(String sql) throws SQLException {
+    try (Connection connection = DriverManager.getConnection(url)) {
+      connection.createStatement().execute(sql);
+    }
+  }
+
+  /** Redrives all that are safe, and waits for the end. */
+  Redrive redrive() {
+    return redrive(RedriveOptions.defaults());
+  }
+
+  Redrive redrive(RedriveOptions options) {
+    Operator operator = triage.as("setup");
+    long id = operator.plan(Filter.all(), options).id().orElseThrow();
+    operator.confirm(id, "try again");
+    return await()
+        .atMost(PATIENCE)
+        .until(() -> triage.redrive(id), run -> run.state().ended() && run.inFlight() == 0);
   }
 
   void send(String key, String payload) {

@@ -6,9 +6,9 @@ import dev.backstop.postgres.internal.audit.AuditedChange;
 import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.SqlCall;
 import dev.backstop.postgres.internal.database.Transaction;
-import dev.backstop.postgres.internal.messages.KeyRows;
 import dev.backstop.postgres.internal.messages.MessageRef;
 import dev.backstop.spi.StoredText;
+import dev.backstop.spi.UnusableResult;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Details.Step;
 import dev.backstop.triage.Filter;
@@ -22,16 +22,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The changes that people make to dead letters, each under the lock of their keys. */
 final class DeadLetterChanges {
-  /** Live messages of a locked key wait, so a batch has to end within tens of milliseconds. */
-  private static final int BATCH = 1000;
 
   static final int MAX_EDIT_BYTES = 16 << 20;
   private static final int MAX_RESULT_CHARS = 1 << 20;
 
   private final TriageTransactions transactions;
   private final String operator;
+  private final @Nullable String shown;
 
-  DeadLetterChanges(TriageTransactions transactions, String operator) {
+  /**
+   * {@code shown} is the fingerprint of what the person saw, or null if they are not held to one.
+   */
+  DeadLetterChanges(TriageTransactions transactions, String operator, @Nullable String shown) {
+    this.shown = shown;
     this.transactions = transactions;
     this.operator = operator;
   }
@@ -45,44 +48,24 @@ final class DeadLetterChanges {
             action,
             (label == null ? "" : "risk=" + label + " ") + wanted,
             TriageErrors.reason(reason));
-    Filter filter = transactions.run(tx -> FilteredSql.untilNow(tx, wanted));
-    long changed = 0;
-    List<MessageRef> seen = candidates(action, filter, label, 0);
-    while (!seen.isEmpty()) {
-      List<MessageRef> batch = seen;
-      changed += transactions.change(tx -> applyToBatch(tx, action, filter, label, audit, batch));
-      seen =
-          batch.size() < BATCH
-              ? List.of()
-              : candidates(action, filter, label, batch.get(BATCH - 1).id());
-    }
-    return changed;
+    return new BatchedChange(transactions, action, wanted, risk)
+        .apply(
+            shown,
+            audit,
+            (tx, locked) -> {
+              for (String statement : statementsOf(action)) {
+                tx.sql(statement)
+                    .bindLongs("ids", MessageRef.ids(locked))
+                    .bind("risk", label)
+                    .update();
+              }
+              return action == Action.DISCARD || action == Action.ERASE;
+            });
   }
 
-  private List<MessageRef> candidates(
-      Action action, Filter filter, @Nullable String risk, long after) {
-    return transactions.run(tx -> FilteredSql.page(tx, filter, action, risk, after, BATCH));
-  }
-
-  private static int applyToBatch(
-      Transaction tx,
-      Action action,
-      Filter filter,
-      @Nullable String risk,
-      AuditedChange audit,
-      List<MessageRef> seen)
-      throws SQLException {
-    KeyRows keys = MessageRef.lockKeys(tx, seen);
-    List<MessageRef> locked =
-        FilteredSql.page(tx, filter.ids(MessageRef.ids(seen)), action, risk, 0, BATCH);
-    for (String statement : statementsOf(action)) {
-      tx.sql(statement).bindLongs("ids", MessageRef.ids(locked)).bind("risk", risk).update();
-    }
-    if (action == Action.DISCARD || action == Action.ERASE || locked.size() < seen.size()) {
-      keys.refresh();
-    }
-    audit.record(tx, locked);
-    return locked.size();
+  static String fingerprint(Transaction tx, long id) throws SQLException {
+    find(tx, id);
+    return Fingerprint.of(tx, id).text();
   }
 
   private static List<String> statementsOf(Action action) {
@@ -149,6 +132,10 @@ final class DeadLetterChanges {
                           resultJson == null ? null : tx.codec().encode(resultJson.getBytes(UTF_8)))
                   : tx.sql("changes.step_did_not_happen");
           update.bind("inbox", found.inboxHash).bind("step", name).update();
+          if (!found.inDoubt
+              && UnusableResult.isIn(DeadLetterReader.show(tx, id).deadLetter().reason(), name)) {
+            tx.sql("changes.mark_fixed").bindLongs("ids", List.of(id)).update();
+          }
           audit.record(tx, letter);
         });
   }
@@ -173,9 +160,18 @@ final class DeadLetterChanges {
     return found.get();
   }
 
-  private static List<MessageRef> lock(Transaction tx, long id) throws SQLException {
+  private List<MessageRef> lock(Transaction tx, long id) throws SQLException {
     MessageRef.lockKeys(tx, find(tx, id));
-    return find(tx, id);
+    List<MessageRef> letter = find(tx, id);
+    // A late result is recorded without the key's lock.
+    tx.sql("changes.lock_steps").bind("id", id).forEach(row -> {});
+    if (shown != null && !shown.equals(Fingerprint.of(tx, id).text())) {
+      throw TriageErrors.refused(
+          "nothing was changed: dead letter %d has failed again or been changed since it was shown;"
+              + " look at it again",
+          id);
+    }
+    return letter;
   }
 
   private static List<MessageRef> find(Transaction tx, long id) throws SQLException {

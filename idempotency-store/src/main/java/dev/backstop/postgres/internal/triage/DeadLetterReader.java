@@ -120,7 +120,7 @@ final class DeadLetterReader {
       obstacles.add(Obstacles.of(risk, particulars));
     }
     if (row.getBoolean("needs_fix")) {
-      obstacles.add(Obstacles.NEEDS_FIX);
+      obstacles.add(Obstacles.needsFix(letter.reason(), steps));
     }
     if (row.getBoolean("capped")) {
       obstacles.add(Obstacles.CAPPED);

@@ -1,6 +1,8 @@
 package dev.backstop.postgres.internal.triage;
 
+import dev.backstop.spi.UnusableResult;
 import dev.backstop.triage.Action;
+import dev.backstop.triage.Details;
 import dev.backstop.triage.Details.Obstacle;
 import dev.backstop.triage.Risk;
 import java.util.List;
@@ -43,6 +45,22 @@ final class Obstacles {
       case "unread" -> UNREAD;
       default -> of(Risk.ofLabel(label), "");
     };
+  }
+
+  /** What a dead letter needs that would fail again for this reason. */
+  static Obstacle needsFix(String reason, List<Details.Step> steps) {
+    return steps.stream()
+        .filter(step -> !step.inDoubt() && UnusableResult.isIn(reason, step.name()))
+        .findFirst()
+        .map(
+            step ->
+                new Obstacle(
+                    "the handler cannot use the recorded result of step '%s'"
+                        .formatted(step.name()),
+                    "'resolve' the step again, with the result that the handler expects",
+                    Action.RESOLVE,
+                    null))
+        .orElse(NEEDS_FIX);
   }
 
   /** A risk, with any {@code particulars} that one dead letter has of it. */

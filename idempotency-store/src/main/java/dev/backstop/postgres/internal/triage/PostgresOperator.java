@@ -11,6 +11,7 @@ import dev.backstop.triage.RedriveOptions;
 import dev.backstop.triage.Risk;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The changing half of the triage API. */
@@ -20,11 +21,17 @@ final class PostgresOperator implements Operator {
   private final DeadLetterChanges changes;
   private final OperatorPauses pauses;
 
-  PostgresOperator(TriageTransactions transactions, String name) {
+  PostgresOperator(TriageTransactions transactions, String name, @Nullable String shown) {
     this.transactions = transactions;
     this.name = name;
     this.pauses = new OperatorPauses(transactions, name);
-    this.changes = new DeadLetterChanges(transactions, name);
+    this.changes = new DeadLetterChanges(transactions, name, shown);
+  }
+
+  @Override
+  public Operator onlyIfUnchanged(String fingerprint) {
+    return new PostgresOperator(
+        transactions, name, Objects.requireNonNull(fingerprint, "fingerprint"));
   }
 
   @Override

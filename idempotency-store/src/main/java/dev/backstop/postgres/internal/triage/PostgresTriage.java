@@ -1,8 +1,10 @@
 package dev.backstop.postgres.internal.triage;
 
 import dev.backstop.postgres.internal.database.Database;
+import dev.backstop.triage.Action;
 import dev.backstop.triage.AuditEntry;
 import dev.backstop.triage.Cause;
+import dev.backstop.triage.ChangePreview;
 import dev.backstop.triage.ConsumerStatus;
 import dev.backstop.triage.DeadLetter;
 import dev.backstop.triage.Depth;
@@ -14,6 +16,7 @@ import dev.backstop.triage.Payload;
 import dev.backstop.triage.Plan;
 import dev.backstop.triage.Redrive;
 import dev.backstop.triage.RedriveOptions;
+import dev.backstop.triage.Risk;
 import dev.backstop.triage.SetAside;
 import dev.backstop.triage.Tally;
 import dev.backstop.triage.Trend;
@@ -46,6 +49,19 @@ public final class PostgresTriage implements Triage {
   @Override
   public Tally tally(Filter filter) {
     return transactions.run(tx -> DeadLetterCounts.tally(tx, filter));
+  }
+
+  @Override
+  public ChangePreview preview(Action change, Filter filter, @Nullable Risk risk) {
+    BatchedChange batches = new BatchedChange(transactions, change, filter, risk);
+    // First, so that it is never newer than the counts that are shown with it.
+    Fingerprint fingerprint = batches.fingerprint();
+    return new ChangePreview(tally(batches.filter()), fingerprint.count(), fingerprint.text());
+  }
+
+  @Override
+  public String fingerprint(long id) {
+    return transactions.run(tx -> DeadLetterChanges.fingerprint(tx, id));
   }
 
   @Override
@@ -110,6 +126,6 @@ public final class PostgresTriage implements Triage {
 
   @Override
   public Operator as(String operator) {
-    return new PostgresOperator(transactions, TriageErrors.operator(operator));
+    return new PostgresOperator(transactions, TriageErrors.operator(operator), null);
   }
 }
