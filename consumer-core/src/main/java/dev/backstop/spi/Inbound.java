@@ -81,6 +81,8 @@ public sealed interface Inbound {
    * @param inboxHash the identity that it was stored with; null if it had none yet
    * @param effectsHash what the keys of its calls derive from; null if its handler never ran
    * @param hasSteps whether the journal has at-most-once steps for it
+   * @param outlivedInbox whether it has waited undecoded while rows that it may be a copy of were
+   *     pruned
    */
   record History(
       int attempts,
@@ -88,8 +90,20 @@ public sealed interface Inbound {
       int strikes,
       @Nullable UUID inboxHash,
       @Nullable UUID effectsHash,
-      boolean hasSteps) {
+      boolean hasSteps,
+      boolean outlivedInbox) {
     /** The history of a message that comes from the broker. */
     public static final History NONE = new History(0, Duration.ZERO, 0, null, null, false);
+
+    /** The history of a message whose copies the inbox would still know. */
+    public History(
+        int attempts,
+        Duration waited,
+        int strikes,
+        @Nullable UUID inboxHash,
+        @Nullable UUID effectsHash,
+        boolean hasSteps) {
+      this(attempts, waited, strikes, inboxHash, effectsHash, hasSteps, false);
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.backstop.spi;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +37,12 @@ public sealed interface Outcome {
     }
   }
 
-  /** Messages of one key park untried, in this order. */
-  record Held(List<Inbound.Live> messages) implements Outcome {}
+  /**
+   * Messages of one key park untried, in this order.
+   *
+   * @param inboxHashes by origin hash, the identities of those that were decoded
+   */
+  record Held(List<Inbound.Live> messages, Map<UUID, UUID> inboxHashes) implements Outcome {}
 
   /** The outcomes of a failed attempt. */
   sealed interface Failed extends Outcome {

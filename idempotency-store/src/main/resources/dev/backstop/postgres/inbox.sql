@@ -52,24 +52,33 @@ update {schema}.inbox set content_digest = :digest
 where hash = :hash and content_digest is null and digest <> :digest
 
 -- name: inbox.prune
-
 -- A row that a message refers to starts a new retention, or every batch would meet it again.
--- A stored message may be an undecoded copy of any row that was there when it was stored. So those
--- rows stay while it is parked, and while it is a dead letter that is not yet stale.
+-- A message that was stored undecoded may be a copy of any row, so it holds back all that were there
+-- then or came since: for one retention if it waits for a person, and otherwise until it has run.
+-- keys.sql explains "state = (select 'parked')".
 with settings as (
-  select retention from {schema}.consumer where id = :consumer
+  select retention, pruned_before from {schema}.consumer where id = :consumer
+), horizon as materialized (
+  select retention, least(
+    now(),
+    (select stored_at from {schema}.message m
+     where consumer_id = :consumer and state = (select 'parked') and stored_at >= settings.pruned_before
+       and (inbox_hash is null or inbox_hash = origin_hash and failed_at is not null)
+       and (stored_at >= now() - settings.retention
+            or (select due_at from {schema}.key where hash = m.key_hash) is not null)
+     order by stored_at limit 1),
+    (select stored_at from {schema}.message
+     where consumer_id = :consumer and state = (select 'dead') and stored_at >= now() - settings.retention
+       and (inbox_hash is null or inbox_hash = origin_hash and failed_at is not null)
+       and exists (select from {schema}.instance where consumer_id = :consumer and not identifies_by_origin)
+     order by stored_at limit 1)) as at
+  from settings
 ), expired as (
-  select ctid, (select true from {schema}.message m where m.inbox_hash = i.hash limit 1) as spared
+  select ctid,
+         coalesce((select true from {schema}.message m where m.inbox_hash = i.hash limit 1),
+                  (select true from {schema}.message m where m.origin_hash = i.hash)) as spared
   from {schema}.inbox i
-  where consumer_id = :consumer and retained_from < (
-    select least(
-      now(),
-      (select min(stored_at) from {schema}.message where consumer_id = :consumer and state = 'parked'),
-      (select min(stored_at) from {schema}.message
-       where consumer_id = :consumer and state = 'dead' and inbox_hash = origin_hash
-         and stored_at >= now() - settings.retention
-         and exists (select from {schema}.instance where consumer_id = :consumer and not identifies_by_origin))
-    ) - retention from settings)
+  where consumer_id = :consumer and retained_from < (select at - retention from horizon)
   order by retained_from
   limit :batch
   for update skip locked
@@ -79,10 +88,10 @@ with settings as (
 ), deleted as (
   delete from {schema}.inbox
   where ctid = any (array(select ctid from expired where spared is null))
+), noted as (
+  -- Those that have stopped holding it back are stale, even if the retention is raised later.
+  update {schema}.consumer
+  set pruned_before = greatest(pruned_before, (select least(at, now() - retention) from horizon))
+  where id = :consumer and exists (select from expired)
 )
 select count(*) from expired
-
--- name: inbox.note_pruned
--- plan: any
--- Keeps undecoded dead letters stale if the retention is raised later.
-update {schema}.consumer set pruned_before = greatest(pruned_before, now() - retention) where id = :consumer

@@ -43,13 +43,17 @@ order by started_at
 
 -- name: journal.prune
 -- A row that a message refers to starts a new retention, or every batch would meet it again.
-with expired as (
+-- So does one whose attempt may have run within the retention, since a live message has no row.
+with horizon as materialized (
+  select now() - retention as at from {schema}.consumer where id = :consumer
+), expired as (
   select ctid,
          coalesce((select true from {schema}.message m where m.inbox_hash = s.inbox_hash limit 1),
-                  (select true from {schema}.message m where m.origin_hash = s.origin_hash)) as spared
+                  (select true from {schema}.message m where m.origin_hash = s.origin_hash),
+                  nullif(greatest(started_at, deadline) + :attempt * interval '1 millisecond'
+                         >= (select at from horizon), false)) as spared
   from {schema}.step s
-  where consumer_id = :consumer
-    and retained_from < now() - (select retention from {schema}.consumer where id = :consumer)
+  where consumer_id = :consumer and retained_from < (select at from horizon)
   order by retained_from
   limit :batch
   for update skip locked

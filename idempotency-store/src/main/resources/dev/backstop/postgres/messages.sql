@@ -4,8 +4,8 @@
 -- name: messages.park
 -- An array for each column. Ids are drawn in the arrays' order.
 insert into {schema}.message
-  (consumer_id, state, origin_hash, key_hash, origin, key, payload, headers, timestamp, sequence_number)
-select :consumer, 'parked', unnest(:originHashes::uuid[]), unnest(:keyHashes::uuid[]),
+  (consumer_id, state, origin_hash, key_hash, inbox_hash, origin, key, payload, headers, timestamp, sequence_number)
+select :consumer, 'parked', unnest(:originHashes::uuid[]), unnest(:keyHashes::uuid[]), unnest(:inboxHashes::uuid[]),
        unnest(:origins::text[]), unnest(:keys::bytea[]), unnest(:payloads::bytea[]),
        unnest(:headers::bytea[]), unnest(:timestamps::bigint[]), unnest(:sequenceNumbers::numeric[])
 on conflict (origin_hash) do nothing
@@ -145,6 +145,8 @@ select * from (
              coalesce(effects_hash,
                       case when inbox_hash = origin_hash and kind not in ('undecodable', 'imported', 'conflict', 'crash')
                            then origin_hash end) as effects_hash,
+             inbox_hash is null and stored_at < (select pruned_before from {schema}.consumer where id = j.consumer_id)
+               as outlived_inbox,
              redrive_id, attempts_before, accepted_risks,
              -- A doubt can only come from this redrive. The attempt meets it before the handler runs,
              -- and fails, which the redrive must count.

@@ -26,7 +26,7 @@ with due as (
          (select true from {schema}.inbox i
           where i.hash = r.inbox_hash
             and (i.digest = r.digest or coalesce(i.content_digest, i.digest) = r.content_digest)) is not null
-         or made_at < now() - c.retention
+         or made_at + :attempt * interval '1 millisecond' < now() - c.retention
             and (select true from {schema}.message m where m.origin_hash = r.origin_hash) is null as spent
   from {schema}.reservation r, (select retention from {schema}.consumer where id = :consumer) c
   where consumer_id = :consumer and check_at <= now()

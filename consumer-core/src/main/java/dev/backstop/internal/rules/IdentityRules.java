@@ -105,6 +105,12 @@ public final class IdentityRules {
           ? new Admission.Conflict(claim)
           : new Admission.Duplicate(claim, row.dead());
     }
+    if (message.history().outlivedInbox() && !claim.hash().equals(message.originHash())) {
+      // As an undecoded dead letter of its age, it is stale.
+      return new Admission.Undecodable(
+          new PermanentException(
+              "it waited undecoded for longer than the retention, so it may be a copy of a message that the inbox has forgotten"));
+    }
     Reservation reservation = stored.reservations().get(claim.hash());
     if (reservation == null) {
       return ready;

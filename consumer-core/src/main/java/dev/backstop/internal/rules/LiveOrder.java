@@ -144,6 +144,7 @@ public final class LiveOrder<M extends LiveOrder.Member> {
 
   private Move<M> park(Lane<M> lane) {
     List<Inbound.Live> messages = new ArrayList<>();
+    Map<UUID, UUID> inboxHashes = new HashMap<>();
     for (M member : lane.members) {
       // Passing over an abandoned message would let those behind it get ahead of it.
       if (lane.busy == Math.min(lane.admitted, MAX_PARKED_AT_ONCE)
@@ -153,9 +154,12 @@ public final class LiveOrder<M extends LiveOrder.Member> {
       lane.busy++;
       if (!isDuplicate(member)) {
         messages.add(member.message());
+        if (member.admission() instanceof Admission.Identified known) {
+          inboxHashes.put(member.message().originHash(), known.claim().hash());
+        }
       }
     }
-    return new Move.Park<>(lane.members.element(), new Outcome.Held(messages));
+    return new Move.Park<>(lane.members.element(), new Outcome.Held(messages, inboxHashes));
   }
 
   private M removeFirst(Lane<M> lane) {

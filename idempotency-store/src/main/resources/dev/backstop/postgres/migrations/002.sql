@@ -31,9 +31,9 @@ alter table {schema}.message
   add column effects_hash uuid, -- what the keys of its calls derive from, once its handler has run
   add column calls text[] not null default '{}'; -- the step names of its calls that succeeded
 
--- Dead letters whose idempotency key may be unknown. They hold the pruning of the inbox back.
-create index message_dead_by_origin on {schema}.message (consumer_id, stored_at)
-  where state = 'dead' and inbox_hash = origin_hash;
+-- Messages whose idempotency key may be unknown. They hold the pruning of the inbox back.
+create index message_undecoded on {schema}.message (consumer_id, state, stored_at)
+  where inbox_hash is null or inbox_hash = origin_hash and failed_at is not null;
 
 -- Holds an idempotency key for the first payload that made a call or died under it. A row is deleted
 -- soon after the inbox has one for its hash. Locked after key rows and before inbox rows, sorted.

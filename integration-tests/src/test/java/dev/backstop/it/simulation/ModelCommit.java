@@ -37,7 +37,7 @@ record ModelCommit(ModelStore store) {
     if (outcome instanceof Outcome.Done done) {
       result = done(done);
     } else if (outcome instanceof Outcome.Held held) {
-      held.messages().forEach(this::park);
+      hold(held);
     } else if (outcome instanceof Outcome.Retry retry) {
       retry(retry);
     } else if (outcome instanceof Outcome.Dead dead) {
@@ -69,6 +69,14 @@ record ModelCommit(ModelStore store) {
           .forEach(earlier -> earlier.overtaken = true);
     }
     return result;
+  }
+
+  private void hold(Outcome.Held held) {
+    for (Inbound.Live live : held.messages()) {
+      if (park(live)) {
+        store.messages.get(live.originHash()).inboxHash = held.inboxHashes().get(live.originHash());
+      }
+    }
   }
 
   private void retry(Outcome.Retry retry) {

@@ -89,7 +89,7 @@ class QueryPlansTest {
       readThrough=null::unknown sentAt='{0,0}'::int8[] digests='{0}'::int8[] dead='{f}'::bool[]
       consumer=1::int redrive=null::int8 redrives='{0,0}'::int[] destination='out'::text
       batch=10::int keys=10::int perKey=10::int messages=10::int limit=10::int bytes=100000::int8
-      after=0::int8 lease=1000::int8 retention=1000::int8 blocking=true::bool attempts=1::int
+      after=0::int8 lease=1000::int8 attempt=1000::int8 retention=1000::int8 blocking=true::bool attempts=1::int
       kind='transient'::text cause='last'::text summary=''::text reason=''::text shortReason=''::text
       stackTrace=''::text instance=''::text version=''::text objection=null::text risks='{}'::text[]
       key=null::bytea verdict=null::text since=null::timestamptz until=null::timestamptz
@@ -195,12 +195,8 @@ class QueryPlansTest {
     SoftAssertions softly = new SoftAssertions();
     for (Prepared statement : prepared) {
       Reads reads = measure(statement);
-      // It looks through the parked messages for the oldest, but must not read all of the inbox.
-      int parked = statement.call().equals("inbox.prune") ? ROWS : 0;
       softly
-          .assertThat(
-              reads.rows() <= MAX_ROWS_READ + parked
-                  && reads.blocks() <= MAX_BLOCKS_READ + parked / 10)
+          .assertThat(reads.rows() <= MAX_ROWS_READ && reads.blocks() <= MAX_BLOCKS_READ)
           .as("%s reads few rows: %s", statement.call(), reads)
           .isTrue();
     }

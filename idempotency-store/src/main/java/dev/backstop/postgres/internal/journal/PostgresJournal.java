@@ -90,6 +90,7 @@ public final class PostgresJournal implements Journal {
   public int prune(Transaction tx, int batch) throws SQLException {
     return tx.sql("journal.prune")
         .bind("consumer", scope.consumerId())
+        .bind("attempt", scope.messageLimits().total().toMillis())
         .bind("batch", batch)
         .one(row -> row.getInt(1));
   }

@@ -2,6 +2,7 @@ package dev.backstop.postgres.internal.journal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.spi.Claim;
 import dev.backstop.spi.Digests;
@@ -49,9 +50,10 @@ public final class Reservations {
   }
 
   /** Returns how many rows it looked at. */
-  public static int prune(Transaction tx, int consumerId, int batch) throws SQLException {
+  public static int prune(Transaction tx, Scope scope, int batch) throws SQLException {
     return tx.sql("reservations.prune")
-        .bind("consumer", consumerId)
+        .bind("consumer", scope.consumerId())
+        .bind("attempt", scope.messageLimits().total().toMillis())
         .bind("batch", batch)
         .one(row -> row.getInt(1));
   }

@@ -170,15 +170,10 @@ public final class Inbox {
 
   /** Returns how many expired rows it looked at. */
   public int prune(Transaction tx, int batch) throws SQLException {
-    int expired =
-        tx.sql("inbox.prune")
-            .bind("consumer", scope.consumerId())
-            .bind("batch", batch)
-            .one(row -> row.getInt(1));
-    if (expired > 0) {
-      tx.sql("inbox.note_pruned").bind("consumer", scope.consumerId()).update();
-    }
-    return expired;
+    return tx.sql("inbox.prune")
+        .bind("consumer", scope.consumerId())
+        .bind("batch", batch)
+        .one(row -> row.getInt(1));
   }
 
   /** Gives the hashes that were there already. */

@@ -31,6 +31,7 @@ final class MessageChanges {
   private final Scope scope;
   private final Transaction tx;
   private final List<Inbound.Live> parks = new ArrayList<>();
+  private final Map<UUID, @Nullable UUID> inboxHashes = new HashMap<>();
   private final List<Outcome.Retry> retries = new ArrayList<>();
   private final List<Outcome.Dead> deadLetters = new ArrayList<>();
   private final List<Outcome.Skipped> skips = new ArrayList<>();
@@ -65,19 +66,20 @@ final class MessageChanges {
     return dead;
   }
 
-  void park(Inbound message) {
+  void park(Inbound message, @Nullable UUID inboxHash) {
     if (message instanceof Inbound.Live live) {
       parks.add(live);
+      inboxHashes.put(live.originHash(), inboxHash);
     }
   }
 
   void retry(Outcome.Retry retry) {
-    park(retry.message());
+    park(retry.message(), retry.inboxHash());
     retries.add(retry);
   }
 
   void deadLetter(Outcome.Dead dead) {
-    park(dead.message());
+    park(dead.message(), dead.claim().hash());
     deadLetters.add(dead);
     finishItem(dead.message(), "failed");
   }
@@ -201,6 +203,8 @@ final class MessageChanges {
         .bind("consumer", scope.consumerId())
         .bindUuids("originHashes", live.stream().map(Inbound::originHash).toList())
         .bindUuids("keyHashes", live.stream().map(Inbound::keyHash).toList())
+        .bindUuids(
+            "inboxHashes", live.stream().map(each -> inboxHashes.get(each.originHash())).toList())
         .bindTexts("origins", messages.stream().map(m -> m.origin().toString()).toList())
         .bindArray("keys", "bytea", messages.stream().map(RawMessage::key).toArray(byte[][]::new))
         .bindArray(

@@ -210,7 +210,8 @@ public final class PostgresLeases implements Leases {
             row.getInt("strikes"),
             inboxHash,
             stepsHash != null ? stepsHash : row.getObject("effects_hash", UUID.class),
-            stepsHash != null);
+            stepsHash != null,
+            row.getBoolean("outlived_inbox"));
     long redriveId = row.getLong("redrive_id");
     if (row.wasNull()) {
       return new Inbound.Retried(lease, row.getLong("id"), message, originHash, history);

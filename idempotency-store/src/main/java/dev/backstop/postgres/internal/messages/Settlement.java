@@ -233,7 +233,8 @@ public final class Settlement {
         }
       }
     } else if (outcome instanceof Outcome.Held held) {
-      held.messages().forEach(changes::park);
+      held.messages()
+          .forEach(message -> changes.park(message, held.inboxHashes().get(message.originHash())));
     } else if (outcome instanceof Outcome.Retry retry) {
       changes.retry(retry);
     } else if (outcome instanceof Outcome.Dead dead) {

@@ -97,7 +97,7 @@ public final class PostgresUpkeep implements Upkeep {
           // The inbox comes last, since pruning it locks the consumer's row.
           return List.of(
                   journal.prune(tx, PRUNE_BATCH),
-                  Reservations.prune(tx, scope.consumerId(), PRUNE_BATCH),
+                  Reservations.prune(tx, scope, PRUNE_BATCH),
                   inbox.prune(tx, PRUNE_BATCH))
               .contains(PRUNE_BATCH);
         });
