@@ -36,6 +36,7 @@ import dev.backstop.internal.run.FailureLog;
 import dev.backstop.internal.run.FailureReader;
 import dev.backstop.internal.run.HandlerThreads;
 import dev.backstop.internal.run.OutcomeWriter;
+import dev.backstop.internal.run.ParkedStart;
 import dev.backstop.internal.run.Runner;
 import dev.backstop.internal.run.SuspectRunner;
 import dev.backstop.internal.run.Tracing;
@@ -106,9 +107,6 @@ final class Engine {
     this.sharePause =
         new DeadLetterSharePause(
             name, settings.plain().find(PlainSettings.MAX_DEAD_LETTER_SHARE), pauses, clock);
-    this.heartbeat =
-        new Heartbeat(
-            store.upkeep(), storeHealth, pauses, slowdowns, sharePause, inFlight::announceRoom);
 
     this.publisher = new Publisher(settings, store.outbox(), threads, clock);
     Effects effects = new Effects(settings, store.journal(), threads);
@@ -123,9 +121,15 @@ final class Engine {
             registration.handlerTimeout(),
             new Gate(() -> pauses.mayRun() && breaker.admits(), pauses::mayRunLive),
             clock);
-    SuspectRunner suspects =
-        new SuspectRunner(
-            store.leases(), storeHealth, pauses, registration.handlerTimeout(), clock);
+    this.heartbeat =
+        new Heartbeat(
+            store.upkeep(),
+            storeHealth,
+            pauses,
+            slowdowns,
+            sharePause,
+            () -> afterHeartbeat(inFlight, handlers));
+    SuspectRunner suspects = new SuspectRunner(name, pauses, registration.handlerTimeout());
     Runner runner = runner(admitter, handlers, suspects, committer, effects);
     Lanes lanes = new Lanes(runner, committer, inFlight, meters, parkedDue);
     LiveIntake intake =
@@ -143,7 +147,7 @@ final class Engine {
         committer
             .addThreadsTo(new Loops(threads, clock))
             .add("intake", intake::admitNext)
-            .add("alone", suspects::runWaiting)
+            .add("suspects", suspects::runWaiting)
             .addPeriodic("watchdog", watchdog);
     Loops upkeep = upkeepLoops(depth, leases).add("drainer", drainer::drainNext);
     Drain drain =
@@ -162,7 +166,7 @@ final class Engine {
             registration.handlerTimeout(),
             storeHealth,
             clock);
-    watchSlowdowns(effects);
+    watchSlowdowns(effects, suspects);
     this.services =
         List.of(
             Service.of(() -> addGauges(depth, inFlight, watchdog), meters::close),
@@ -239,6 +243,7 @@ final class Engine {
     return new Runner(
         new MessageRules(hashes),
         new Attempt.Factory(
+            new ParkedStart(store.leases(), storeHealth, pauses),
             admitter,
             contexts,
             new Tracing(settings.name(), settings.observationRegistry()),
@@ -276,7 +281,7 @@ final class Engine {
         .addPeriodic(
             "redrive",
             new RedriveAdvancer(
-                upkeep, storeHealth, pauses, settings.capacity().maxParked(), parkedDue))
+                upkeep, storeHealth, pauses, slowdowns, settings.capacity().maxParked(), parkedDue))
         .addPeriodic("leases", leases);
   }
 
@@ -298,7 +303,15 @@ final class Engine {
     drain.run();
   }
 
-  private void watchSlowdowns(Effects effects) {
+  private void afterHeartbeat(InFlight inFlight, HandlerThreads handlers) {
+    inFlight.announceRoom();
+    if (pauses.pausedWhole()) {
+      handlers.sweep();
+    }
+  }
+
+  private void watchSlowdowns(Effects effects, SuspectRunner suspects) {
+    slowdowns.watch(Slowdown.CRASH_SUSPECTS, suspects::slowedBecause);
     pauses.reportTo(slowdowns);
     slowdowns.watch(Slowdown.BROKER_DOWN, source::trouble);
     slowdowns.watch(

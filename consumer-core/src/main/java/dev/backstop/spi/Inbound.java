@@ -77,7 +77,8 @@ public sealed interface Inbound {
    * What a message's earlier turns left behind.
    *
    * @param waited how long it has been failing without spending an attempt
-   * @param strikes 1 if it was near a death of the JVM, and 1 more for each while it ran alone
+   * @param watched whether an instance may have died while it held the message
+   * @param strikes how often a JVM died after it had started as a watched message
    * @param inboxHash the identity that it was stored with; null if it had none yet
    * @param effectsHash what the keys of its calls derive from; null if its handler never ran
    * @param hasSteps whether the journal has at-most-once steps for it
@@ -87,23 +88,25 @@ public sealed interface Inbound {
   record History(
       int attempts,
       Duration waited,
+      boolean watched,
       int strikes,
       @Nullable UUID inboxHash,
       @Nullable UUID effectsHash,
       boolean hasSteps,
       boolean outlivedInbox) {
     /** The history of a message that comes from the broker. */
-    public static final History NONE = new History(0, Duration.ZERO, 0, null, null, false);
+    public static final History NONE = new History(0, Duration.ZERO, false, 0, null, null, false);
 
     /** The history of a message whose copies the inbox would still know. */
     public History(
         int attempts,
         Duration waited,
+        boolean watched,
         int strikes,
         @Nullable UUID inboxHash,
         @Nullable UUID effectsHash,
         boolean hasSteps) {
-      this(attempts, waited, strikes, inboxHash, effectsHash, hasSteps, false);
+      this(attempts, waited, watched, strikes, inboxHash, effectsHash, hasSteps, false);
     }
   }
 }

@@ -9,16 +9,16 @@ import org.jspecify.annotations.Nullable;
 public interface Leases {
   /**
    * Leases the keys that have been due longest, among those from this instance's sources, and reads
-   * their first messages. Taking over an expired lease strikes the messages that were read under
-   * it.
+   * their first messages. Taking over an expired lease makes the messages that were read under it
+   * watched, and strikes those that were marked as started.
    */
   Batch acquire(int maxKeys, int maxMessages, long maxBytes);
 
   /** Extends those of the leases that are still held. */
   void renew(Collection<Lease> leases);
 
-  /** Records that the message is about to run alone. False if the lease is lost. */
-  boolean markAlone(Inbound.Parked message);
+  /** Records that the message is about to start. False if the lease is lost. */
+  boolean markStarted(Inbound.Parked message);
 
   /** Takes back the strikes given for a lost lease: its holder is alive. */
   void retractStrikes(Lease lease);

@@ -3,6 +3,7 @@ package dev.backstop.spi;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -41,8 +42,10 @@ public sealed interface Outcome {
    * Messages of one key park untried, in this order.
    *
    * @param inboxHashes by origin hash, the identities of those that were decoded
+   * @param watched the origin hashes of those that an earlier holder may have died with
    */
-  record Held(List<Inbound.Live> messages, Map<UUID, UUID> inboxHashes) implements Outcome {}
+  record Held(List<Inbound.Live> messages, Map<UUID, UUID> inboxHashes, Set<UUID> watched)
+      implements Outcome {}
 
   /** The outcomes of a failed attempt. */
   sealed interface Failed extends Outcome {

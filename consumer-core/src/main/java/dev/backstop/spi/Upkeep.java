@@ -67,8 +67,9 @@ public interface Upkeep {
    *
    * @param parked whether it made messages due
    * @param next when to take another
+   * @param holding the redrives that later messages of their keys were waiting for just now
    */
-  record Advance(boolean parked, Duration next) {}
+  record Advance(boolean parked, Duration next, List<Long> holding) {}
 
   /**
    * What an instance learns from its heartbeat.

@@ -12,22 +12,26 @@ public final class RedriveOptions {
   private final OptionalLong limit;
   private final OptionalDouble rate;
   private final int canary;
+  private final boolean letsPass;
 
-  private RedriveOptions(OptionalLong limit, OptionalDouble rate, int canary) {
+  private RedriveOptions(OptionalLong limit, OptionalDouble rate, int canary, boolean letsPass) {
+    this.letsPass = letsPass;
     this.limit = limit;
     this.rate = rate;
     this.canary = canary;
   }
 
-  /** No limit, full speed, and a canary of 10. */
+  /**
+   * No limit, full speed, a canary of 10, and later messages of a key wait for its dead letters.
+   */
   public static RedriveOptions defaults() {
-    return new RedriveOptions(OptionalLong.empty(), OptionalDouble.empty(), 10);
+    return new RedriveOptions(OptionalLong.empty(), OptionalDouble.empty(), 10, false);
   }
 
   /** Replays only this many, those with the lowest ids. */
   public RedriveOptions limit(long messages) {
     require(messages > 0, "the limit must be at least 1, not " + messages);
-    return new RedriveOptions(OptionalLong.of(messages), rate, canary);
+    return new RedriveOptions(OptionalLong.of(messages), rate, canary, letsPass);
   }
 
   /** The limit, if there is one. */
@@ -40,7 +44,7 @@ public final class RedriveOptions {
     require(
         perSecond >= 0.001 && perSecond <= 1e9,
         "the rate must be from 0.001 to 1,000,000,000 a second, not " + perSecond);
-    return new RedriveOptions(limit, OptionalDouble.of(perSecond), canary);
+    return new RedriveOptions(limit, OptionalDouble.of(perSecond), canary, letsPass);
   }
 
   /** The rate, if there is one. */
@@ -53,12 +57,25 @@ public final class RedriveOptions {
     require(
         messages >= 0 && messages <= MAX_CANARY,
         "the canary must be from 0 to " + MAX_CANARY + ", not " + messages);
-    return new RedriveOptions(limit, rate, messages);
+    return new RedriveOptions(limit, rate, messages, letsPass);
   }
 
   /** The size of the canary. */
   public int canary() {
     return canary;
+  }
+
+  /**
+   * Lets later messages of a key run while the redrive has yet to reach the key's dead letters.
+   * They are then overtaken, and the redrive skips them unless they stay safe.
+   */
+  public RedriveOptions letPass() {
+    return new RedriveOptions(limit, rate, canary, true);
+  }
+
+  /** Whether later messages may pass the dead letters that are planned. */
+  public boolean letsPass() {
+    return letsPass;
   }
 
   private static void require(boolean condition, String message) {

@@ -47,7 +47,7 @@ for update skip locked
 
 -- name: keys.lease
 update {schema}.key
-set lease = :token,
+set lease = :token, held_by = null,
     due_at = now() + :lease * interval '1 millisecond',
     read_through = (:readThrough::bigint[])[array_position(:hashes::uuid[], hash)]
 where hash = any (:hashes::uuid[])
@@ -69,9 +69,12 @@ where consumer_id = :consumer and due_at is not null
 order by due_at
 limit 1
 
--- name: keys.blocking
+-- name: keys.what_holds_back
 -- plan: any
-select ordering = 'key-blocking' from {schema}.consumer where id = :consumer
+select ordering = 'key-blocking' as blocking,
+       array(select id from {schema}.redrive
+             where consumer_id = :consumer and holds_keys and state in ('canary', 'running')) as redrives
+from {schema}.consumer where id = :consumer
 
 -- name: keys.unblock
 -- plan: scan

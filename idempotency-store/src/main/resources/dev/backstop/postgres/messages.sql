@@ -25,7 +25,7 @@ set due_at = now() + :after * interval '1 millisecond',
     attempts = greatest(attempts, :attempts),
     effects_hash = coalesce(effects_hash, :effectsHash),
     calls = array(select distinct unnest(calls || :calls::text[])),
-    strikes = case when strikes > 1 then strikes else 0 end, alone_lease = null,
+    strikes = case when strikes > 1 then strikes else 0 end, watched = false, started_lease = null,
     kind = :kind, cause = :cause, summary = :summary, reason = :reason
 where origin_hash = :originHash and state = (select 'parked')
 
@@ -45,7 +45,7 @@ set state = 'dead', failed_at = now(), inbox_hash = :inboxHash,
     needs_fix = :kind::text in ('unexpected', 'permanent', 'undecodable', 'crash'),
     risks = array(select distinct unnest(risks || :risks::text[])),
     objection = coalesce(:objection, objection),
-    waiting_since = null, alone_lease = null, struck_lease = null, redrive_id = null
+    waiting_since = null, watched = false, started_lease = null, struck_lease = null, redrive_id = null
 where origin_hash = :originHash
 
 -- name: messages.dead_letters_among
@@ -56,7 +56,7 @@ where origin_hash = any (:hashes::uuid[]) and (state = (select 'dead') or redriv
 update {schema}.message
 set state = 'dead', redrive_id = null, redrives = redrives - 1, attempts_before = attempts,
     risks = array(select distinct unnest(risks || :risks::text[])),
-    objection = coalesce(:objection, objection), waiting_since = null, alone_lease = null
+    objection = coalesce(:objection, objection), waiting_since = null, started_lease = null
 where id = :id and redrive_id = :redrive
 
 -- name: messages.delete_settled
@@ -136,7 +136,7 @@ select * from (
              coalesce(edited_payload, payload) as payload, edited_payload is not null as edited,
              coalesce(octet_length(edited_payload), octet_length(payload), 0) + octet_length(headers) as size,
              due_at <= clock_timestamp() and {schema}.may_run(:sources::text[], consumer_id, origin, risks) as due,
-             attempts, strikes,
+             attempts, watched, strikes,
              1000 * extract(epoch from now() - waiting_since) as waited,
              coalesce((select s.inbox_hash from {schema}.step s where s.inbox_hash = j.inbox_hash limit 1),
                       (select s.inbox_hash from {schema}.step s where s.origin_hash = j.origin_hash limit 1))
@@ -162,15 +162,22 @@ select * from (
 where bytes_before < :bytes
 order by id
 
+-- name: messages.watch
+update {schema}.message set watched = true where origin_hash = any (:origins::uuid[]) and state = (select 'parked')
+
 -- name: messages.strike
+-- An instance that runs schema 1 marks only alone_lease.
 update {schema}.message
-set strikes = strikes + 1, struck_lease = :token, alone_lease = null
+set watched = true,
+    strikes = strikes + case when :token in (started_lease, alone_lease) then 1 else 0 end,
+    struck_lease = case when :token in (started_lease, alone_lease) then :token else struck_lease end
 where key_hash = :keyHash and state = (select 'parked') and id + 0 <= :readThrough
-  and (strikes = 0 or alone_lease = :token)
 
 -- name: messages.retract
 update {schema}.message set strikes = strikes - 1, struck_lease = null
 where key_hash = :keyHash and state = (select 'parked') and struck_lease = :token and strikes > 0
 
--- name: messages.mark_alone
-update {schema}.message set alone_lease = :token where id = :id
+-- name: messages.mark_started
+-- Takes the lock itself, to spare every watched message a round trip.
+update {schema}.message set started_lease = :token
+where id = :id and exists (select from {schema}.key where hash = :keyHash and lease = :token for update)

@@ -26,8 +26,10 @@ select c.name as consumer, c.ordering, c.paused_because, p.*, o.*,
        coalesce(c.intake_paused_because, (select min(value) from jsonb_each_text(c.share_pauses)))
          as intake_paused_because,
        (select count(*) from {schema}.key where consumer_id = c.id and due_at is not null)
-       + (select count(*) from {schema}.key
-          where c.ordering = 'key-blocking' and consumer_id = c.id and due_at is null) as held_keys
+       + case when c.ordering = 'key-blocking'
+              then (select count(*) from {schema}.key where consumer_id = c.id and due_at is null)
+              else (select count(*) from {schema}.key where consumer_id = c.id and due_at is null and held_by is not null)
+         end as held_keys
 from {schema}.consumer c
 cross join lateral (
   select count(*) as parked,

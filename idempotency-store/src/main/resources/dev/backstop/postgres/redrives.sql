@@ -1,6 +1,6 @@
 -- name: redrives.create
-insert into {schema}.redrive (consumer_id, operator, filter, max_messages, rate, canary)
-values (:consumer, :operator, :filter, :limit::bigint, :rate::double precision, :canary)
+insert into {schema}.redrive (consumer_id, operator, filter, max_messages, rate, canary, holds_keys)
+values (:consumer, :operator, :filter, :limit::bigint, :rate::double precision, :canary, :holdsKeys)
 returning id
 
 -- name: redrives.set_total
@@ -28,7 +28,7 @@ where id = :redrive
 -- plan: scan
 -- Adds the results that came in since the redrive was last fed.
 select r.id, c.name as consumer, c.paused_because, r.state, r.operator, r.reason, r.filter,
-       r.max_messages, r.rate, r.canary, r.total, r.processed + f.processed as processed,
+       r.max_messages, r.rate, r.canary, r.holds_keys, r.total, r.processed + f.processed as processed,
        r.failed + f.failed as failed, r.skipped + f.skipped as skipped, f.in_flight,
        coalesce(r.started_at, r.planned_at) as started_at, r.ended_at, r.stopped_because
 from (

@@ -3,9 +3,11 @@
 select count(*) as parked,
        1000 * extract(epoch from now() - min(stored_at)) as oldest,
        (select count(*) from {schema}.key where consumer_id = :consumer and due_at is not null)
-       + (select count(*) from {schema}.key
-          where consumer_id = :consumer and due_at is null
-            and (select ordering = 'key-blocking' from {schema}.consumer where id = :consumer)) as held_keys
+       + case when (select ordering = 'key-blocking' from {schema}.consumer where id = :consumer)
+              then (select count(*) from {schema}.key where consumer_id = :consumer and due_at is null)
+              else (select count(*) from {schema}.key
+                    where consumer_id = :consumer and due_at is null and held_by is not null)
+         end as held_keys
 from {schema}.message where consumer_id = :consumer and state = 'parked'
 
 -- name: upkeep.dead_letters

@@ -51,7 +51,14 @@ final class RedriveCommand extends ChangeCommand {
       description = "How many go first. Default: 10.")
   private @Nullable Long canary;
 
-  @Option(names = "--wait", order = 5, description = "Show progress until the redrive ends.")
+  @Option(
+      names = "--let-pass",
+      order = 5,
+      description =
+          "Let later messages of a key overtake its dead letters. By default they wait for them.")
+  private boolean letPass;
+
+  @Option(names = "--wait", order = 6, description = "Show progress until the redrive ends.")
   private boolean wait;
 
   @Mixin private final FilterOptions filters = new FilterOptions();
@@ -101,7 +108,8 @@ final class RedriveCommand extends ChangeCommand {
   }
 
   private RedriveOptions options() {
-    RedriveOptions options = RedriveOptions.defaults();
+    RedriveOptions options =
+        letPass ? RedriveOptions.defaults().letPass() : RedriveOptions.defaults();
     if (limit != null) {
       options = options.limit(limit);
     }
@@ -163,7 +171,8 @@ final class RedriveCommand extends ChangeCommand {
     return (first > 0 && first < plan.selected()
             ? ", a canary of " + HumanFormat.number(first) + " first"
             : "")
-        + (rate == null ? "" : ", at most " + (rate.contains("/") ? rate : rate + "/s"));
+        + (rate == null ? "" : ", at most " + (rate.contains("/") ? rate : rate + "/s"))
+        + (letPass ? ", letting later messages pass" : "");
   }
 
   private int endWithoutRedrive(long selected) {
@@ -176,6 +185,7 @@ final class RedriveCommand extends ChangeCommand {
           limit == null ? "" : "--limit " + limit,
           rate == null ? "" : "--rate " + rate,
           canary == null ? "" : "--canary " + canary,
+          letPass ? "--let-pass" : "",
           "--wait");
       return ExitCode.OK;
     }

@@ -47,9 +47,14 @@ public final class Pauses {
     full = reason;
   }
 
+  /** Whether an operator has paused all the consumer's work. */
+  public boolean pausedWhole() {
+    return stored.whole() != null;
+  }
+
   /** Whether the handlers of parked messages may start. */
   public boolean mayRun() {
-    return started && !stopping && stored.whole() == null && storeHealth.isUp();
+    return started && !stopping && !pausedWhole() && storeHealth.isUp();
   }
 
   /** Whether the handlers of live messages may start, provided that {@link #mayRun any may}. */

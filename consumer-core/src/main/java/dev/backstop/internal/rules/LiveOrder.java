@@ -9,6 +9,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -145,6 +146,7 @@ public final class LiveOrder<M extends LiveOrder.Member> {
   private Move<M> park(Lane<M> lane) {
     List<Inbound.Live> messages = new ArrayList<>();
     Map<UUID, UUID> inboxHashes = new HashMap<>();
+    Set<UUID> undecoded = new HashSet<>();
     for (M member : lane.members) {
       // Passing over an abandoned message would let those behind it get ahead of it.
       if (lane.busy == Math.min(lane.admitted, MAX_PARKED_AT_ONCE)
@@ -156,10 +158,13 @@ public final class LiveOrder<M extends LiveOrder.Member> {
         messages.add(member.message());
         if (member.admission() instanceof Admission.Identified known) {
           inboxHashes.put(member.message().originHash(), known.claim().hash());
+        } else if (member.admission() instanceof Admission.Undecoded) {
+          undecoded.add(member.message().originHash());
         }
       }
     }
-    return new Move.Park<>(lane.members.element(), new Outcome.Held(messages, inboxHashes));
+    return new Move.Park<>(
+        lane.members.element(), new Outcome.Held(messages, inboxHashes, undecoded));
   }
 
   private M removeFirst(Lane<M> lane) {

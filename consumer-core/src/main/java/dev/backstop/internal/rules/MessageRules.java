@@ -28,7 +28,7 @@ public final class MessageRules {
             hashes,
             FailureKind.CRASH,
             "the JVM died while running the message",
-            "the JVM died twice while this message was running alone in it");
+            "the JVM died three times while this message was running, the last time alone");
     this.conflict =
         failure(
             hashes,
@@ -44,8 +44,10 @@ public final class MessageRules {
       return new Next.Commit(skipped.get());
     } else if (CrashSuspects.isKiller(turn.message())) {
       return new Next.RecordFailure(new FailedAttempt(crash, Blame.MESSAGE, null, CallsMade.NONE));
-    } else if (CrashSuspects.isSuspect(turn.message())) {
+    } else if (CrashSuspects.mustRunAlone(turn.message())) {
       return new Next.RunAlone();
+    } else if (CrashSuspects.isSuspect(turn.message())) {
+      return new Next.RunAsSuspect();
     }
     return admitted(turn);
   }
@@ -136,9 +138,9 @@ public final class MessageRules {
         : null;
   }
 
-  /** A redrive counts its messages by their rows, and a suspect's row would be struck again. */
+  /** A redrive counts its messages by their rows, and a watched one's row would be struck. */
   static boolean mustDeleteOwnRow(Inbound message) {
-    return message instanceof Inbound.Redriven || CrashSuspects.isSuspect(message);
+    return message instanceof Inbound.Redriven || CrashSuspects.isWatched(message);
   }
 
   private static Failure failure(Hashes hashes, FailureKind kind, String summary, String reason) {

@@ -7,6 +7,9 @@ public sealed interface Next {
   /** Run its handler, decoding it first if need be. */
   record Run() implements Next {}
 
+  /** The same, once no other crash suspect of the consumer is running. */
+  record RunAsSuspect() implements Next {}
+
   /** The same, with nothing else running in the JVM. */
   record RunAlone() implements Next {}
 

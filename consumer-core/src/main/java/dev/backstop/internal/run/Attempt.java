@@ -30,7 +30,11 @@ public final class Attempt implements Task {
 
   /** What all of a consumer's attempts use. */
   public record Factory(
-      Admitter admitter, AttemptContext.Factory contexts, Tracing tracing, Meters meters) {
+      ParkedStart parkedStart,
+      Admitter admitter,
+      AttemptContext.Factory contexts,
+      Tracing tracing,
+      Meters meters) {
     Attempt of(Job job, Runner runner) {
       return new Attempt(this, runner, job);
     }
@@ -48,6 +52,12 @@ public final class Attempt implements Task {
   public void run(Deadline deadline) {
     began = clock.now();
     job.began = began;
+    if (!factory.parkedStart().mark(job.message())) {
+      if (deadline.finish()) {
+        abandon();
+      }
+      return;
+    }
     if (job.admission instanceof Admission.Undecoded && !admitAlone(deadline)) {
       return;
     }
@@ -83,7 +93,7 @@ public final class Attempt implements Task {
 
   @Override
   public boolean abandoned() {
-    return job.abandoned();
+    return job.abandoned() || factory.parkedStart().yieldsToPause(job.message());
   }
 
   @Override
@@ -93,6 +103,9 @@ public final class Attempt implements Task {
 
   /** Admits a message that could not share a batch. True if its handler is to run. */
   private boolean admitAlone(Deadline deadline) {
+    if (!deadline.restart()) {
+      return false;
+    }
     Decoding.Finding finding;
     try {
       finding = factory.admitter().admitAlone(job.message(), deadline);

@@ -12,7 +12,7 @@ import java.time.Duration;
 /**
  * The threads that run handlers.
  *
- * @param shared for all messages but crash suspects
+ * @param shared for all other messages
  * @param alone for the suspect that has the JVM to itself
  */
 public record HandlerThreads(Workers shared, Workers alone) {
@@ -32,7 +32,7 @@ public record HandlerThreads(Workers shared, Workers alone) {
 
   void submit(Job job, Task task) {
     Inbound message = job.message();
-    (CrashSuspects.isSuspect(message) ? alone : shared)
+    (CrashSuspects.mustRunAlone(message) ? alone : shared)
         .submit(task, message instanceof Inbound.Parked);
   }
 }

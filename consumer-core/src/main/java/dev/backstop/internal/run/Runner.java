@@ -71,8 +71,10 @@ public final class Runner {
     } else if (next instanceof Next.Classify classify) {
       job.began = clock.now();
       failed(job, classify.failure(), false);
-    } else if (next instanceof Next.RunAlone) {
+    } else if (next instanceof Next.RunAsSuspect) {
       suspects.submit(job, () -> submitAttempt(job));
+    } else if (next instanceof Next.RunAlone) {
+      suspects.submitAlone(job, () -> submitAttempt(job));
     }
   }
 

@@ -1,102 +1,97 @@
 package dev.backstop.internal.run;
 
-import dev.backstop.internal.common.NanoClock;
 import dev.backstop.internal.common.Pauses;
-import dev.backstop.internal.common.StoreHealth;
 import dev.backstop.internal.rules.Ending;
 import dev.backstop.internal.workers.JvmLock;
-import dev.backstop.spi.Inbound;
-import dev.backstop.spi.Leases;
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Runs crash suspects one at a time, with no other handler or decoder running in this JVM. A death
- * then has only one suspect.
- */
+/** Runs a consumer's crash suspects one at a time, so that a death strikes only one of them. */
 public final class SuspectRunner {
-  private static final Duration LONGEST_STAY = Duration.ofSeconds(1);
-  // Decoding, admission, queueing for a connection, the handler, and the replay rule.
-  private static final int TIMED_PHASES = 5;
+  // Marking, decoding, admission, queueing for a connection, the handler, and the replay rule.
+  private static final int TIMED_PHASES = 6;
   private static final Duration TIME_TO_COMMIT = Duration.ofSeconds(15);
+  private static final long ROUND_MILLIS = 200;
 
-  private final Leases leases;
-  private final StoreHealth storeHealth;
+  private final String consumer;
   private final Pauses pauses;
   private final Duration longestRun;
-  private final NanoClock clock;
   private final BlockingQueue<Suspect> waiting = new LinkedBlockingQueue<>();
-  private final Map<Job, CountDownLatch> running = new ConcurrentHashMap<>();
+  private volatile @Nullable Suspect running;
 
-  private record Suspect(Job job, Runnable start) {}
+  private record Suspect(Job job, Runnable start, boolean alone, CountDownLatch over) {}
 
   /** A runner that keeps what it is given until {@link #runWaiting()} is called. */
-  public SuspectRunner(
-      Leases leases,
-      StoreHealth storeHealth,
-      Pauses pauses,
-      Duration handlerTimeout,
-      NanoClock clock) {
-    this.leases = leases;
-    this.storeHealth = storeHealth;
+  public SuspectRunner(String consumer, Pauses pauses, Duration handlerTimeout) {
+    this.consumer = consumer;
     this.pauses = pauses;
     this.longestRun = handlerTimeout.multipliedBy(TIMED_PHASES).plus(TIME_TO_COMMIT);
-    this.clock = clock;
   }
 
-  /** Runs suspects for about a second, or waits a second for one. For one thread. */
+  /** Starts the next suspect if none is running, or waits a moment. For one thread. */
   public void runWaiting() throws InterruptedException {
-    Suspect suspect = waiting.poll(1, TimeUnit.SECONDS);
-    if (suspect == null) {
-      return;
-    }
-    if (!pauses.mayRun()) {
-      suspect.job().ended(Ending.ABANDONED);
-      return;
-    }
-    JvmLock.lockAlone();
-    try {
-      long began = clock.now();
-      while (suspect != null) {
-        runAlone(suspect);
-        // The next message of a key is submitted just as the last one ends.
-        boolean stays = clock.since(began).compareTo(LONGEST_STAY) < 0;
-        suspect = stays ? waiting.poll(1, TimeUnit.MILLISECONDS) : null;
+    Suspect current = running;
+    if (current != null && !current.over().await(ROUND_MILLIS, TimeUnit.MILLISECONDS)) {
+      while (!pauses.mayRun() && !waiting.isEmpty()) {
+        waiting.remove().job().ended(Ending.ABANDONED);
       }
-    } finally {
-      JvmLock.unlockAlone();
+      return;
+    }
+    running = null;
+    Suspect next = waiting.poll(1, TimeUnit.SECONDS);
+    if (next == null) {
+      return;
+    } else if (!pauses.mayRun()) {
+      next.job().ended(Ending.ABANDONED);
+      return;
+    }
+    running = next;
+    if (next.alone()) {
+      runAlone(next);
+    } else {
+      next.start().run();
     }
   }
 
+  /** How suspects hold this consumer up, or null. */
+  public @Nullable String slowedBecause() {
+    String jvm = JvmLock.takenBecause();
+    int suspects = waiting.size() + (running == null ? 0 : 1);
+    return jvm != null || suspects == 0
+        ? jvm
+        : suspects + " crash suspect(s) run one at a time, and their keys wait for them";
+  }
+
+  /** Queues a job to run beside messages that are no suspects. */
   void submit(Job job, Runnable start) {
-    waiting.add(new Suspect(job, start));
+    waiting.add(new Suspect(job, start, false, new CountDownLatch(1)));
+  }
+
+  /** Queues a job to run with no other handler or decoder running in this JVM. */
+  void submitAlone(Job job, Runnable start) {
+    waiting.add(new Suspect(job, start, true, new CountDownLatch(1)));
   }
 
   /** The job's outcome is durable, so a death from now on is not counted against it. */
   void ended(Job job) {
-    CountDownLatch over = running.remove(job);
-    if (over != null) {
-      over.countDown();
+    Suspect current = running;
+    if (current != null && current.job().equals(job)) {
+      current.over().countDown();
     }
   }
 
   private void runAlone(Suspect suspect) throws InterruptedException {
-    Job job = suspect.job();
-    if (!(pauses.mayRun()
-        && job.message() instanceof Inbound.Parked parked
-        && storeHealth.ask(() -> leases.markAlone(parked)).orElse(false))) {
-      job.ended(Ending.ABANDONED);
-      return;
+    JvmLock.lockAlone(consumer);
+    try {
+      suspect.start().run();
+      // Bounded, so that one consumer's outage does not stop the JVM's other consumers.
+      suspect.over().await(longestRun.toNanos(), TimeUnit.NANOSECONDS);
+    } finally {
+      JvmLock.unlockAlone();
     }
-    CountDownLatch over = new CountDownLatch(1);
-    running.put(job, over);
-    suspect.start().run();
-    // Bounded, so that one consumer's outage does not stop the JVM's other consumers.
-    over.await(longestRun.toNanos(), TimeUnit.NANOSECONDS);
   }
 }

@@ -22,24 +22,24 @@ public final class Heartbeat implements Loops.Periodic {
   private final Pauses pauses;
   private final Slowdowns slowdowns;
   private final DeadLetterSharePause sharePause;
-  private final Runnable onResume;
+  private final Runnable afterBeat;
   private volatile boolean anyIdentifiesByOrigin;
   private long ticks;
 
-  /** {@code onResume} hears when a pause may have ended. */
+  /** {@code afterBeat} hears when a pause may have begun or ended. */
   public Heartbeat(
       Upkeep upkeep,
       StoreHealth storeHealth,
       Pauses pauses,
       Slowdowns slowdowns,
       DeadLetterSharePause sharePause,
-      Runnable onResume) {
+      Runnable afterBeat) {
     this.upkeep = upkeep;
     this.storeHealth = storeHealth;
     this.pauses = pauses;
     this.slowdowns = slowdowns;
     this.sharePause = sharePause;
-    this.onResume = onResume;
+    this.afterBeat = afterBeat;
   }
 
   /** Beats once, throwing what the store throws. */
@@ -54,7 +54,7 @@ public final class Heartbeat implements Loops.Periodic {
     }
     anyIdentifiesByOrigin = notices.anyIdentifiesByOrigin();
     storeHealth.up();
-    onResume.run();
+    afterBeat.run();
   }
 
   @Override

@@ -75,7 +75,8 @@ class BlameTest {
   @Test
   void waitingEndsInASafeDeadLetterThatHasSpentNothing() {
     Inbound message =
-        Examples.retried(1, new Inbound.History(0, Duration.ofHours(1), 0, null, null, false));
+        Examples.retried(
+            1, new Inbound.History(0, Duration.ofHours(1), false, 0, null, null, false));
 
     Outcome.Failed outcome =
         outcome(message, Examples.failure(FailureKind.UNEXPECTED, Blame.OUTAGE), false);

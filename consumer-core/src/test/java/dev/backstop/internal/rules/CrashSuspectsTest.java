@@ -3,6 +3,7 @@ package dev.backstop.internal.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.backstop.spi.Inbound;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -14,15 +15,19 @@ class CrashSuspectsTest {
   @CsvSource(
       textBlock =
           """
-          # strikes, start,       shares a decoder, a success checks the lease
-          0, Run,                 true,  false
-          1, RunAlone,            false, true
-          2, RunAlone,            false, true
-          3, RecordFailure CRASH, false, true
+          # watched, strikes, start,     shares a decoder, a success checks the lease
+          false, 0, Run,                 true,  false
+          true,  0, Run,                 false, true
+          true,  1, RunAsSuspect,        false, true
+          false, 1, RunAsSuspect,        false, true
+          true,  2, RunAlone,            false, true
+          true,  3, RecordFailure CRASH, false, true
           """)
-  void aMessageRunsAloneAfterOneDeathAndNotAtAllAfterTwoMore(
-      int strikes, String start, boolean sharesDecoder, boolean fenced) {
-    Inbound message = Examples.retried(1, Examples.history(0, strikes));
+  void eachDeathNarrowsHowAMessageRuns(
+      boolean watched, int strikes, String start, boolean sharesDecoder, boolean fenced) {
+    Inbound message =
+        Examples.retried(
+            1, new Inbound.History(0, Duration.ZERO, watched, strikes, null, null, false));
     Turn turn = new Turn(message, Examples.READY, false);
 
     assertThat(Examples.describe(rules.start(turn))).isEqualTo(start);

@@ -39,7 +39,7 @@ final class Examples {
   }
 
   static Inbound.History history(int attempts, int strikes) {
-    return new Inbound.History(attempts, Duration.ZERO, strikes, null, null, false);
+    return new Inbound.History(attempts, Duration.ZERO, false, strikes, null, null, false);
   }
 
   static Inbound.Retried retried(long id, Inbound.History history) {
@@ -53,7 +53,7 @@ final class Examples {
         1,
         live(1).message(),
         live(1).originHash(),
-        new Inbound.History(attempts, Duration.ZERO, 0, ownRow, null, false),
+        new Inbound.History(attempts, Duration.ZERO, false, 0, ownRow, null, false),
         7,
         ownRow,
         safe,

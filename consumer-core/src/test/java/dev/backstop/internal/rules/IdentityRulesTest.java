@@ -80,7 +80,8 @@ class IdentityRulesTest {
   @Test
   void aStoredMessageKeepsItsIdentityWhenTheKeyFunctionChanges() {
     Inbound message =
-        Examples.retried(1, new Inbound.History(1, Duration.ZERO, 0, CLAIM.hash(), null, false));
+        Examples.retried(
+            1, new Inbound.History(1, Duration.ZERO, false, 0, CLAIM.hash(), null, false));
 
     for (Claim stated : List.of(Examples.claim("v2/p1", 10), Claim.byOrigin(ORIGIN))) {
       Admission.Ready ready = (Admission.Ready) IdentityRules.identify(message, stated);

@@ -29,7 +29,18 @@ alter table {schema}.inbox
 
 alter table {schema}.message
   add column effects_hash uuid, -- what the keys of its calls derive from, once its handler has run
-  add column calls text[] not null default '{}'; -- the step names of its calls that succeeded
+  add column calls text[] not null default '{}', -- the step names of its calls that succeeded
+  add column watched boolean not null default false, -- an instance may have died while it held the message
+  add column started_lease uuid; -- under which it has started, if it is watched
+
+alter table {schema}.redrive
+  add column holds_keys boolean not null default false; -- whether later messages wait for its dead letters
+create index redrive_holding on {schema}.redrive (consumer_id) where holds_keys and state in ('canary', 'running');
+
+-- A key whose first parked message waits for a redrive has no due time, until something changes the key.
+alter table {schema}.key
+  add column held_by bigint; -- the redrive that a parked message of the key was last seen waiting for
+create index key_held on {schema}.key (consumer_id, held_by) where held_by is not null;
 
 -- Messages whose idempotency key may be unknown. They hold the pruning of the inbox back.
 create index message_undecoded on {schema}.message (consumer_id, state, stored_at)
@@ -101,7 +112,7 @@ select m.id, m.consumer_id, m.state, m.origin_hash, m.key_hash, m.inbox_hash, m.
          case when r.conflict then 'conflict' end, case when r.stale then 'stale' end,
          case when r.imported then 'imported' end, case when r.rule then 'rule' end], null) as open_risks,
        m.redrives - m.redrives_before >= c.max_redrives as capped,
-       m.effects_hash
+       m.effects_hash, m.watched
 from {schema}.message m
 join {schema}.consumer c on c.id = m.consumer_id
 cross join lateral (

@@ -34,7 +34,8 @@ final class Guarantees {
   private final Map<String, Long> lastApplied = new HashMap<>();
   private final Map<String, Long> lastCharged = new HashMap<>();
   private final Map<Origin, Integer> deaths = new HashMap<>();
-  private final Map<Origin, Set<Lease>> runsAlone = new HashMap<>();
+  private final Map<Origin, Set<Lease>> markedRuns = new HashMap<>();
+  private final Set<Origin> ranAlone = new HashSet<>();
   private final Map<UUID, Lease> latestLease = new HashMap<>();
   private final Set<Lease> replayingLeases = new HashSet<>();
   private final Set<String> approvals = new HashSet<>();
@@ -71,9 +72,10 @@ final class Guarantees {
       require(
           row.kind() != FailureKind.CRASH
               || sent.flaw() == Sent.Flaw.KILLER
-              || runsAlone.getOrDefault(row.origin(), Set.of()).size() >= 2,
-          "G7: %s is blamed for a crash without having run alone twice",
+              || (ranAlone.contains(row.origin()) && markedRuns(row) >= 3),
+          "G7: %s is blamed for a crash without three runs, one of them alone",
           sent);
+      require(row.strikes() <= markedRuns(row), "G7: %s is a suspect without having started", sent);
     }
   }
 
@@ -109,8 +111,15 @@ final class Guarantees {
     return lease.equals(latestLease.get(lease.keyHash()));
   }
 
-  void runsAlone(Sent sent, Lease lease) {
-    runsAlone.computeIfAbsent(sent.origin(), origin -> new HashSet<>()).add(lease);
+  void marked(Sent sent, Lease lease, boolean alone) {
+    markedRuns.computeIfAbsent(sent.origin(), origin -> new HashSet<>()).add(lease);
+    if (alone) {
+      ranAlone.add(sent.origin());
+    }
+  }
+
+  private int markedRuns(SharedStore.Row row) {
+    return markedRuns.getOrDefault(row.origin(), Set.of()).size();
   }
 
   void approved(Sent sent, Risk risk) {

@@ -77,6 +77,10 @@ record ModelCommit(ModelStore store) {
         store.messages.get(live.originHash()).inboxHash = held.inboxHashes().get(live.originHash());
       }
     }
+    held.watched().stream()
+        .map(store.messages::get)
+        .filter(row -> !row.dead)
+        .forEach(row -> row.watched = true);
   }
 
   private void retry(Outcome.Retry retry) {
@@ -163,7 +167,7 @@ record ModelCommit(ModelStore store) {
       row.redriveId = 0;
       row.attemptsBefore = row.attempts;
       row.waitingSince = null;
-      row.aloneLease = null;
+      row.startedLease = null;
       noteObjection(row, skipped.objection());
     }
   }
@@ -227,7 +231,8 @@ record ModelCommit(ModelStore store) {
 
   private static void noteFailure(ModelMessage row, Outcome.Failed failed) {
     row.kind = failed.failure().kind();
-    row.aloneLease = null;
+    row.watched = false;
+    row.startedLease = null;
     row.effectsHash = row.effectsHash == null ? failed.calls().effectsHash() : row.effectsHash;
     row.calls.addAll(failed.calls().succeeded());
   }

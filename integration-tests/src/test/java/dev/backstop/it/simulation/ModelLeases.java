@@ -51,13 +51,13 @@ record ModelLeases(ModelStore store, Registration instance) implements Leases {
   }
 
   @Override
-  public boolean markAlone(Inbound.Parked message) {
+  public boolean markStarted(Inbound.Parked message) {
     ModelMessage row = store.messages.get(message.originHash());
-    if (holds(message.lease()) && row != null && row.id == message.id()) {
-      row.aloneLease = message.lease().token();
+    boolean marked = holds(message.lease()) && row != null && row.id == message.id();
+    if (marked) {
+      row.startedLease = message.lease().token();
     }
-    store.refresh(message.keyHash());
-    return holds(message.lease());
+    return marked;
   }
 
   @Override
@@ -76,23 +76,25 @@ record ModelLeases(ModelStore store, Registration instance) implements Leases {
     for (ModelMessage row : key.messages) {
       if (key.lease != null && !row.dead && row.id <= key.readThrough) {
         store.overtakeByCalls(row);
-        if (row.strikes == 0 || key.lease.equals(row.aloneLease)) {
+        row.watched = true;
+        if (key.lease.equals(row.startedLease)) {
           row.strikes++;
           row.struckLease = key.lease;
-          row.aloneLease = null;
         }
       }
     }
   }
 
   private LeasedKey lease(ModelKey key, Lease lease) {
-    List<Inbound.Parked> runnable =
+    List<Inbound.Parked> due =
         key.messages.stream()
             .filter(row -> !row.dead)
             .takeWhile(row -> !(store.blocking && key.hasDeadLetterBefore(row)))
             .takeWhile(row -> row.dueAt <= store.now && mayRun(row))
             .map(row -> read(row, lease))
             .toList();
+    long beforeSuspect = due.stream().takeWhile(read -> read.history().strikes() == 0).count();
+    List<Inbound.Parked> runnable = due.stream().limit(beforeSuspect + 1).toList();
     key.lease = lease.token();
     key.dueAt = store.now + instance.lease().toMinutes();
     key.readThrough = runnable.isEmpty() ? 0 : runnable.get(runnable.size() - 1).id();
@@ -113,6 +115,7 @@ record ModelLeases(ModelStore store, Registration instance) implements Leases {
         new Inbound.History(
             row.attempts,
             Duration.ofMinutes(row.waitingSince == null ? 0 : store.now - row.waitingSince),
+            row.watched,
             row.strikes,
             row.inboxHash,
             Stream.of(stepsHash, row.effectsHash, ranByOrigin ? origin : null)

@@ -67,6 +67,7 @@ final class ModelStore implements SharedStore {
     final Set<Risk> acceptedRisks = EnumSet.noneOf(Risk.class);
     boolean dead;
     boolean hasDied;
+    boolean watched;
     boolean needsFix;
     boolean overtaken;
     long dueAt;
@@ -78,7 +79,7 @@ final class ModelStore implements SharedStore {
     UUID inboxHash;
     UUID effectsHash;
     UUID struckLease;
-    UUID aloneLease;
+    UUID startedLease;
     FailureKind kind;
 
     ModelMessage(long id, Inbound.Live received, long now) {

@@ -36,6 +36,7 @@ final class SimulatedInstance {
   boolean stopping;
   boolean beating;
   int handlersRunning;
+  SimulatedTurn suspect;
   SimulatedTurn alone;
 
   /** How many of its calls the store has failed. */

@@ -4,6 +4,7 @@ import dev.backstop.FailureKind;
 import dev.backstop.RetryPolicy;
 import dev.backstop.internal.rules.Admission;
 import dev.backstop.internal.rules.Blame;
+import dev.backstop.internal.rules.CrashSuspects;
 import dev.backstop.internal.rules.Ending;
 import dev.backstop.internal.rules.FailedAttempt;
 import dev.backstop.internal.rules.IdentityRules;
@@ -182,6 +183,8 @@ abstract class SimulatedTurn {
   private void carryOut(Next next) {
     if (next instanceof Next.Run) {
       instance.later(this::runBesideOthers);
+    } else if (next instanceof Next.RunAsSuspect) {
+      instance.later(this::runAsSuspect);
     } else if (next instanceof Next.RunAlone) {
       instance.later(this::runAlone);
     } else if (next instanceof Next.Classify) {
@@ -191,7 +194,8 @@ abstract class SimulatedTurn {
     } else if (next instanceof Next.RecordFailure failure) {
       commit(() -> outcomeOf(failure.attempt()), false);
     } else if (next instanceof Next.End end) {
-      if (equals(instance.alone)) {
+      if (equals(instance.suspect)) {
+        instance.suspect = null;
         instance.alone = null;
       }
       ended(end.ending());
@@ -200,21 +204,48 @@ abstract class SimulatedTurn {
 
   private void runBesideOthers() {
     if (instance.alone == null) {
-      run();
+      markAndRun();
     } else {
       instance.later(this::runBesideOthers);
     }
   }
 
+  private void runAsSuspect() {
+    if (instance.suspect == null) {
+      instance.suspect = this;
+      runBesideOthers();
+    } else {
+      instance.later(this::runAsSuspect);
+    }
+  }
+
   private void runAlone() {
-    if (instance.alone != null || instance.handlersRunning > 0) {
+    if (instance.suspect != null || instance.handlersRunning > 0) {
       instance.later(this::runAlone);
       return;
     }
+    instance.suspect = this;
     instance.alone = this;
-    Runnable giveUp = () -> carryOut(new Next.End(Ending.ABANDONED));
+    markAndRun();
+  }
+
+  private void markAndRun() {
+    if (abandoned()) {
+      carryOut(new Next.End(Ending.ABANDONED));
+      return;
+    }
+    instance.handlersRunning++;
+    if (!CrashSuspects.isWatched(message())) {
+      run();
+      return;
+    }
+    Runnable giveUp =
+        () -> {
+          instance.handlersRunning--;
+          carryOut(new Next.End(Ending.ABANDONED));
+        };
     instance.call(
-        this::markAlone,
+        this::markStarted,
         marked -> {
           if (marked) {
             run();
@@ -225,19 +256,14 @@ abstract class SimulatedTurn {
         giveUp);
   }
 
-  private boolean markAlone() {
+  private boolean markStarted() {
     Inbound.Parked parked = (Inbound.Parked) message();
-    world.guarantees.runsAlone(sent, parked.lease());
-    return instance.store.leases().markAlone(parked);
+    world.guarantees.marked(sent, parked.lease(), equals(instance.alone));
+    return instance.store.leases().markStarted(parked);
   }
 
   private void run() {
-    if (abandoned()) {
-      carryOut(new Next.End(Ending.ABANDONED));
-      return;
-    }
     outagesBefore = instance.outages;
-    instance.handlersRunning++;
     if (admission instanceof Admission.Undecoded) {
       instance.admit(List.of(this), List.of(), heldKeys -> handleIf(RULES.admitted(turn())));
     } else {

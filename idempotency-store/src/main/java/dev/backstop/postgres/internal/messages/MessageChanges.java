@@ -32,6 +32,7 @@ final class MessageChanges {
   private final Transaction tx;
   private final List<Inbound.Live> parks = new ArrayList<>();
   private final Map<UUID, @Nullable UUID> inboxHashes = new HashMap<>();
+  private final List<UUID> watched = new ArrayList<>();
   private final List<Outcome.Retry> retries = new ArrayList<>();
   private final List<Outcome.Dead> deadLetters = new ArrayList<>();
   private final List<Outcome.Skipped> skips = new ArrayList<>();
@@ -66,11 +67,16 @@ final class MessageChanges {
     return dead;
   }
 
-  void park(Inbound message, @Nullable UUID inboxHash) {
+  private void park(Inbound message, @Nullable UUID inboxHash) {
     if (message instanceof Inbound.Live live) {
       parks.add(live);
       inboxHashes.put(live.originHash(), inboxHash);
     }
+  }
+
+  void hold(Outcome.Held held) {
+    held.messages().forEach(live -> park(live, held.inboxHashes().get(live.originHash())));
+    watched.addAll(held.watched());
   }
 
   void retry(Outcome.Retry retry) {
@@ -106,6 +112,9 @@ final class MessageChanges {
 
   void apply() throws SQLException {
     Set<UUID> storedBefore = insertParks();
+    if (!watched.isEmpty()) {
+      tx.sql("messages.watch").bindUuids("origins", watched).update();
+    }
     // A live message that was stored already is another worker's now, and so are its attempts.
     retries.removeIf(
         retry ->

@@ -2,6 +2,7 @@ package dev.backstop.postgres.internal.messages;
 
 import dev.backstop.Origin;
 import dev.backstop.postgres.internal.database.ColumnCodec;
+import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.database.Transaction;
@@ -95,8 +96,13 @@ public final class PostgresLeases implements Leases {
   private List<LeasedKey> lease(Transaction tx, List<UUID> hashes, int perKey, long maxBytes)
       throws SQLException {
     UUID token = UUID.randomUUID();
-    boolean blocking =
-        tx.sql("keys.blocking").bind("consumer", scope.consumerId()).one(row -> row.getBoolean(1));
+    record HoldingBack(boolean blocking, List<Long> redrives) {}
+    HoldingBack holding =
+        tx.sql("keys.what_holds_back")
+            .bind("consumer", scope.consumerId())
+            .one(row -> new HoldingBack(row.getBoolean("blocking"), Columns.ids(row, "redrives")));
+    boolean blocking = holding.blocking();
+    RedriveHolds holds = RedriveHolds.read(tx, holding.redrives(), hashes);
     Map<UUID, List<Row>> rows =
         tx
             .sql("messages.read")
@@ -117,13 +123,15 @@ public final class PostgresLeases implements Leases {
     List<Long> readThrough = new ArrayList<>();
     for (UUID hash : hashes) {
       List<Row> ofKey = rows.getOrDefault(hash, List.of());
-      List<Inbound.Parked> runnable = ofKey.stream().takeWhile(Row::due).map(Row::message).toList();
-      leased.add(
-          new LeasedKey(
-              new Lease(hash, token),
-              runnable,
-              !ofKey.isEmpty() && ofKey.get(0).hasDeadLetters(),
-              blocking));
+      List<Inbound.Parked> runnable = runnable(ofKey, holds);
+      if (!runnable.isEmpty() || !holds.isHeld(hash)) {
+        leased.add(
+            new LeasedKey(
+                new Lease(hash, token),
+                runnable,
+                !ofKey.isEmpty() && ofKey.get(0).hasDeadLetters(),
+                blocking));
+      }
       readThrough.add(runnable.isEmpty() ? 0 : runnable.get(runnable.size() - 1).id());
     }
     tx.sql("keys.lease")
@@ -132,7 +140,23 @@ public final class PostgresLeases implements Leases {
         .bindUuids("hashes", hashes)
         .bindLongs("readThrough", readThrough)
         .update();
+    holds.record(tx);
     return leased;
+  }
+
+  /** A suspect may wait long for its turn, so the messages behind it are left in the store. */
+  private static List<Inbound.Parked> runnable(List<Row> ofKey, RedriveHolds holds) {
+    List<Inbound.Parked> runnable = new ArrayList<>();
+    for (Row row : ofKey) {
+      if (holds.holdBack(row.message()) || !row.due()) {
+        break;
+      }
+      runnable.add(row.message());
+      if (row.message().history().strikes() > 0) {
+        break;
+      }
+    }
+    return runnable;
   }
 
   @Override
@@ -151,23 +175,18 @@ public final class PostgresLeases implements Leases {
   }
 
   @Override
-  public boolean markAlone(Inbound.Parked message) {
+  public boolean markStarted(Inbound.Parked message) {
     return scope
         .database()
         .transaction(
             Limits.SHORT,
-            tx -> {
-              KeyRows key = KeyRows.lock(scope, tx, List.of(message.keyHash()));
-              if (!key.holds(message.lease())) {
-                key.refresh();
-                return false;
-              }
-              tx.sql("messages.mark_alone")
-                  .bind("token", message.lease().token())
-                  .bind("id", message.id())
-                  .update();
-              return true;
-            });
+            tx ->
+                tx.sql("messages.mark_started")
+                        .bind("keyHash", message.keyHash())
+                        .bind("token", message.lease().token())
+                        .bind("id", message.id())
+                        .update()
+                    > 0);
   }
 
   @Override
@@ -207,6 +226,7 @@ public final class PostgresLeases implements Leases {
         new Inbound.History(
             row.getInt("attempts"),
             Duration.ofMillis(row.getLong("waited")),
+            row.getBoolean("watched"),
             row.getInt("strikes"),
             inboxHash,
             stepsHash != null ? stepsHash : row.getObject("effects_hash", UUID.class),

@@ -233,8 +233,7 @@ public final class Settlement {
         }
       }
     } else if (outcome instanceof Outcome.Held held) {
-      held.messages()
-          .forEach(message -> changes.park(message, held.inboxHashes().get(message.originHash())));
+      changes.hold(held);
     } else if (outcome instanceof Outcome.Retry retry) {
       changes.retry(retry);
     } else if (outcome instanceof Outcome.Dead dead) {

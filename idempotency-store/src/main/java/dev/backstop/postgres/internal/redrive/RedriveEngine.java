@@ -11,6 +11,8 @@ import dev.backstop.triage.Action;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * One instance's share of carrying out its consumer's redrives, and of discarding what was
@@ -23,10 +25,11 @@ public final class RedriveEngine {
   private static final int PRUNE_BATCH = 2000;
 
   /** Live messages of a locked key wait, so a batch has to end within tens of milliseconds. */
-  private static final int DISCARD_BATCH = 1000;
+  private static final int KEYS_AT_ONCE = 1000;
 
   private final Database database;
   private final int consumerId;
+  private List<Long> holding = List.of();
   private long tidyAt = System.nanoTime();
 
   /** The engine of the consumer with this id. */
@@ -48,7 +51,7 @@ public final class RedriveEngine {
                     .list(row -> row.getLong(1)));
     for (long id : active) {
       int share = Math.max(1, maxInFlight / active.size());
-      Upkeep.Advance step =
+      RedriveStep.Taken step =
           database.transaction(Limits.SHORT, tx -> RedriveStep.step(tx, id, share));
       parked |= step.parked();
       next = sooner(next, step.next());
@@ -56,13 +59,34 @@ public final class RedriveEngine {
     if (System.nanoTime() - tidyAt >= 0) {
       boolean moreOvertaken = database.transaction(Limits.SHORT, this::discardOvertaken);
       boolean moreItems = database.transaction(Limits.SHORT, this::pruneItems);
-      if (moreOvertaken || moreItems) {
+      boolean released = database.transaction(Limits.SHORT, this::releaseKeys);
+      parked |= released;
+      if (moreOvertaken || moreItems || released) {
         next = sooner(next, BETWEEN_BATCHES);
       } else {
         tidyAt = System.nanoTime() + TIDY_EVERY_NANOS;
       }
     }
-    return new Upkeep.Advance(parked, next);
+    return new Upkeep.Advance(parked, next, holding);
+  }
+
+  /** Makes due the keys that wait for a redrive which has ended. */
+  private boolean releaseKeys(Transaction tx) throws SQLException {
+    Map<Long, Boolean> holdsAMessage = new TreeMap<>();
+    tx.sql("holds.redrives")
+        .bind("consumer", consumerId)
+        .forEach(row -> holdsAMessage.put(row.getLong("id"), row.getBoolean("holds_a_message")));
+    holding =
+        holdsAMessage.entrySet().stream()
+            .filter(Map.Entry::getValue)
+            .map(Map.Entry::getKey)
+            .toList();
+    return tx.sql("holds.release")
+            .bind("consumer", consumerId)
+            .bindLongs("redriveIds", holdsAMessage.keySet())
+            .bind("limit", KEYS_AT_ONCE)
+            .update()
+        > 0;
   }
 
   private boolean discardOvertaken(Transaction tx) throws SQLException {
@@ -70,7 +94,7 @@ public final class RedriveEngine {
         MessageRef.from(
             tx.sql("redrive_engine.overtaken")
                 .bind("consumer", consumerId)
-                .bind("limit", DISCARD_BATCH));
+                .bind("limit", KEYS_AT_ONCE));
     if (seen.isEmpty()) {
       return false;
     }
@@ -88,7 +112,7 @@ public final class RedriveEngine {
             "risk=overtaken",
             "the consumer sets whenOvertaken(DISCARD)")
         .record(tx, locked);
-    return seen.size() == DISCARD_BATCH;
+    return seen.size() == KEYS_AT_ONCE;
   }
 
   private boolean pruneItems(Transaction tx) throws SQLException {

@@ -18,6 +18,7 @@ public final class RedriveRows {
 
   public static RedriveOptions options(ResultSet row) throws SQLException {
     RedriveOptions options = RedriveOptions.defaults().canary(row.getInt("canary"));
+    options = row.getBoolean("holds_keys") ? options : options.letPass();
     long limit = row.getLong("max_messages");
     double rate = row.getDouble("rate");
     options = limit > 0 ? options.limit(limit) : options;

@@ -5,13 +5,14 @@ import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.postgres.internal.messages.KeyRows;
 import dev.backstop.postgres.internal.messages.MessageRef;
-import dev.backstop.spi.Upkeep;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Redrive.State;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -23,12 +24,15 @@ import java.util.stream.Stream;
 final class RedriveStep {
   private static final long MIN_WAIT_MILLIS = 20;
   private static final long MAX_WAIT_MILLIS = 250;
+  // As in a plan: too few for one bad key to stop the redrive.
+  private static final int ITEMS_PER_HELD_KEY = 8;
 
   private final Transaction tx;
   private final long id;
   private final int consumerId;
   private final boolean paused;
   private final boolean blocking;
+  private final boolean holdsKeys;
   private final Instant now;
   private final Instant movedAt;
   private final RedrivePacing pace;
@@ -41,6 +45,7 @@ final class RedriveStep {
     consumerId = row.getInt("consumer_id");
     paused = row.getBoolean("paused");
     blocking = row.getBoolean("blocking");
+    holdsKeys = row.getBoolean("holds_keys");
     now = Columns.instant(row, "now");
     movedAt = Columns.instant(row, "moved_at");
     inFlight = Columns.ids(row, "in_flight");
@@ -57,7 +62,7 @@ final class RedriveStep {
   }
 
   /** Takes a step, unless another instance is taking one. */
-  static Upkeep.Advance step(Transaction tx, long redriveId, int ceiling) throws SQLException {
+  static Taken step(Transaction tx, long redriveId, int ceiling) throws SQLException {
 
     Optional<RedriveStep> taken =
         tx.sql("redrive_engine.take")
@@ -65,10 +70,10 @@ final class RedriveStep {
             .first(row -> new RedriveStep(tx, row));
     return taken.isPresent()
         ? taken.get().step(ceiling)
-        : new Upkeep.Advance(false, Duration.ofMillis(MAX_WAIT_MILLIS));
+        : new Taken(false, Duration.ofMillis(MAX_WAIT_MILLIS));
   }
 
-  private Upkeep.Advance step(int ceiling) throws SQLException {
+  private Taken step(int ceiling) throws SQLException {
     State before = pace.state;
     boolean counted = countResults();
     int room = paused ? 0 : pace.room(now, ceiling);
@@ -81,12 +86,12 @@ final class RedriveStep {
     if (!counted && room == 0) {
       // The longer nothing has happened, the less often it is worth looking.
       long wait = Duration.between(movedAt, now).toMillis() / 4;
-      return new Upkeep.Advance(
+      return new Taken(
           false, Duration.ofMillis(Math.min(MAX_WAIT_MILLIS, Math.max(MIN_WAIT_MILLIS, wait))));
     }
     save(before);
     boolean more = room > 0 && pace.room(now, ceiling) > 0;
-    return new Upkeep.Advance(started > 0, Duration.ofMillis(more ? 0 : MIN_WAIT_MILLIS));
+    return new Taken(started > 0, Duration.ofMillis(more ? 0 : MIN_WAIT_MILLIS));
   }
 
   private boolean countResults() throws SQLException {
@@ -108,21 +113,25 @@ final class RedriveStep {
   }
 
   private int feed(int room) throws SQLException {
-    List<Item> items =
-        tx.sql("redrive_engine.next_items")
-            .bind("redrive", id)
-            .bind("after", fedThrough)
-            .bind("limit", room)
-            .list(
-                row ->
-                    new Item(
-                        row.getLong("message_id"),
-                        row.getLong("place"),
-                        row.getInt("redrives"),
-                        row.getObject("key_hash", UUID.class)));
-    if (items.isEmpty()) { // deleted by hand, which must not stop the consumer
-      pace.fed(now, 0, Math.toIntExact(pace.pending()));
-      return 0;
+    Set<Long> taken = new HashSet<>(inFlight);
+    List<Item> items = new ArrayList<>();
+    if (holdsKeys && pace.state == State.RUNNING) {
+      itemsOfHeldKeys(room).stream()
+          .filter(item -> taken.add(item.messageId()))
+          .forEach(items::add);
+    }
+    if (items.size() < room) {
+      List<Item> next = nextItems(room - items.size());
+      if (next.isEmpty() && items.isEmpty()) { // deleted by hand, which must not stop the consumer
+        pace.fed(now, 0, Math.toIntExact(pace.pending()));
+        return 0;
+      }
+      for (Item item : next) {
+        fedThrough = item.place();
+        if (taken.add(item.messageId())) {
+          items.add(item);
+        }
+      }
     }
     List<Long> ids = items.stream().map(Item::messageId).toList();
     KeyRows keys =
@@ -139,9 +148,27 @@ final class RedriveStep {
     keys.refresh();
     skip(ids.stream().filter(messageId -> !parked.contains(messageId)).toList());
     inFlight = Stream.concat(inFlight.stream(), parked.stream()).toList();
-    fedThrough = items.get(items.size() - 1).place();
     pace.fed(now, parked.size(), ids.size() - parked.size());
     return parked.size();
+  }
+
+  /** Those that live messages wait for, out of their turn. */
+  private List<Item> itemsOfHeldKeys(int limit) throws SQLException {
+    return tx.sql("holds.items_of_held_keys")
+        .bind("consumer", consumerId)
+        .bind("redrive", id)
+        .bind("perKey", ITEMS_PER_HELD_KEY)
+        .bind("limit", limit)
+        .list(Item::read);
+  }
+
+  /** The next in the plan's order, which may have been fed out of turn and be in flight. */
+  private List<Item> nextItems(int limit) throws SQLException {
+    return tx.sql("redrive_engine.next_items")
+        .bind("redrive", id)
+        .bind("after", fedThrough)
+        .bind("limit", limit)
+        .list(Item::read);
   }
 
   private void skip(List<Long> ids) throws SQLException {
@@ -190,6 +217,22 @@ final class RedriveStep {
     }
   }
 
+  /**
+   * A step that was taken.
+   *
+   * @param parked whether it made messages due
+   * @param next when to take another
+   */
+  record Taken(boolean parked, Duration next) {}
+
   /** A planned message, which may be gone by now. */
-  private record Item(long messageId, long place, int redrives, UUID keyHash) {}
+  private record Item(long messageId, long place, int redrives, UUID keyHash) {
+    static Item read(ResultSet row) throws SQLException {
+      return new Item(
+          row.getLong("message_id"),
+          row.getLong("place"),
+          row.getInt("redrives"),
+          row.getObject("key_hash", UUID.class));
+    }
+  }
 }

@@ -56,6 +56,7 @@ final class Redrives {
             .bind("limit", limit)
             .bind("rate", options.rate().isPresent() ? options.rate().getAsDouble() : null)
             .bind("canary", options.canary())
+            .bind("holdsKeys", !options.letsPass())
             .one(row -> row.getLong(1));
     Map<String, Long> counts =
         counts(
