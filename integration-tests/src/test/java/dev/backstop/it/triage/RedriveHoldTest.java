@@ -74,8 +74,10 @@ class RedriveHoldTest {
     try (Incident incident = new Incident()) {
       Rig rig = incident.rig;
       incident.start();
-      incident.fail(Rig.payloads(400, 1));
+      List<String> others = Rig.payloads(400, 1);
+      incident.fail(others.subList(0, 390));
       incident.fail("z-1", "z-2");
+      incident.fail(others.subList(390, 400));
       incident.fix();
       long id = confirm(incident, RedriveOptions.defaults().canary(0).rate(4));
 
