@@ -1,5 +1,7 @@
 package dev.backstop.spring;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.backstop.BackstopConsumer;
 import dev.backstop.BackstopException;
 import dev.backstop.ConsumerBuilder;
@@ -7,16 +9,21 @@ import dev.backstop.ConsumerHealth;
 import dev.backstop.postgres.PostgresStore;
 import dev.backstop.settings.spi.ConsumerConfigurer;
 import dev.backstop.settings.spi.ConsumerSection;
+import dev.backstop.spi.PlainSettings;
 import dev.backstop.spi.SettingValues;
+import dev.backstop.spi.StoredText;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Metrics;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.info.BuildProperties;
+import org.springframework.core.env.Environment;
 
 /** The consumers under {@code backstop.consumers}. A bean, and thread-safe. */
 public final class BackstopConsumers {
@@ -70,9 +77,28 @@ public final class BackstopConsumers {
                 beans
                     .getBeanProvider(ObservationRegistry.class)
                     .getIfUnique(() -> ObservationRegistry.NOOP));
+    if (settings.given(PlainSettings.VERSION) == null) {
+      buildVersion().ifPresent(consumer::version);
+    }
     return !settings.get(ConsumerSection.JOIN_TRANSACTION)
         ? consumer
         : consumer.transactionOpener(transactions(name).openerFor(name));
+  }
+
+  /** The build's time is included, since successive builds of a snapshot share their version. */
+  private Optional<String> buildVersion() {
+    BuildProperties build = beans.getBeanProvider(BuildProperties.class).getIfUnique();
+    String version =
+        build != null && build.getVersion() != null
+            ? build.getVersion()
+            : beans.getBean(Environment.class).getProperty("spring.application.version");
+    if (version == null || version.isBlank()) {
+      return Optional.empty();
+    }
+    boolean dated = version.endsWith("-SNAPSHOT") && build != null && build.getTime() != null;
+    return Optional.of(
+        StoredText.line(
+            dated ? version + " " + requireNonNull(build).getTime() : version, 100, '?'));
   }
 
   private SpringTransactions transactions(String consumer) {

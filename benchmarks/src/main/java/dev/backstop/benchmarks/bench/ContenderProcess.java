@@ -72,6 +72,11 @@ final class ContenderProcess implements AutoCloseable {
     return process.info().totalCpuDuration().orElse(Duration.ZERO);
   }
 
+  /** Ends it as {@code kill -9} does. */
+  void kill() {
+    process.destroyForcibly().onExit().join();
+  }
+
   private long ask(String command) throws IOException {
     commands.write(command + "\n");
     commands.flush();

@@ -94,7 +94,8 @@ final class LedgerDatabase implements AutoCloseable {
         rows);
   }
 
-  private void await(String progress, int goal) throws SQLException, InterruptedException {
+  /** Waits until the query gives at least {@code goal}. */
+  void await(String progress, int goal) throws SQLException, InterruptedException {
     long seen = -1;
     long movedAt = System.nanoTime();
     for (long now = (long) number(progress); now < goal; now = (long) number(progress)) {

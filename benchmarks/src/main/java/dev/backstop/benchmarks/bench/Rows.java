@@ -25,6 +25,7 @@ final class Rows {
     rows.put("redrive", StoreRows::redrive);
     rows.put("hot-key", StoreRows::hotKey);
     rows.put("inbox", StoreRows::largeInbox);
+    rows.put("suspects", SuspectRow::measure);
     rows.put("backlog", HeapRows::backlog);
     rows.put("parked", HeapRows::parked);
     return rows;

@@ -55,6 +55,10 @@ final class ChaosRun implements AutoCloseable {
       Random random = new Random(seeds.nextLong());
       chaos.add(() -> track.run(random, span));
     }
+    for (Trial trial : trials) {
+      OnCall onCall = trial.onCall(new Random(seeds.nextLong()));
+      chaos.add(() -> onCall.run(span));
+    }
     together(chaos);
 
     System.out.println("Letting the consumers finish ...");

@@ -61,7 +61,12 @@ final class Checker {
     flag(applied.size() > 1, Violation.DUPLICATED, applied);
     // What cannot be decoded has no idempotency key, so each copy is a dead letter.
     flag(dead.size() > 1 && event.poison() != Poison.UNDECODABLE, Violation.DUPLICATED, dead);
-    flag(!applied.isEmpty() && event.poison() != Poison.NONE, Violation.WRONGLY_APPLIED, applied);
+    flag(
+        !applied.isEmpty()
+            && event.poison() != Poison.NONE
+            && event.poison() != Poison.UNTIL_REDRIVEN,
+        Violation.WRONGLY_APPLIED,
+        applied);
     for (Row row : applied) {
       flag(row.refund() != event.refund(), Violation.MISROUTED, row);
     }
@@ -79,7 +84,7 @@ final class Checker {
 
   private static String deservedKind(Event event) {
     return switch (event.poison()) {
-      case PERMANENT -> "permanent";
+      case PERMANENT, UNTIL_REDRIVEN -> "permanent";
       case UNDECODABLE -> "undecodable";
       case ALWAYS_FAILS -> "transient";
       case NONE -> event.charge() == Charge.NONE ? "none" : IN_DOUBT;
@@ -121,12 +126,18 @@ final class Checker {
     }
   }
 
-  /** Nobody redrives, discards or approves while faults are injected. */
+  /** Nobody discards or approves while faults are injected. */
   private void checkSightings() {
     byId(evidence.sightings(), Sighting::id)
         .forEach(
             (id, seen) -> {
-              flag(!deadLetters.containsKey(id), Violation.DEAD_LETTER_VANISHED, seen.get(0));
+              boolean redriven =
+                  rows.containsKey(id)
+                      && of(sent, id).stream().anyMatch(it -> it.poison() == Poison.UNTIL_REDRIVEN);
+              flag(
+                  !deadLetters.containsKey(id) && !redriven,
+                  Violation.DEAD_LETTER_VANISHED,
+                  seen.get(0));
               flag(
                   seen.stream().anyMatch(it -> !it.reportedRisks().containsAll(it.risks())),
                   Violation.RISK_IGNORED,

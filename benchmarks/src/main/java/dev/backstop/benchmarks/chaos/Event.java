@@ -21,12 +21,14 @@ record Event(
     boolean publishes,
     boolean refund) {
 
-  /** Why an event can never be applied. */
+  /** Why an event becomes a dead letter. */
   enum Poison {
     NONE,
     PERMANENT,
     UNDECODABLE,
-    ALWAYS_FAILS
+    ALWAYS_FAILS,
+    /** Its first attempt fails for good. It is the one poison that a redrive applies. */
+    UNTIL_REDRIVEN
   }
 
   /** Whether the handler calls the endpoint, and what the endpoint does. */

@@ -23,6 +23,8 @@ import java.util.concurrent.TimeUnit;
 
 /** Charges, writes and publishes as the event says, and only then fails if it says so. */
 final class LedgerHandler implements MessageHandler<Event> {
+  static final String UNTIL_REDRIVEN = "failing until it is redriven";
+
   private static final String INSERT =
       "insert into ledger (consumer, id, key, refund, run, receipt, member) values (?, ?, ?, ?, ?, ?, ?)";
 
@@ -77,8 +79,16 @@ final class LedgerHandler implements MessageHandler<Event> {
     if (event.poison() == Event.Poison.PERMANENT) {
       throw new PermanentException("poison on purpose");
     }
+    failUntilRedriven(event, ctx);
     if (event.poison() == Event.Poison.ALWAYS_FAILS || ctx.attempt() <= event.failures()) {
       throw new TransientException("failing on purpose");
+    }
+  }
+
+  /** A method of its own, so that these dead letters have a cause of their own. */
+  private static void failUntilRedriven(Event event, HandlerContext ctx) {
+    if (event.poison() == Event.Poison.UNTIL_REDRIVEN && ctx.attempt() == 1) {
+      throw new PermanentException(UNTIL_REDRIVEN);
     }
   }
 

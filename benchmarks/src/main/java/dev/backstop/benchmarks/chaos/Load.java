@@ -24,6 +24,9 @@ final class Load {
   private static final int REFUND_KEYS = 2;
   // Keys retire, since one with a dead letter never takes the live path again.
   private static final int EVENTS_PER_KEY = 30;
+  // These keys begin with a run of dead letters, which their later events race a redrive for.
+  private static final int BROKEN_KEYS = 2;
+  private static final int BROKEN_EVENTS = 12;
   private static final int RECENT = 200;
   private static final List<Poison> POISONS =
       List.of(Poison.PERMANENT, Poison.UNDECODABLE, Poison.ALWAYS_FAILS);
@@ -68,16 +71,19 @@ final class Load {
     }
     Collections.shuffle(slots, random);
     for (int slot : slots.subList(0, ROUND - round.size())) {
-      String key = "k" + slot + "-" + sentInSlot[slot]++ / EVENTS_PER_KEY;
-      Event event = draw(sent.size(), key, slot < REFUND_KEYS);
+      int number = sentInSlot[slot]++;
+      String key = "k" + slot + "-" + number / EVENTS_PER_KEY;
+      boolean broken = slot >= ACTIVE_KEYS - BROKEN_KEYS && number % EVENTS_PER_KEY < BROKEN_EVENTS;
+      Event event = draw(sent.size(), key, slot < REFUND_KEYS, broken);
       sent.add(event);
       round.add(event);
     }
     return round;
   }
 
-  private Event draw(long id, String key, boolean refund) {
+  private Event draw(long id, String key, boolean refund, boolean broken) {
     Poison poison = percent(0.6) ? POISONS.get(random.nextInt(POISONS.size())) : Poison.NONE;
+    poison = broken ? Poison.UNTIL_REDRIVEN : poison;
     Charge charge = Charge.NONE;
     if (poison == Poison.NONE && percent(5)) {
       charge = percent(3) ? Charge.UNANSWERED : Charge.ANSWERED;

@@ -39,17 +39,24 @@ record Records(String url, String consumer) {
     }
   }
 
-  /** How many messages are parked, or wait in the outbox. */
+  /** How many messages are parked or wait in the outbox, and how many redrives go on. */
   long unfinished() throws SQLException {
     return query(
             """
             select count(*) from (
               select consumer_id from backstop.message where state = 'parked'
+              union all select consumer_id from backstop.redrive where state in ('canary', 'running')
               union all select consumer_id from backstop.outbox where set_aside_at is null) waiting
             where
             """
                 + ITS,
             row -> row.getLong(1))
+        .get(0);
+  }
+
+  /** How many messages the redrives have applied. */
+  long redriven() throws SQLException {
+    return query("select sum(processed) from backstop.redrive where " + ITS, row -> row.getLong(1))
         .get(0);
   }
 

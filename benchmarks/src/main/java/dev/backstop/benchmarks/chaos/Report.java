@@ -15,6 +15,7 @@ record Report(List<Column> columns, List<String> notes) {
       Broker broker,
       Map<Fault, Integer> faults,
       long duplicatesSent,
+      long redriven,
       Evidence evidence,
       Map<Violation, List<String>> violations) {
 
@@ -42,6 +43,7 @@ record Report(List<Column> columns, List<String> notes) {
     lines.add(row("events sent", column -> column.evidence().sent().size()));
     lines.add(row("duplicates sent", Column::duplicatesSent));
     lines.add(row("ledger rows", column -> column.evidence().ledger().size()));
+    lines.add(row("applied by a redrive", Column::redriven));
     lines.add(row("dead letters in doubt", column -> column.deadLetters(true)));
     lines.add(row("other dead letters", column -> column.deadLetters(false)));
     lines.add(row("requests received", column -> column.evidence().requests().size()));

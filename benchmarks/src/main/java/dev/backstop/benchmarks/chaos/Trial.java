@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -37,6 +38,10 @@ final class Trial {
 
   DeadLetterWatch watch() {
     return watch;
+  }
+
+  OnCall onCall(Random random) {
+    return new OnCall(this::records, random);
   }
 
   List<Track> tracks(Optional<WrongClock> clock, FaultLog log) {
@@ -76,7 +81,12 @@ final class Trial {
             troubles);
     evidence.writeTo(directory.resolve(broker.label() + "-evidence.txt"));
     return new Report.Column(
-        broker, log.counts(broker), load.duplicates(), evidence, Checker.check(evidence));
+        broker,
+        log.counts(broker),
+        load.duplicates(),
+        records().redriven(),
+        evidence,
+        Checker.check(evidence));
   }
 
   // Patience starts again whenever less is left, so a slow machine is not taken for a stuck

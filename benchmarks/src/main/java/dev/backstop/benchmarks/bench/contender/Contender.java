@@ -4,6 +4,9 @@ package dev.backstop.benchmarks.bench.contender;
 public enum Contender {
   BACKSTOP_WRITE("backstop", "Backstop, writeOnCommit"),
   BACKSTOP_CONNECTION("backstop", "Backstop, ctx.connection()"),
+  BACKSTOP_VICTIM("backstop", "Backstop, about to be killed"),
+  BACKSTOP_OTHER_KEYS("backstop", "Other keys"),
+  BACKSTOP_NEIGHBOUR("backstop", "Another consumer"),
   RECORD_LISTENER("spring-kafka", "Spring Kafka record listener"),
   BATCH_LISTENER("spring-kafka", "Spring Kafka batch listener"),
   ARRAY_INSERT("spring-kafka", "Array-insert ceiling"),
@@ -32,6 +35,7 @@ public enum Contender {
   AutoCloseable start(RunSpec spec) {
     return switch (this) {
       case BACKSTOP_WRITE, BACKSTOP_CONNECTION -> BackstopLedger.start(spec);
+      case BACKSTOP_VICTIM, BACKSTOP_OTHER_KEYS, BACKSTOP_NEIGHBOUR -> SuspectLedger.start(spec);
       case RECORD_LISTENER, BATCH_LISTENER, ARRAY_INSERT -> SpringListeners.start(spec);
       case RETRY_TOPICS -> SpringRetryTopics.start(spec);
       case PARALLEL_CONSUMER -> ParallelLedger.start(spec);
