@@ -14,12 +14,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Properties;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.boot.info.BuildProperties;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
@@ -115,6 +117,28 @@ class StartupTest {
                     .hasEntrySatisfying(
                         "retry",
                         retry -> assertThat(((RetryPolicy) retry).maxDelay()).hasSeconds(45)));
+  }
+
+  @Test
+  void theVersionIsTheBuildsUnlessOneIsGiven() {
+    ApplicationContextRunner packaged =
+        app.withPropertyValues("backstop.auto-startup=false", "spring.application.version=4.1");
+    Properties build = new Properties();
+    build.putAll(Map.of("version", "4.2-SNAPSHOT", "time", "2026-03-01T10:00:00Z"));
+    ApplicationContextRunner built =
+        packaged.withBean(BuildProperties.class, () -> new BuildProperties(build));
+
+    assertVersion(packaged, "4.1");
+    assertVersion(built, "4.2-SNAPSHOT 2026-03-01T10:00:00Z");
+    assertVersion(built.withPropertyValues("backstop.consumers.ledger.version=a1b2"), "a1b2");
+  }
+
+  private static void assertVersion(ApplicationContextRunner app, String version) {
+    app.run(
+        context ->
+            assertThat(
+                    context.getBean(BackstopConsumers.class).builder("ledger").build().settings())
+                .containsEntry("version", version));
   }
 
   @Test
