@@ -1,7 +1,7 @@
 @import dev.backstop.triage.*
 @param PageContext frame
 @param Selection selection
-@param boolean first
+@param Paging paging
 @param Page<AuditEntry> page
 @template.Layout(frame = frame, title = "Audit trail", section = "audit", content = @`
   <header class="title">
@@ -11,7 +11,7 @@
     </div>
     @if(!selection.isAll())<a class="button" href="/audit">All consumers</a>@endif
   </header>
-  @if(page.items().isEmpty() && first)
+  @if(page.items().isEmpty() && paging.first())
     <section class="card empty">
       <h2>Nothing has been changed yet</h2>
       <p>Every redrive, approval and discard is recorded here, with a name and a reason.</p>
@@ -19,7 +19,7 @@
   @else
     <section class="card">
       @template.AuditTable(page.items())
-      @template.Pager(selection, "/audit", "before", first, page.next())
+      @template.Pager(selection, "/audit", paging, page.next())
     </section>
   @endif
 `)

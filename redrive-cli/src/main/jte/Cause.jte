@@ -21,14 +21,14 @@
         <a class="button quiet-danger" href="${selection.at(BulkChange.DISCARD.path())}">Discard all</a>
       @endif
     </header>
-    @template.Tiles(cause.verdicts(), selection, "Last seen " + HumanFormat.ago(cause.lastSeen()))
+    @template.Tiles(cause.verdicts(), selection, "Last seen " + HumanFormat.ago(cause.lastSeen()), cause.capped())
     <section class="card">
       <header><h2>What to do next</h2>@template.Age(age)</header>
       <ul class="steps">
-        @if(cause.verdicts().safe() > 0)
+        @if(cause.ready() > 0)
           <li class="safe">
             <i class="dot"></i>
-            <div><b>${HumanFormat.count(cause.verdicts().safe(), "dead letter")} ready to redrive</b><p class="muted">You see the plan before anything runs.</p></div>
+            <div><b>${HumanFormat.count(cause.ready(), "dead letter")} ready to redrive</b><p class="muted">You see the plan before anything runs.</p></div>
             <a class="button primary" href="${selection.at("/redrive")}">Plan a redrive</a>
           </li>
         @endif
@@ -37,11 +37,17 @@
         @elseif(cause.unfixed() > 0)
           @template.Obstacle(frame, "needs-fix", HumanFormat.number(cause.unfixed()) + " would fail the same way again", "Deploy a fix, then mark this cause fixed." + (cause.unfixed() > cause.verdicts().needsFix() ? " " + HumanFormat.number(cause.unfixed() - cause.verdicts().needsFix()) + " of them will stay unsafe." : ""), RemedyLink.of("needs-fix", selection))
         @endif
+        @if(cause.capped() > 0)
+          @template.Obstacle(frame, "needs-fix", HumanFormat.number(cause.capped()) + " capped", "They were redriven as often as their consumer allows. Find out why they keep failing.", RemedyLink.of("capped", selection))
+        @endif
         @for(Risk risk : Risk.values())
           @if(cause.risks().containsKey(risk))
             @template.Obstacle(frame, "unsafe", HumanFormat.number(cause.risks().get(risk)) + " unsafe: " + risk.label(), HumanFormat.sentence(risk.description()), RemedyLink.of(risk.label(), selection))
           @endif
         @endfor
+        @if(cause.fixed() > 0 && !frame.readOnly())
+          @template.Obstacle(frame, "", HumanFormat.number(cause.fixed()) + " marked fixed or edited", "If the fix is not there after all, take that back.", java.util.Optional.of(new RemedyLink("Withdraw the fix", selection.at(BulkChange.WITHDRAW_FIX.path()))))
+        @endif
       </ul>
     </section>
     @template.Chart(chart, Selection.ALL, selection.home())

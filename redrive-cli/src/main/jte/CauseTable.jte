@@ -11,7 +11,7 @@
     <tr>
       <td class="main marked ${chart.series(cause)}">
         <a class="row-link clamp" href="${Selection.of(cause).home()}" title="${cause.summary()}">${PageFormat.brief(cause.summary())}</a>
-        <span class="muted small clamp">${cause.consumer()} · ${cause.kind().label()} · ${PageFormat.brief(cause.exampleReason())}</span>
+        <span class="muted small clamp">${cause.consumer()} · ${cause.kind().label()} ·${cause.capped() > 0 ? " " + HumanFormat.number(cause.capped()) + " capped ·" : ""} ${PageFormat.brief(cause.exampleReason())}</span>
       </td>
       <td class="number strong" data-label="Dead letters">${HumanFormat.number(cause.count())}</td>
       <td class="wide">@template.Verdicts(cause.verdicts())</td>

@@ -10,7 +10,7 @@
   <header class="title">
     <div>
       <p class="eyebrow"><a href="/dead-letters">Dead letters</a> / ${deadLetter.id()}</p>
-      <h1>Dead letter ${deadLetter.id()} @template.Badge(deadLetter.verdict().label())</h1>
+      <h1>Dead letter ${deadLetter.id()} @template.Badge(deadLetter.verdict().label())@if(deadLetter.capped())@template.Badge("capped")@endif</h1>
       <p class="muted">${PageFormat.brief(deadLetter.summary())} · failed @template.Time(deadLetter.failedAt())</p>
     </div>
     <div class="actions">

@@ -14,6 +14,7 @@
       </td>
       <td class="lead">
         @template.Badge(deadLetter.verdict().label())
+        @if(deadLetter.capped())@template.Badge("capped")@endif
         @for(Risk risk : deadLetter.risks()) <span class="muted small">${risk.label()}</span>@endfor
       </td>
       @if(deadLetter.key() == null)

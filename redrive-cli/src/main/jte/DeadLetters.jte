@@ -1,7 +1,7 @@
 @import dev.backstop.triage.*
 @param PageContext frame
 @param Selection selection
-@param boolean first
+@param Paging paging
 @param Page<DeadLetter> page = null
 @param String error = null
 @template.Layout(frame = frame, title = "Dead letters", section = "dead-letters", content = @`
@@ -21,12 +21,12 @@
     @endif
   </header>
   @template.FilterForm(selection, "/dead-letters", error)
-  @if(page != null && page.items().isEmpty() && first)
+  @if(page != null && page.items().isEmpty() && paging.first())
     @template.NoMatch(selection, "/dead-letters")
   @elseif(page != null)
     <section class="card">
       @template.DeadLetterTable(page.items())
-      @template.Pager(selection, "/dead-letters", "after", first, page.next())
+      @template.Pager(selection, "/dead-letters", paging, page.next())
     </section>
   @endif
 `)

@@ -25,7 +25,7 @@
           <p>Nothing needs you. A message that fails for good will appear here, grouped with others of the same cause.</p>
         </section>
       @else
-        @template.Tiles(verdicts, Selection.ALL, "From " + HumanFormat.count(chart.causes().size(), "cause"))
+        @template.Tiles(verdicts, Selection.ALL, "From " + HumanFormat.count(chart.causes().size(), "cause"), chart.causes().stream().mapToLong(Cause::capped).sum())
       @endif
       @if(!running.isEmpty())
         <section class="card">

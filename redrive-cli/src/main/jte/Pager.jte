@@ -1,17 +1,18 @@
 @param Selection selection
 @param String path
-@param String cursor
-@param boolean first
+@param Paging paging
 @param java.util.OptionalLong next
-@if(!first || next.isPresent())
+@if(!paging.first() || next.isPresent())
   <footer>
     <nav class="actions" aria-label="Pages">
-      @if(!first)
+      @if(!paging.first() && paging.earlier().size() != 1)
         <a class="button" href="${selection.at(path)}">First page</a>
-        <button type="button" class="button" data-back hidden>Back</button>
+      @endif
+      @if(!paging.earlier().isEmpty())
+        <a class="button" rel="prev" href="${paging.previous(selection).at(path)}">Previous page</a>
       @endif
       @if(next.isPresent())
-        <a class="button" rel="next" href="${selection.with(cursor, Long.toString(next.getAsLong())).at(path)}">Next page</a>
+        <a class="button" rel="next" href="${paging.next(selection, next.getAsLong()).at(path)}">Next page</a>
       @endif
     </nav>
   </footer>

@@ -1,7 +1,9 @@
 @import dev.backstop.cli.text.HumanFormat
-@import dev.backstop.triage.Redrive
+@import dev.backstop.triage.*
 @param PageContext frame
 @param Redrive redrive
+@param Paging paging
+@param Page<Unprocessed> unprocessed = null
 !{boolean ended = redrive.state().ended(); String live = ended && redrive.inFlight() == 0 ? "0" : "1";}
 !{Selection ofConsumer = Selection.ALL.with("consumer", redrive.consumer());}
 @template.Layout(frame = frame, title = "Redrive " + redrive.id(), section = "redrives", content = @`
@@ -39,6 +41,9 @@
           <dt>Reason</dt><dd>${redrive.reason()}</dd>
         </dl>
       </section>
+      @if(unprocessed != null)
+        @template.Unprocessed(redrive.id(), unprocessed, paging)
+      @endif
     </div>
     <%-- A region of its own, so that progress does not wipe what is being typed. --%>
     <div id="cancel" data-live="${live}">

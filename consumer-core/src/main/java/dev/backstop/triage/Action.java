@@ -34,7 +34,9 @@ public enum Action {
   /** {@link Operator#resume}. */
   RESUME,
   /** {@link Operator#importFile} or {@link Operator#importFrom}. */
-  IMPORT;
+  IMPORT,
+  /** {@link Operator#withdrawFix}, or a canary that failed. */
+  WITHDRAW_FIX;
 
   /** The spelling used in SQL and the CLI, such as {@code mark-fixed}. */
   public String label() {

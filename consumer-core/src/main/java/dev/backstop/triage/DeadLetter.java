@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param summary what failed and where, free of the message's data
  * @param reason what the exception said
  * @param redrives how many times it was redriven
+ * @param capped whether a redrive leaves it, whatever its verdict, until {@link Operator#liftCap}
  */
 @SuppressWarnings("ArrayRecordComponent") // each result has arrays of its own
 public record DeadLetter(
@@ -31,4 +32,26 @@ public record DeadLetter(
     int attempts,
     int redrives,
     Instant failedAt,
-    boolean edited) {}
+    boolean edited,
+    boolean capped) {
+  /** A dead letter that is not capped. */
+  public DeadLetter(
+      long id,
+      String consumer,
+      Origin origin,
+      byte @Nullable [] key,
+      FailureKind kind,
+      String cause,
+      Verdict verdict,
+      List<Risk> risks,
+      String summary,
+      String reason,
+      int attempts,
+      int redrives,
+      Instant failedAt,
+      boolean edited) {
+    this(
+        id, consumer, origin, key, kind, cause, verdict, risks, summary, reason, attempts, redrives,
+        failedAt, edited, false);
+  }
+}

@@ -58,6 +58,14 @@ public interface Operator {
   long markFixed(Filter filter, String reason);
 
   /**
+   * Undoes {@link #markFixed}, and what an {@link #edit} counted for: the matching dead letters
+   * that needed a fix need one again. Edited payloads stay.
+   */
+  default long withdrawFix(Filter filter, String reason) {
+    throw new UnsupportedOperationException("withdrawFix");
+  }
+
+  /**
    * Accepts one risk, and no other, for those matching dead letters that have it. {@link
    * Risk#IN_DOUBT} is refused: see {@link #resolveHappened}.
    */

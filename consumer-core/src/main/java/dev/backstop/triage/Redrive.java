@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param filter in words
  * @param processed applied, or found to be applied already
  * @param failed dead letters again
- * @param skipped not run, being no longer safe or no longer dead letters when their turn came
+ * @param skipped not run; {@link Triage#unprocessed} says why
  * @param inFlight handed to the consumer and not finished; they may be waiting for a retry
  * @param pending not reached; still dead letters
  * @param startedAt when it was confirmed, or else planned

@@ -93,6 +93,16 @@ public interface Triage {
   Redrive redrive(long id);
 
   /**
+   * One page of a redrive's failed and skipped messages, in the order of their ids. They are
+   * forgotten a retention after it has ended.
+   *
+   * @param after zero for the first page, then the last page's {@link Page#next()}
+   */
+  default Page<Unprocessed> unprocessed(long redriveId, long after, int limit) {
+    throw new UnsupportedOperationException("unprocessed");
+  }
+
+  /**
    * Confirmed redrives, the newest first.
    *
    * @param consumer null for all

@@ -8,6 +8,9 @@ select id, key_hash, consumer_id from {schema}.message where id = :id and state 
 -- name: changes.mark_fixed
 update {schema}.message set needs_fix = false where id = any (:ids::bigint[])
 
+-- name: changes.withdraw_fix
+update {schema}.message set needs_fix = true where id = any (:ids::bigint[])
+
 -- name: changes.approve
 update {schema}.message set accepted_risks = array_append(accepted_risks, :risk::text)
 where id = any (:ids::bigint[])

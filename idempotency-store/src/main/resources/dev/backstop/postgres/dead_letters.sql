@@ -3,7 +3,7 @@
 -- name: dead_letters.list
 select m.id, (select name from {schema}.consumer where id = m.consumer_id) as consumer,
        m.origin, m.key, m.kind, m.cause, m.verdict, m.open_risks, m.summary, m.reason, m.attempts,
-       m.redrives, m.failed_at, m.edited_payload is not null as edited
+       m.redrives, m.failed_at, m.edited_payload is not null as edited, m.capped
 from {schema}.judged_message m
 where m.id = any (:ids::bigint[]) and m.state = (select 'dead')
 order by m.id

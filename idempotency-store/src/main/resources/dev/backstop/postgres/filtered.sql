@@ -22,6 +22,7 @@ where m.state = 'dead'
   and (:ids::bigint[] is null or m.id = any (:ids::bigint[]))
   and case :action::text
         when 'mark-fixed' then m.needs_fix
+        when 'withdraw-fix' then not m.needs_fix and m.kind in ('unexpected', 'permanent', 'undecodable', 'crash')
         when 'approve' then :risk::text = any (m.open_risks)
         when 'lift-cap' then m.capped
         else true end
@@ -119,7 +120,7 @@ group by 1
 -- The oldest make the canary. After it, a key's messages go eight at a time: enough to share the
 -- cost of its row, and too few for one bad key's turn to stop the redrive.
 with judged as (
-  select m.id, m.key_hash, m.redrives,
+  select m.id, m.key_hash, m.redrives, m.cause,
          coalesce(m.open_risks[1], nullif(m.verdict, 'safe'), case when m.capped then 'capped' end,
                   case when :unread::text[] <> '{}' and {schema}.source_of(m.origin) = any (:unread::text[])
                        and 'imported' <> all (m.risks) then 'unread' end) as obstacle
@@ -135,7 +136,7 @@ with judged as (
     and (:until::timestamptz is null or m.failed_at < :until::timestamptz)
     and (:ids::bigint[] is null or m.id = any (:ids::bigint[]))
 ), selected as (
-  select id, key_hash, redrives, row_number() over (order by id) <= :canary as canary
+  select id, key_hash, redrives, cause, row_number() over (order by id) <= :canary as canary
   from judged where obstacle is null
   order by id
   limit :limit::bigint
@@ -145,7 +146,7 @@ with judged as (
   select *, case when canary then 0 else min(id) over (partition by key_hash, turn) end as turn_at
   from ranked
 ), items as (
-  insert into {schema}.redrive_item (redrive_id, message_id, place, key_hash, redrives)
-  select :redrive, id, row_number() over (order by turn_at, id), key_hash, redrives from timed
+  insert into {schema}.redrive_item (redrive_id, message_id, place, key_hash, redrives, cause)
+  select :redrive, id, row_number() over (order by turn_at, id), key_hash, redrives, cause from timed
 )
 select obstacle, count(*) as count from judged group by 1

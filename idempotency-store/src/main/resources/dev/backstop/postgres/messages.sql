@@ -112,8 +112,13 @@ cross join lateral (
   offset 0) m
 
 -- name: messages.finish_items
-update {schema}.redrive_item set state = :state
-where redrive_id = :redrive and message_id = any (:ids::bigint[])
+-- After the changes to the messages. One that is skipped and gone was a copy of a dead letter.
+update {schema}.redrive_item i
+set state = :state,
+    because = case :state::text
+      when 'failed' then (select summary from {schema}.message where id = i.message_id)
+      when 'skipped' then coalesce({schema}.why_skipped(message_id, redrives), 'copy') end
+where redrive_id = :redrive and message_id = any (:ids::bigint[]) and state = 'pending'
 
 -- name: messages.read
 -- Spends the bytes on every key's first message before any key's second.

@@ -43,7 +43,8 @@ where id = any (array(
 returning id
 
 -- name: redrive_engine.skip_items
-update {schema}.redrive_item set state = 'skipped'
+update {schema}.redrive_item
+set state = 'skipped', because = coalesce({schema}.why_skipped(message_id, redrives), 'gone')
 where redrive_id = :redrive and message_id = any (:ids::bigint[])
 
 -- name: redrive_engine.blocked

@@ -95,7 +95,13 @@ final class CausesCommand extends TriageCommand {
             + HumanFormat.timeAndAgo(cause.firstSeen())
             + ", last "
             + HumanFormat.ago(cause.lastSeen()));
-    screen.field("Verdicts", HumanFormat.verdicts(cause.verdicts()) + risks(cause));
+    screen.field(
+        "Verdicts",
+        HumanFormat.verdicts(cause.verdicts())
+            + risks(cause)
+            + (cause.capped() == 0
+                ? ""
+                : "; of the safe, " + HumanFormat.number(cause.capped()) + " capped"));
     screen.field("Next", advice.purpose() + ":");
     screen.commandUnderField(advice.command());
   }
@@ -117,7 +123,7 @@ final class CausesCommand extends TriageCommand {
                 filters.words("--cause", "--verdict"))
             .filter(words -> !words.isEmpty())
             .collect(Collectors.joining(" "));
-    if (cause.verdicts().safe() > 0) {
+    if (cause.ready() > 0) {
       return new Advice("replay the safe ones", command("redrive", these, "--wait"));
     }
     if (UnusableResult.isIn(cause.exampleReason())) {
@@ -126,6 +132,11 @@ final class CausesCommand extends TriageCommand {
     if (cause.verdicts().needsFix() > 0) {
       return new Advice(
           "deploy a fix, then say so", command("mark-fixed", these, ChangeCommand.REASON));
+    }
+    if (cause.capped() > 0) {
+      return new Advice(
+          "find out why their redrives fail, then allow more",
+          command("lift-cap", these, ChangeCommand.REASON));
     }
     if (cause.risks().containsKey(Risk.IMPORTED)) {
       return new Advice(

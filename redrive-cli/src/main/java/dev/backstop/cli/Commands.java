@@ -14,6 +14,7 @@ final class Commands {
     ALL.put("list", ListCommand.class);
     ALL.put("show", ShowCommand.class);
     ALL.put("mark-fixed", MarkFixedCommand.class);
+    ALL.put("withdraw-fix", WithdrawFixCommand.class);
     ALL.put("approve", ApproveCommand.class);
     ALL.put("resolve", ResolveCommand.class);
     ALL.put("edit", EditCommand.class);

@@ -85,6 +85,7 @@ final class JsonViews {
             .put("summary", cause.summary())
             .put("count", cause.count());
     return withVerdicts(json, cause.verdicts())
+        .put("capped", cause.capped())
         .put("risks", risks)
         .put("firstSeen", cause.firstSeen())
         .put("lastSeen", cause.lastSeen())
@@ -107,7 +108,8 @@ final class JsonViews {
         .put("failedAt", letter.failedAt())
         .put("origin", letter.origin().toString())
         .putBytes("key", letter.key())
-        .put("edited", letter.edited());
+        .put("edited", letter.edited())
+        .put("capped", letter.capped());
   }
 
   /** Header values and step results are as sensitive as the payload, and come only with it. */

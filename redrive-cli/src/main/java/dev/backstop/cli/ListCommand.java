@@ -72,8 +72,14 @@ final class ListCommand extends TriageCommand {
                 .text("CAUSE", DeadLetter::cause)
                 .text("KIND", letter -> letter.kind().label())
                 .optional(3)
-                .text("VERDICT", letter -> letter.verdict().label())
-                .styled(letter -> Style.of(letter.verdict()))
+                .text(
+                    "VERDICT",
+                    letter -> letter.verdict().label() + (letter.capped() ? ", capped" : ""))
+                .styled(
+                    letter ->
+                        letter.capped() && letter.risks().isEmpty()
+                            ? Style.CAUTION
+                            : Style.of(letter.verdict()))
                 .text("RISKS", ListCommand::risks)
                 .optional(4)
                 .right("FAILED", letter -> HumanFormat.ago(letter.failedAt()))

@@ -3,9 +3,12 @@ package dev.backstop.cli;
 import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.Screen;
 import dev.backstop.cli.text.Style;
+import dev.backstop.cli.text.Table;
 import dev.backstop.cli.text.Text;
+import dev.backstop.triage.Page;
 import dev.backstop.triage.Redrive;
 import dev.backstop.triage.TriageException;
+import dev.backstop.triage.Unprocessed;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
@@ -21,6 +24,7 @@ final class RedriveReport {
   private static final Duration LAST_MESSAGES = Duration.ofSeconds(10);
 
   private static final int BAR = 16;
+  private static final int FIRST_FEW = 10;
 
   private final TriageCommand command;
 
@@ -151,10 +155,7 @@ final class RedriveReport {
     int width = HumanFormat.number(redrive.total()).length();
     printCount(width, redrive.processed(), "processed");
     printCount(width, redrive.failed(), "failed again");
-    printCount(
-        width,
-        redrive.skipped(),
-        redrive.skipped() == 0 ? "skipped" : "skipped: no longer safe, or no longer dead letters");
+    printCount(width, redrive.skipped(), "skipped");
     if (redrive.inFlight() > 0) {
       printCount(width, redrive.inFlight(), "in flight, or waiting for a retry");
     }
@@ -163,6 +164,10 @@ final class RedriveReport {
           width,
           redrive.pending(),
           redrive.state().ended() ? "not reached: still dead letters, untouched" : "to go");
+    }
+    if (redrive.failed() + redrive.skipped() > 0) {
+      screen.blank();
+      printUnprocessed(redrive.id(), command.triage().unprocessed(redrive.id(), 0, FIRST_FEW));
     }
     holdUp(redrive).ifPresent(command::warn);
     if (!redrive.state().ended()) {
@@ -173,6 +178,27 @@ final class RedriveReport {
           "causes",
           Text.option("--consumer", redrive.consumer()));
     }
+  }
+
+  void printUnprocessed(long redriveId, Page<Unprocessed> page) {
+    if (page.items().isEmpty()) {
+      command
+          .screen()
+          .say("No failed or skipped message is on record. The list is kept for one retention.");
+      return;
+    }
+    command
+        .screen()
+        .table(
+            new Table<>(page.items())
+                .right("ID", message -> Long.toString(message.id()))
+                .text("RESULT", message -> message.result().label())
+                .prose("REASON", Unprocessed::reason));
+    page.next()
+        .ifPresent(
+            last ->
+                command.next(
+                    "For more", "redrives " + redriveId, "--unprocessed", "--after " + last));
   }
 
   private void printCount(int width, long count, String meaning) {

@@ -1,10 +1,15 @@
 package dev.backstop.cli;
 
 import dev.backstop.cli.text.HumanFormat;
+import dev.backstop.cli.text.JsonObject;
 import dev.backstop.cli.text.Style;
 import dev.backstop.cli.text.Table;
+import dev.backstop.triage.Page;
 import dev.backstop.triage.Redrive;
+import dev.backstop.triage.Triage;
+import dev.backstop.triage.Unprocessed;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -13,8 +18,14 @@ import picocli.CommandLine.Parameters;
 @Command(
     aliases = "runs",
     header = "List redrives, or follow one.",
-    footer = {"  redrive-cli redrives", "  redrive-cli redrives 7 --wait"})
+    footer = {
+      "  redrive-cli redrives",
+      "  redrive-cli redrives 7 --wait",
+      "  redrive-cli redrives 7 --unprocessed --json"
+    })
 final class RedrivesCommand extends TriageCommand {
+  private static final int DEFAULT_LIMIT = 20;
+
   @Parameters(paramLabel = "ID", arity = "0..1", description = "Show this redrive alone.")
   private @Nullable Long id;
 
@@ -32,11 +43,32 @@ final class RedrivesCommand extends TriageCommand {
       names = "--limit",
       paramLabel = "N",
       order = 3,
-      description = "The N newest. Default: 20.")
-  private long limit = 20;
+      description = "At most this many. Default: 20, or all with --unprocessed --json.")
+  private @Nullable Long limit;
+
+  @Option(
+      names = "--unprocessed",
+      order = 4,
+      description = "List its failed and skipped messages, with the reasons.")
+  private boolean unprocessed;
+
+  @Option(
+      names = "--after",
+      paramLabel = "ID",
+      order = 5,
+      description = "With --unprocessed, start after this id.")
+  private long after;
 
   @Override
   int run() {
+    if (unprocessed) {
+      if (id == null || wait) {
+        throw CommandErrors.invalid(
+            "--unprocessed takes one redrive and no --wait, as in: redrive-cli redrives 7 --unprocessed");
+      }
+      listUnprocessed(id);
+      return ExitCode.OK;
+    }
     if (id != null) {
       return showOne(id);
     }
@@ -44,7 +76,7 @@ final class RedrivesCommand extends TriageCommand {
       throw CommandErrors.invalid(
           "Say which redrive to wait for, as in: redrive-cli redrives 7 --wait");
     }
-    List<Redrive> redrives = triage().redrives(consumer, OptionValues.pageSize(limit));
+    List<Redrive> redrives = triage().redrives(consumer, pageSize());
     redrives.forEach(redrive -> json(JsonViews.redrive(redrive)));
     if (redrives.isEmpty()) {
       screen().say("There has been no redrive.");
@@ -70,6 +102,28 @@ final class RedrivesCommand extends TriageCommand {
                 .optional(3));
     next("To look at one", "redrives " + redrives.get(0).id());
     return ExitCode.OK;
+  }
+
+  private int pageSize() {
+    return limit == null ? DEFAULT_LIMIT : OptionValues.pageSize(limit);
+  }
+
+  private void listUnprocessed(long redriveId) {
+    boolean all = shared().json() && limit == null;
+    OptionalLong from = OptionalLong.of(after);
+    do {
+      Page<Unprocessed> page =
+          triage().unprocessed(redriveId, from.getAsLong(), all ? Triage.MAX_PAGE : pageSize());
+      for (Unprocessed message : page.items()) {
+        json(
+            new JsonObject()
+                .put("id", message.id())
+                .put("result", message.result().label())
+                .put("reason", message.reason()));
+      }
+      new RedriveReport(this).printUnprocessed(redriveId, page);
+      from = page.next();
+    } while (all && from.isPresent());
   }
 
   private int showOne(long redriveId) {

@@ -93,6 +93,7 @@ class ReadingTest {
             "safe",
             "needsFix",
             "unsafe",
+            "capped",
             "risks",
             "firstSeen",
             "lastSeen",
@@ -128,7 +129,8 @@ class ReadingTest {
             "origin",
             "key",
             "keyBase64",
-            "edited");
+            "edited",
+            "capped");
     assertThat(cli.ok("list --json --limit 3").lines()).hasSize(3);
 
     Cli.Output first = cli.ok("list");

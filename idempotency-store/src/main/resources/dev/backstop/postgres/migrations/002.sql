@@ -155,3 +155,20 @@ from {schema}.message m,
 where state = 'parked' and inbox_hash <> origin_hash and m.payload is not null
   and exists (select from {schema}.step s where s.inbox_hash = m.inbox_hash and s.origin_hash = m.origin_hash)
 on conflict do nothing;
+
+alter table {schema}.redrive_item
+  add column cause text,   -- the message's when planned
+  add column because text; -- the summary of its failure, or the label of the reason for skipping it
+
+-- Why a redrive has just skipped a message that had this many redrives when planned. Null if it is gone.
+create function {schema}.why_skipped(message bigint, planned_redrives integer) returns text
+language sql stable
+as $$
+  select case when m.state = 'parked' or m.redrives <> planned_redrives then 'redriven'
+              else coalesce(m.open_risks[1], nullif(m.verdict, 'safe'),
+                            case when m.capped then 'capped'
+                                 when 'imported' <> all (m.risks)
+                                      and not {schema}.is_read(m.consumer_id, {schema}.source_of(m.origin)) then 'unread'
+                                 else 'blocked' end) end
+  from {schema}.judged_message m where m.id = message
+$$;

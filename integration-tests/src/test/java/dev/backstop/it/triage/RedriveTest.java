@@ -49,12 +49,12 @@ class RedriveTest {
     Redrive run = incident.redrive();
 
     assertThat(outcome(run)).isEqualTo("stopped processed=0 failed=10 skipped=0 pending=90");
-    assertThat(run.stoppedBecause()).contains("canary");
+    assertThat(run.stoppedBecause()).contains("canary", "withdrawn from 90 more");
     assertThat(incident.runs).hasSize(10);
-    assertThat(incident.triage.tally(ALL).verdicts()).isEqualTo(new VerdictCounts(90, 10, 0));
+    assertThat(incident.triage.tally(ALL).verdicts()).isEqualTo(new VerdictCounts(0, 100, 0));
     assertThat(incident.audit())
         .extracting(AuditEntry::action)
-        .startsWith(Action.STOP, Action.REDRIVE);
+        .startsWith(Action.STOP, Action.WITHDRAW_FIX, Action.REDRIVE);
   }
 
   @Test

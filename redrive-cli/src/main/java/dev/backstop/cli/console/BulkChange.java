@@ -17,6 +17,12 @@ enum BulkChange {
       "Marked %s fixed.",
       "Do this once the fix is deployed. It covers the failures so far, not later ones. Nothing runs until you redrive.",
       "What was fixed, and in which release?"),
+  WITHDRAW_FIX(
+      Action.WITHDRAW_FIX,
+      "Withdraw the fix from %s",
+      "Withdrew the fix from %s.",
+      "They need a fix again, so no redrive takes them. Edited ones keep their payloads.",
+      "Why is it not fixed after all?"),
   APPROVE(
       Action.APPROVE,
       "Approve %s",
@@ -69,6 +75,7 @@ enum BulkChange {
   long apply(Operator operator, Filter filter, @Nullable Risk risk, String reason) {
     return switch (this) {
       case MARK_FIXED -> operator.markFixed(filter, reason);
+      case WITHDRAW_FIX -> operator.withdrawFix(filter, reason);
       case APPROVE -> operator.approve(filter, requireNonNull(risk), reason);
       case LIFT_CAP -> operator.liftCap(filter, reason);
       case DISCARD -> operator.discard(filter, reason);

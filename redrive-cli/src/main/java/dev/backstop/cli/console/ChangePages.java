@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The forms that change verdicts or discard, and the audit trail that records them. */
 final class ChangePages {
-  private static final int PAGE_SIZE = 50;
 
   private final Triage triage;
   private final ChangeRequests changes;
@@ -72,17 +71,17 @@ final class ChangePages {
 
   void audit(Context request) {
     String consumer = RequestValues.optional(request.queryParam("consumer"));
-    long before = RequestValues.cursor(request, "before");
+    Paging paging = Paging.of(request, "before");
     pages.render(
         request,
         "Audit",
         Map.of(
             "selection",
             Selection.ALL.with("consumer", consumer),
-            "first",
-            before == 0,
+            "paging",
+            paging,
             "page",
-            triage.audit(consumer, before, PAGE_SIZE)));
+            triage.audit(consumer, paging.cursor(), Paging.SIZE)));
   }
 
   private static @Nullable Risk risk(Context request, BulkChange change) {

@@ -9,7 +9,6 @@ import java.util.Map;
 
 /** The list of dead letters, and the page of one. Neither counts, so neither slows as they grow. */
 final class DeadLetterPages {
-  private static final int PAGE_SIZE = 50;
 
   private final Triage triage;
   private final PageRenderer pages;
@@ -21,12 +20,12 @@ final class DeadLetterPages {
 
   void list(Context request) {
     Selection selection = Selection.of(request);
-    long after = RequestValues.cursor(request, "after");
-    Map<String, Object> values = new HashMap<>(Map.of("selection", selection, "first", after == 0));
+    Paging paging = Paging.of(request, "after");
+    Map<String, Object> values = new HashMap<>(Map.of("selection", selection, "paging", paging));
     FilterErrors.keepOnPage(
         request,
         values,
-        () -> values.put("page", triage.list(selection.filter(), after, PAGE_SIZE)));
+        () -> values.put("page", triage.list(selection.filter(), paging.cursor(), Paging.SIZE)));
     pages.render(request, "DeadLetters", values);
   }
 

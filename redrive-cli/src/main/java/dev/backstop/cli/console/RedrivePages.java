@@ -7,6 +7,7 @@ import dev.backstop.triage.RedriveOptions;
 import dev.backstop.triage.Triage;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -51,10 +52,17 @@ final class RedrivePages {
 
   void show(Context request) {
     Redrive redrive = triage.redrive(RequestValues.id(request));
-    pages.render(
-        request,
-        redrive.state() == Redrive.State.PLANNED ? "Confirm" : "Redrive",
-        Map.of("redrive", redrive));
+    if (redrive.state() == Redrive.State.PLANNED) {
+      pages.render(request, "Confirm", Map.of("redrive", redrive));
+      return;
+    }
+    Paging paging = Paging.of(request, "after");
+    Map<String, Object> values = new HashMap<>(Map.of("redrive", redrive, "paging", paging));
+    // Finding them may read all its items, which is too much for a page that renews each second.
+    if (redrive.state().ended() && redrive.failed() + redrive.skipped() > 0) {
+      values.put("unprocessed", triage.unprocessed(redrive.id(), paging.cursor(), Paging.SIZE));
+    }
+    pages.render(request, "Redrive", values);
   }
 
   void confirm(Context request) {

@@ -144,6 +144,14 @@ final class Shop implements AutoCloseable {
     source.send(key, payload.getBytes(UTF_8));
   }
 
+  void send(byte[] key, byte[] payload, Header... headers) {
+    source.send(key, payload, headers);
+  }
+
+  void awaitDeadLetters(int count) {
+    await().atMost(PATIENCE).until(() -> triage.tally(Filter.all()).verdicts().total() == count);
+  }
+
   void deployFix() {
     fixed = true;
   }

@@ -8,6 +8,7 @@ import dev.backstop.spi.Failure;
 import dev.backstop.spi.Inbound;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.RawMessage;
+import dev.backstop.spi.Result;
 import dev.backstop.triage.Risk;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -99,9 +100,9 @@ final class MessageChanges {
     overtakers.add(applied);
   }
 
-  void delete(Inbound.Parked settled) {
+  void delete(Inbound.Parked settled, Result result) {
     settledByRedrive.computeIfAbsent(redriveId(settled), id -> new ArrayList<>()).add(settled.id());
-    finishItem(settled, "processed");
+    finishItem(settled, result == Result.DUPLICATE_OF_DEAD ? "skipped" : "processed");
   }
 
   void delete(List<Long> settledIds) {

@@ -227,7 +227,7 @@ public final class Settlement {
     }
     if (result != Result.RECORDED || outcome instanceof Outcome.Done) {
       if (messageOf(outcome) instanceof Inbound.Parked parked) {
-        changes.delete(parked);
+        changes.delete(parked, result);
         if (result == Result.RECORDED) {
           changes.overtake(parked);
         }

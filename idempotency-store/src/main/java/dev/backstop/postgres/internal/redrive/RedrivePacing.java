@@ -61,6 +61,14 @@ final class RedrivePacing {
     }
   }
 
+  /**
+   * For a redrive that was in its canary: whether that has ended it. One that is no larger than its
+   * canary has finished instead of stopping, and counts only if nothing in it succeeded.
+   */
+  boolean canaryFailed() {
+    return state == State.STOPPED || (state == State.FINISHED && failed > 0 && processed == 0);
+  }
+
   private void judgeCanary() {
     if (failed > 0 && inFlight == 0) {
       stop("%d of the %d in the canary failed again".formatted(failed, processed + failed));

@@ -76,6 +76,10 @@ final class RedriveStep {
   private Taken step(int ceiling) throws SQLException {
     State before = pace.state;
     boolean counted = countResults();
+    if (before == State.CANARY && pace.canaryFailed() && withdrawsMore()) {
+      // Nothing is saved, so the next step counts the same results and goes on withdrawing.
+      return new Taken(false, Duration.ofMillis(MIN_WAIT_MILLIS));
+    }
     int room = paused ? 0 : pace.room(now, ceiling);
     int started = 0;
     if (room > 0) {
@@ -92,6 +96,17 @@ final class RedriveStep {
     save(before);
     boolean more = room > 0 && pace.room(now, ceiling) > 0;
     return new Taken(started > 0, Duration.ofMillis(more ? 0 : MIN_WAIT_MILLIS));
+  }
+
+  private boolean withdrawsMore() throws SQLException {
+    FixWithdrawal withdrawal = new FixWithdrawal(tx, id, consumerId);
+    if (withdrawal.nextBatch(fedThrough)) {
+      return true;
+    }
+    if (pace.stoppedBecause != null) {
+      pace.stoppedBecause += withdrawal.outcome();
+    }
+    return false;
   }
 
   private boolean countResults() throws SQLException {

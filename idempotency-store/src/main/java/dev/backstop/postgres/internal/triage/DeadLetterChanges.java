@@ -71,6 +71,7 @@ final class DeadLetterChanges {
   private static List<String> statementsOf(Action action) {
     return switch (action) {
       case MARK_FIXED -> List.of("changes.mark_fixed");
+      case WITHDRAW_FIX -> List.of("changes.withdraw_fix");
       case APPROVE -> List.of("changes.approve");
       case LIFT_CAP -> List.of("changes.lift_cap");
       case DISCARD -> List.of("changes.discard");

@@ -175,7 +175,11 @@ final class DeadLetterCounts {
         Collections.min(groups, Comparator.comparing(Group::firstSeen)).firstSeen,
         latest.lastSeen,
         latest.exampleId,
-        latest.exampleReason);
+        latest.exampleReason,
+        groups.stream()
+            .filter(group -> group.verdict == Verdict.SAFE)
+            .mapToLong(Group::capped)
+            .sum());
   }
 
   private static VerdictCounts verdicts(List<Group> groups) {

@@ -99,7 +99,8 @@ final class DeadLetterReader {
         row.getInt("attempts"),
         row.getInt("redrives"),
         Columns.instant(row, "failed_at"),
-        row.getBoolean("edited"));
+        row.getBoolean("edited"),
+        row.getBoolean("capped"));
   }
 
   private static Details details(ResultSet row, List<Step> steps, ColumnCodec codec)
@@ -122,7 +123,7 @@ final class DeadLetterReader {
     if (row.getBoolean("needs_fix")) {
       obstacles.add(Obstacles.needsFix(letter.reason(), steps));
     }
-    if (row.getBoolean("capped")) {
+    if (letter.capped()) {
       obstacles.add(Obstacles.CAPPED);
     }
     Integer size = row.getObject("payload_size", Integer.class);

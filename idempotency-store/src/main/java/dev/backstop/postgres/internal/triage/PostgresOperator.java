@@ -55,6 +55,11 @@ final class PostgresOperator implements Operator {
   }
 
   @Override
+  public long withdrawFix(Filter filter, String reason) {
+    return changes.apply(Action.WITHDRAW_FIX, filter, null, reason);
+  }
+
+  @Override
   public long approve(Filter filter, Risk risk, String reason) {
     if (risk == Risk.IN_DOUBT) {
       throw TriageErrors.refused(

@@ -21,6 +21,7 @@ import dev.backstop.triage.SetAside;
 import dev.backstop.triage.Tally;
 import dev.backstop.triage.Trend;
 import dev.backstop.triage.Triage;
+import dev.backstop.triage.Unprocessed;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -102,6 +103,11 @@ public final class PostgresTriage implements Triage {
   @Override
   public Redrive redrive(long id) {
     return transactions.run(tx -> Redrives.find(tx, id));
+  }
+
+  @Override
+  public Page<Unprocessed> unprocessed(long redriveId, long after, int limit) {
+    return transactions.run(tx -> RedriveResults.unprocessed(tx, redriveId, after, limit));
   }
 
   @Override
