@@ -23,7 +23,7 @@ where redrive_id = :redrive and message_id = any (:ids::bigint[])
 
 -- name: redrive_engine.next_items
 select message_id, place, redrives, key_hash from {schema}.redrive_item
-where redrive_id = :redrive and place > :after
+where redrive_id = :redrive and place > :after and state = 'pending'
 order by place
 limit :limit
 
