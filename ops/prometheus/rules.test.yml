@@ -214,9 +214,45 @@ tests:
         exp_alerts:
           - exp_labels: {consumer: ledger, severity: page}
             exp_annotations:
-              summary: ledger cannot reach PostgreSQL
+              summary: ledger cannot use PostgreSQL
               runbook_url: docs/runbook.md#store-down
       - {alertname: BackstopStoreDown, eval_time: 8m}
+
+  - interval: 1m
+    input_series:
+      - series: 'backstop_store_outages_total{consumer="ledger",instance="a"}'
+        values: 0+1x10 10x15
+      - series: 'backstop_store_outages_total{consumer="healthy",instance="a"}'
+        values: 0 1 2x23
+    alert_rule_test:
+      - {alertname: BackstopStoreFlapping, eval_time: 3m}
+      - alertname: BackstopStoreFlapping
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: {consumer: ledger, severity: page}
+            exp_annotations:
+              summary: ledger keeps losing PostgreSQL
+              runbook_url: docs/runbook.md#store-flapping
+      - {alertname: BackstopStoreFlapping, eval_time: 22m}
+
+  - interval: 1m
+    input_series:
+      - series: 'backstop_slowed{consumer="ledger",instance="a",reason="vacuum-blocked"}'
+        values: 1x8 0x5
+      - series: 'backstop_slowed{consumer="healthy",instance="a",reason="vacuum-blocked"}'
+        values: 1 1 0x11
+      - series: 'backstop_slowed{consumer="healthy",instance="a",reason="redrive"}'
+        values: 1x13
+    alert_rule_test:
+      - {alertname: BackstopVacuumBlocked, eval_time: 4m}
+      - alertname: BackstopVacuumBlocked
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {consumer: ledger, severity: ticket}
+            exp_annotations:
+              summary: An open transaction slows ledger down
+              runbook_url: docs/runbook.md#vacuum-blocked
+      - {alertname: BackstopVacuumBlocked, eval_time: 10m}
 
   - interval: 1m
     input_series:

@@ -92,8 +92,23 @@ groups:
         for: 2m
         labels: {severity: page}
         annotations:
-          summary: "{{ $labels.consumer }} cannot reach PostgreSQL"
+          summary: "{{ $labels.consumer }} cannot use PostgreSQL"
           runbook_url: docs/runbook.md#store-down
+
+      - alert: BackstopStoreFlapping
+        expr: max by (consumer) (increase(backstop_store_outages_total[10m])) > 5
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.consumer }} keeps losing PostgreSQL"
+          runbook_url: docs/runbook.md#store-flapping
+
+      - alert: BackstopVacuumBlocked
+        expr: max by (consumer) (backstop_slowed{reason="vacuum-blocked"}) == 1
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: "An open transaction slows {{ $labels.consumer }} down"
+          runbook_url: docs/runbook.md#vacuum-blocked
 
       - alert: BackstopBreakerOpen
         expr: max by (consumer) (backstop_breaker_open) == 1

@@ -2,6 +2,7 @@ package dev.backstop.internal;
 
 import dev.backstop.ConsumerHealth;
 import dev.backstop.internal.commit.Committer;
+import dev.backstop.internal.common.Activity;
 import dev.backstop.internal.common.Alarm;
 import dev.backstop.internal.common.Loops;
 import dev.backstop.internal.common.Meters;
@@ -45,6 +46,7 @@ import dev.backstop.internal.upkeep.DepthCounter;
 import dev.backstop.internal.upkeep.Heartbeat;
 import dev.backstop.internal.upkeep.Pruner;
 import dev.backstop.internal.upkeep.RedriveAdvancer;
+import dev.backstop.internal.upkeep.StoreStrain;
 import dev.backstop.internal.workers.Gate;
 import dev.backstop.internal.workers.Watchdog;
 import dev.backstop.internal.workers.Workers;
@@ -57,6 +59,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -75,6 +78,8 @@ final class Engine {
   private final Hashes hashes;
   private final ConsumerBreaker breaker;
   private final Alarm parkedDue;
+  private final Activity activity;
+  private final StoreStrain strain;
   private final Heartbeat heartbeat;
   private final Publisher publisher;
   private final SourceConnection source;
@@ -97,6 +102,8 @@ final class Engine {
     this.meters = new Meters(settings.meterRegistry(), name);
     this.hashes = new Hashes(name);
     this.parkedDue = new Alarm(clock);
+    this.activity = new Activity(clock);
+    this.strain = new StoreStrain(name, store.upkeep());
     this.breaker =
         new ConsumerBreaker(
             name,
@@ -128,7 +135,9 @@ final class Engine {
             pauses,
             slowdowns,
             sharePause,
+            activity,
             () -> afterHeartbeat(inFlight, handlers));
+    inFlight.onArrival(activity::wake);
     SuspectRunner suspects = new SuspectRunner(name, pauses, registration.handlerTimeout());
     Runner runner = runner(admitter, handlers, suspects, committer, effects);
     Lanes lanes = new Lanes(runner, committer, inFlight, meters, parkedDue);
@@ -139,24 +148,23 @@ final class Engine {
     Drainer drainer =
         new Drainer(store.leases(), storeHealth, pauses, leases, runs, capacity, parkedDue, clock);
     DepthCounter depth =
-        new DepthCounter(name, store.upkeep(), storeHealth, pauses, capacity, clock);
+        new DepthCounter(name, store.upkeep(), storeHealth, pauses, capacity, activity, clock);
     List<Workers> pools = List.of(handlers.shared(), handlers.alone(), admitter.workers());
     Watchdog watchdog = new Watchdog(pools, clock);
 
     Loops working =
         committer
-            .addThreadsTo(new Loops(threads, clock))
+            .addThreadsTo(new Loops(threads, activity, clock))
             .add("intake", intake::admitNext)
             .add("suspects", suspects::runWaiting)
-            .addPeriodic("watchdog", watchdog);
-    Loops upkeep = upkeepLoops(depth, leases).add("drainer", drainer::drainNext);
+            .addWhileAwake("watchdog", watchdog);
+    BooleanSupplier hasWork = () -> inFlight.count() > 0 || !drainer.idle();
+    Loops upkeep =
+        upkeepLoops(depth, leases)
+            .add("drainer", drainer::drainNext)
+            .addPeriodic("activity", activity.following(hasWork));
     Drain drain =
-        new Drain(
-            name,
-            settings.drainTimeout(),
-            () -> inFlight.count() == 0 && drainer.idle(),
-            pools,
-            clock);
+        new Drain(name, settings.drainTimeout(), () -> !hasWork.getAsBoolean(), pools, clock);
     this.source = new SourceConnection(settings.source(), intake);
     this.liveness =
         new Liveness(
@@ -220,7 +228,7 @@ final class Engine {
             .collect(Collectors.joining("; "));
     boolean live = broker.live() && complaint.isEmpty();
     return new ConsumerHealth(
-        live, live && broker.ready() && denied.isEmpty() && storeHealth.isUp(), detail);
+        live, live && broker.ready() && denied.isEmpty() && storeHealth.outage() == null, detail);
   }
 
   private Runner runner(
@@ -264,6 +272,7 @@ final class Engine {
             new FailureLog(settings.name(), clock),
             breaker,
             sharePause,
+            storeHealth,
             publisher,
             parkedDue),
         pauses,
@@ -273,7 +282,7 @@ final class Engine {
 
   private Loops upkeepLoops(DepthCounter depth, LeaseKeeper leases) {
     Upkeep upkeep = store.upkeep();
-    return new Loops(threads, clock)
+    return new Loops(threads, activity, clock)
         .addPeriodic("heartbeat", heartbeat)
         .addPeriodic("depth", depth)
         .addPeriodic(
@@ -281,8 +290,16 @@ final class Engine {
         .addPeriodic(
             "redrive",
             new RedriveAdvancer(
-                upkeep, storeHealth, pauses, slowdowns, settings.capacity().maxParked(), parkedDue))
-        .addPeriodic("leases", leases);
+                upkeep,
+                storeHealth,
+                pauses,
+                slowdowns,
+                settings.capacity().maxParked(),
+                parkedDue,
+                activity,
+                clock))
+        .addPeriodic("strain", strain)
+        .addWhileAwake("leases", leases);
   }
 
   /** Reads the depth and the operator's pause first, so that a paused consumer starts paused. */
@@ -313,6 +330,7 @@ final class Engine {
   private void watchSlowdowns(Effects effects, SuspectRunner suspects) {
     slowdowns.watch(Slowdown.CRASH_SUSPECTS, suspects::slowedBecause);
     pauses.reportTo(slowdowns);
+    strain.reportTo(slowdowns);
     slowdowns.watch(Slowdown.BROKER_DOWN, source::trouble);
     slowdowns.watch(
         Slowdown.BREAKER_OPEN, () -> breaker.isOpen() ? "the consumer's breaker is open" : null);
@@ -321,11 +339,10 @@ final class Engine {
 
   private void addGauges(DepthCounter depth, InFlight inFlight, Watchdog watchdog) {
     depth.addGauges(meters);
-    meters.gauge("backstop.pool.active", () -> store.upkeep().pool().active());
-    meters.gauge("backstop.pool.max", () -> store.upkeep().pool().max());
+    strain.addGauges(meters);
     meters.gauge("backstop.in.flight", inFlight::count);
     meters.gauge("backstop.abandoned.threads", watchdog::abandonedThreads);
-    meters.flag("backstop.store.up", storeHealth::isUp);
+    storeHealth.addMeters(meters);
     slowdowns.addGauges(meters);
     meters.flag("backstop.breaker.open", breaker::isOpen);
   }

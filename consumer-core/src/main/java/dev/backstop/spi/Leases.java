@@ -26,7 +26,7 @@ public interface Leases {
   /**
    * Leased keys.
    *
-   * @param nextDue how long until another key is due; null if none is waiting
+   * @param nextDue how long until another key is due; null if none is within seconds
    */
   record Batch(List<LeasedKey> keys, @Nullable Duration nextDue) {}
 

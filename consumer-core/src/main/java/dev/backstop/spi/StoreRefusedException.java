@@ -10,6 +10,6 @@ public final class StoreRefusedException extends StoreUnavailableException {
 
   /** The message must be free of payloads and passwords. */
   public StoreRefusedException(String message, Throwable cause) {
-    super(message, cause);
+    super(message, cause, true);
   }
 }

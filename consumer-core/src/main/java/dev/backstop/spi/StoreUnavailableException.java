@@ -8,8 +8,21 @@ public sealed class StoreUnavailableException extends BackstopException
     permits StoreRefusedException {
   private static final long serialVersionUID = 1;
 
+  private final boolean partial;
+
   /** The message must be free of payloads and passwords. */
   public StoreUnavailableException(String message, @Nullable Throwable cause) {
+    this(message, cause, false);
+  }
+
+  /** See {@link #isPartial()}. */
+  public StoreUnavailableException(String message, @Nullable Throwable cause, boolean partial) {
     super(message, cause);
+    this.partial = partial;
+  }
+
+  /** Whether other calls may succeed while this one goes on failing, as on a full disk. */
+  public boolean isPartial() {
+    return partial;
   }
 }

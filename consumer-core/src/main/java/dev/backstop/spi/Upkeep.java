@@ -3,6 +3,7 @@ package dev.backstop.spi;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a running instance does from time to time. */
@@ -40,6 +41,15 @@ public interface Upkeep {
   boolean terminateStopped();
 
   /**
+   * Does {@link #terminateStopped}, and looks at what holds vacuum back. Call it each second: of
+   * the consumers that share a store, only one then makes the call.
+   */
+  void watchServer();
+
+  /** What has kept vacuum from cleaning up for a few seconds, as last seen. Makes no call. */
+  Optional<BlockedVacuum> blockedVacuum();
+
+  /**
    * Takes one step of the consumer's confirmed redrives, and discards what its settings say to.
    * Call it from one thread.
    *
@@ -75,8 +85,23 @@ public interface Upkeep {
    * What an instance learns from its heartbeat.
    *
    * @param anyIdentifiesByOrigin whether some live instance has no idempotency key
+   * @param hasWork whether a redrive is under way, or a parked message is due before the next beat
    */
-  record Notices(StoredPauses pauses, boolean anyIdentifiesByOrigin) {}
+  record Notices(StoredPauses pauses, boolean anyIdentifiesByOrigin, boolean hasWork) {
+    /** Notices with no work. */
+    public Notices(StoredPauses pauses, boolean anyIdentifiesByOrigin) {
+      this(pauses, anyIdentifiesByOrigin, false);
+    }
+  }
+
+  /**
+   * Something that keeps dead rows from being removed.
+   *
+   * @param holder what it is, in words for an operator
+   * @param lasted for how long it has been seen
+   * @param deadRows about how many there are in the tables that queue messages
+   */
+  record BlockedVacuum(String holder, Duration lasted, long deadRows) {}
 
   /**
    * The reason for each pause that the store holds for an instance, or null.
@@ -90,6 +115,10 @@ public interface Upkeep {
     public static final StoredPauses NONE = new StoredPauses(null, null, null);
   }
 
-  /** Connections in use, and how many there may be. */
-  record Pool(int active, int max) {}
+  /**
+   * Connections in use, and how many there may be.
+   *
+   * @param busy whether a call has lately had to wait long for one
+   */
+  record Pool(int active, int max, boolean busy) {}
 }

@@ -8,6 +8,7 @@ import dev.backstop.postgres.internal.database.DatabaseUrl;
 import dev.backstop.postgres.internal.database.Migrator;
 import dev.backstop.postgres.internal.database.Pools;
 import dev.backstop.postgres.internal.triage.PostgresTriage;
+import dev.backstop.postgres.internal.upkeep.ServerWatch;
 import dev.backstop.spi.ConsumerStore;
 import dev.backstop.spi.Registration;
 import dev.backstop.spi.Store;
@@ -24,11 +25,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PostgresStore implements Store, AutoCloseable {
   private final Database database;
+  private final ServerWatch serverWatch;
   private final Triage triage;
   private final @Nullable HikariDataSource ownPool;
 
   private PostgresStore(Database database, @Nullable HikariDataSource ownPool) {
     this.database = database;
+    this.serverWatch = new ServerWatch(database);
     this.triage = new PostgresTriage(database);
     this.ownPool = ownPool;
   }
@@ -61,7 +64,7 @@ public final class PostgresStore implements Store, AutoCloseable {
 
   @Override
   public ConsumerStore register(Registration registration) {
-    return PostgresConsumerStore.register(database, registration);
+    return PostgresConsumerStore.register(database, serverWatch, registration);
   }
 
   @Override

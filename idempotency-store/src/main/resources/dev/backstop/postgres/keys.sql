@@ -23,9 +23,10 @@ where hash = any (:hashes::uuid[])
   and (select true from {schema}.message m where m.key_hash = k.hash order by m.state, m.id limit 1) is null
 
 -- name: keys.free
+-- While vacuum is blocked, searches pass over earlier due times, so no key goes back to one.
 update {schema}.key k
 set lease = null, read_through = null, due_at = (
-  select head.due_at
+  select greatest(head.due_at, case when :vacuumBlocked then least(k.due_at, now()) end)
   from (select id, due_at from {schema}.message
         where key_hash = any (array[k.hash]) and state = (select 'parked')
         order by key_hash, id limit 1) head
@@ -37,7 +38,7 @@ where hash = any (:hashes::uuid[])
 
 -- name: keys.lock_due
 select hash, lease, read_through from {schema}.key k
-where consumer_id = :consumer and due_at <= now()
+where consumer_id = :consumer and due_at between coalesce(:from::timestamptz, '-infinity') and now()
   and (select {schema}.may_run(:sources::text[], consumer_id, origin, risks) from {schema}.message
        where key_hash = any (array[k.hash]) and state = (select 'parked')
        order by key_hash, id limit 1) is not false
@@ -61,13 +62,19 @@ where hash = any (array(
   for update skip locked))
 
 -- name: keys.next_due
-select ceil(1000 * extract(epoch from due_at - clock_timestamp())) from {schema}.key k
-where consumer_id = :consumer and due_at is not null
-  and (select {schema}.may_run(:sources::text[], consumer_id, origin, risks) from {schema}.message
-       where key_hash = any (array[k.hash]) and state = (select 'parked')
-       order by key_hash, id limit 1) is not false
-order by due_at
-limit 1
+-- A transaction that has not committed yet may make a key due as of its start, hence the second.
+select ceil(1000 * extract(epoch from due_at - clock_timestamp())) as due_in,
+       least(due_at, now() - interval '1 second') as none_before
+from (select) one
+left join (
+  select due_at from {schema}.key k
+  where consumer_id = :consumer
+    and due_at between coalesce(:from::timestamptz, '-infinity') and now() + interval '1.5 seconds'
+    and (select {schema}.may_run(:sources::text[], consumer_id, origin, risks) from {schema}.message
+         where key_hash = any (array[k.hash]) and state = (select 'parked')
+         order by key_hash, id limit 1) is not false
+  order by due_at
+  limit 1) first on true
 
 -- name: keys.what_holds_back
 -- plan: any

@@ -62,8 +62,14 @@ group by 1
 order by 1
 
 -- name: overview.live_instances
-select i.name, i.started_at, i.seen_at, i.paused_because, nullif(i.version, '') as version, i.slowed_because
+select i.name, i.started_at, i.seen_at, i.paused_because, nullif(i.version, '') as version, i.slowed_because,
+       signal.outage_signal
 from {schema}.instance i
 join {schema}.consumer c on c.id = i.consumer_id
-where c.name = :consumer and i.seen_at > now() - interval '15 seconds'
+cross join lateral (
+  -- One that cannot write its heartbeat holds a lock instead: see upkeep.signal_outage.
+  select max(objid::bigint) as outage_signal from pg_locks
+  where i.seen_at < now() - interval '2 seconds' and locktype = 'advisory' and objsubid = 2
+    and classid::bigint = ('x' || left(i.id::text, 7))::bit(28)::integer) signal
+where c.name = :consumer and (i.seen_at > now() - interval '15 seconds' or signal.outage_signal is not null)
 order by i.started_at, i.name

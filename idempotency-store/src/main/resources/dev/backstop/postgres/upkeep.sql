@@ -28,3 +28,35 @@ from (select pid, application_name, 1000 * extract(epoch from clock_timestamp() 
         and wait_event is distinct from 'SyncRep' and pg_has_role(usesysid, 'usage')
         and pid <> pg_backend_pid()) transactions
 where age > :olderThan
+
+-- name: upkeep.vacuum_horizon
+-- plan: any
+-- A snapshot holds back its own database, but a transaction that has written holds back all. Those
+-- come first among equals, since every snapshot is as old as the oldest of them.
+select xid::text, holder,
+       (select sum(pg_stat_get_dead_tuples(queue))
+        from unnest(array['{schema}.key', '{schema}.message', '{schema}.outbox']::regclass[]) as queue) as dead_rows
+from (
+  select held.xid, held.written, xact_start as began,
+         format('the open transaction of PostgreSQL process %s (role %s, application "%s")',
+                pid, usename, application_name) as holder
+  from pg_stat_activity,
+       lateral (values (backend_xid, true),
+                       (case when coalesce(datname, current_database()) = current_database()
+                             then backend_xmin end, false)) as held (xid, written)
+  where usesysid is not null and pid <> pg_backend_pid()
+    and pid not in (select pid from pg_stat_progress_vacuum)
+  union all
+  select transaction, true, prepared, format('the prepared transaction "%s"', gid) from pg_prepared_xacts
+  union all
+  select xmin, false, null, format('the replication slot "%s"', slot_name) from pg_replication_slots
+) holders
+where xid is not null
+order by age(xid) desc, written desc, began nulls first
+limit 1
+
+-- name: upkeep.signal_outage
+-- plan: any
+-- overview.live_instances reads these.
+select pg_try_advisory_xact_lock_shared(('x' || left(instance::text, 7))::bit(28)::integer, state::integer)
+from unnest(:instances::uuid[], :states::bigint[]) as signal (instance, state)

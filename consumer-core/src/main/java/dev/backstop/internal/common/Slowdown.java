@@ -16,6 +16,10 @@ public enum Slowdown {
   STORE_FULL,
   /** The broker cannot be used. */
   BROKER_DOWN,
+  /** Calls wait long for a connection to the store. */
+  POOL_BUSY,
+  /** Someone's open transaction lets dead rows pile up in the store. */
+  VACUUM_BLOCKED,
   /** The consumer's breaker is open. */
   BREAKER_OPEN,
   /** A dependency's breaker is open. */

@@ -2,22 +2,34 @@ package dev.backstop.internal.common;
 
 import dev.backstop.spi.StoreBusyException;
 import dev.backstop.spi.StoreUnavailableException;
+import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Whether the store can be used. Any failed call takes it down; only a heartbeat brings it up. */
+/**
+ * Whether the store can be used. Any failed call takes it down; only a heartbeat brings it up.
+ *
+ * <p>On a full disk a heartbeat may succeed while other writes fail, so it proves little. Work is
+ * then tried again, but the outage lasts until that has gone well for a while.
+ */
 public final class StoreHealth {
   private static final Logger log = LoggerFactory.getLogger(StoreHealth.class);
   private static final long RECHECK_MILLIS = 50;
+  private static final Duration TRIAL = Duration.ofSeconds(5);
+  // Longer than an outcome that could not be committed waits for its next try.
+  private static final Duration TRIAL_WITH_NOTHING_DONE = Duration.ofSeconds(30);
 
   private final String consumer;
-  private final AtomicReference<@Nullable String> outage = new AtomicReference<>();
   private final NanoClock clock;
+  private volatile boolean up = true;
+  private volatile @Nullable String outage;
+  private volatile boolean partial;
+  private volatile boolean doneSinceFailure;
   private volatile long lastDownAt;
+  private Runnable onOutage = () -> {};
 
   /** Starts up. */
   public StoreHealth(String consumer, NanoClock clock) {
@@ -26,34 +38,62 @@ public final class StoreHealth {
     this.lastDownAt = clock.now();
   }
 
+  /** Adds the meters of outages. */
+  public synchronized void addMeters(Meters meters) {
+    meters.flag("backstop.store.up", () -> outage == null);
+    onOutage = meters.counter("backstop.store.outages")::increment;
+  }
+
   /** Notes a failed call. */
-  public void down(StoreUnavailableException failure) {
+  public synchronized void down(StoreUnavailableException failure) {
     lastDownAt = clock.now();
-    if (outage.getAndSet(String.valueOf(failure.getMessage())) == null) {
+    up = false;
+    doneSinceFailure = false;
+    partial |= failure.isPartial();
+    if (outage == null) {
+      outage = String.valueOf(failure.getMessage());
+      onOutage.run();
       log.warn(
           "Consumer {} is paused. {}. It spends no attempts, and resumes by itself.",
           consumer,
-          failure.getMessage());
+          outage);
     }
   }
 
   /** Notes a successful heartbeat. */
-  public void up() {
-    if (outage.get() != null) {
+  public synchronized void up() {
+    if (!up) {
       lastDownAt = clock.now();
-      outage.set(null);
-      log.info("Consumer {} reaches the store again, and resumes.", consumer);
+      up = true;
+    }
+    Duration trial = doneSinceFailure ? TRIAL : TRIAL_WITH_NOTHING_DONE;
+    if (outage != null && (!partial || clock.since(lastDownAt).compareTo(trial) >= 0)) {
+      outage = null;
+      partial = false;
+      log.info("Consumer {} can use the store again, and resumes.", consumer);
     }
   }
 
-  /** What is wrong, or null. */
-  public @Nullable String outage() {
-    return outage.get();
+  /** Notes that a message has committed with its writes. */
+  public void messageDone() {
+    if (!doneSinceFailure) {
+      doneSinceFailure = true;
+    }
   }
 
-  /** Whether the store can be used. */
+  /** What people are to be told is wrong, or null. */
+  public @Nullable String outage() {
+    return outage;
+  }
+
+  /** Whether the outage is one that a heartbeat does not end by succeeding. */
+  public boolean isPartial() {
+    return partial;
+  }
+
+  /** Whether to call the store, which may be so before an {@link #outage()} has ended. */
   public boolean isUp() {
-    return outage.get() == null;
+    return up;
   }
 
   /** Whether it has been down at any time since this reading of the clock. */

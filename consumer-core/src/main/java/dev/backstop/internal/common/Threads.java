@@ -2,6 +2,7 @@ package dev.backstop.internal.common;
 
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -12,6 +13,8 @@ public final class Threads {
 
   private final String prefix;
   private final Consumer<Throwable> onCrash;
+  // Threads start on demand, from whichever thread has work, so they cannot inherit it.
+  private final @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
 
   /** {@code onCrash} hears of whatever escapes Backstop's own code. */
   public Threads(String consumer, Consumer<Throwable> onCrash) {
@@ -28,17 +31,37 @@ public final class Threads {
     return make(Thread::new, name, body);
   }
 
+  String nameOf(String name) {
+    return prefix + name;
+  }
+
+  /** Runs on this thread, which meanwhile passes for one of the consumer's. */
+  void runBorrowed(String name, Runnable body) {
+    Thread thread = Thread.currentThread();
+    String ownName = thread.getName();
+    ClassLoader ownLoader = thread.getContextClassLoader();
+    thread.setName(nameOf(name));
+    thread.setContextClassLoader(classLoader);
+    try {
+      runReporting(body);
+    } finally {
+      thread.setName(ownName);
+      thread.setContextClassLoader(ownLoader);
+    }
+  }
+
+  private void runReporting(Runnable body) {
+    try {
+      body.run();
+    } catch (Throwable e) {
+      onCrash.accept(e);
+    }
+  }
+
   private Thread make(ThreadFactory factory, String name, Runnable body) {
-    Thread thread =
-        factory.newThread(
-            () -> {
-              try {
-                body.run();
-              } catch (Throwable e) {
-                onCrash.accept(e);
-              }
-            });
-    thread.setName(prefix + name);
+    Thread thread = factory.newThread(() -> runReporting(body));
+    thread.setName(nameOf(name));
+    thread.setContextClassLoader(classLoader);
     thread.setDaemon(true);
     return thread;
   }

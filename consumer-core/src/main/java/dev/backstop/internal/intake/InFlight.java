@@ -10,6 +10,7 @@ public final class InFlight {
   private final AtomicInteger count = new AtomicInteger();
   private final AtomicLong bytes = new AtomicLong();
   private volatile Runnable onRoom = () -> {};
+  private volatile Runnable onArrival = () -> {};
 
   /** Has room until either limit is reached. */
   public InFlight(int maxCount, long maxBytes) {
@@ -19,6 +20,11 @@ public final class InFlight {
 
   void onRoom(Runnable listener) {
     onRoom = listener;
+  }
+
+  /** Has the listener hear of each batch of deliveries, on the receiver's thread. */
+  public void onArrival(Runnable listener) {
+    onArrival = listener;
   }
 
   /** Tells the receiver that there may be room again. */
@@ -37,6 +43,9 @@ public final class InFlight {
 
   void add(int messages, long size) {
     count.addAndGet(messages);
+    if (messages > 0) {
+      onArrival.run();
+    }
     bytes.addAndGet(size);
   }
 

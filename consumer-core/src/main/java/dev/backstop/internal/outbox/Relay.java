@@ -40,6 +40,8 @@ final class Relay {
   private static final int MAX_REASON = 1000;
   // For what other instances commit; a commit here wakes the relay.
   private static final Duration POLL = Duration.ofMillis(250);
+  private static final Duration POLL_WHEN_IDLE = Duration.ofSeconds(1);
+  private static final int POLLS_UNTIL_IDLE = 20;
   private static final Duration STANDBY = Duration.ofSeconds(1);
   private static final Duration CLOSE_GRACE = Duration.ofSeconds(1);
   private static final RetryPolicy BACKOFF =
@@ -125,13 +127,16 @@ final class Relay {
 
   private void run() {
     try {
+      long emptyPolls = 0;
       while (!stopped) {
         boolean last = finishing;
-        if (!tryRound()) {
-          if (last) {
-            break;
-          }
-          if (work.tryAcquire(POLL.toMillis(), TimeUnit.MILLISECONDS)) {
+        if (tryRound()) {
+          emptyPolls = 0;
+        } else if (last) {
+          break;
+        } else {
+          Duration poll = ++emptyPolls > POLLS_UNTIL_IDLE ? POLL_WHEN_IDLE : POLL;
+          if (work.tryAcquire(poll.toMillis(), TimeUnit.MILLISECONDS)) {
             work.drainPermits();
           }
         }

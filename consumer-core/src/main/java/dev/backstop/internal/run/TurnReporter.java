@@ -2,6 +2,7 @@ package dev.backstop.internal.run;
 
 import dev.backstop.internal.common.Alarm;
 import dev.backstop.internal.common.Meters;
+import dev.backstop.internal.common.StoreHealth;
 import dev.backstop.internal.outbox.Publisher;
 import dev.backstop.internal.policy.ConsumerBreaker;
 import dev.backstop.internal.policy.DeadLetterSharePause;
@@ -15,6 +16,7 @@ public final class TurnReporter {
   private final FailureLog failureLog;
   private final ConsumerBreaker breaker;
   private final DeadLetterSharePause sharePause;
+  private final StoreHealth storeHealth;
   private final Publisher publisher;
   private final Alarm parkedDue;
 
@@ -24,12 +26,14 @@ public final class TurnReporter {
       FailureLog failureLog,
       ConsumerBreaker breaker,
       DeadLetterSharePause sharePause,
+      StoreHealth storeHealth,
       Publisher publisher,
       Alarm parkedDue) {
     this.meters = meters;
     this.failureLog = failureLog;
     this.breaker = breaker;
     this.sharePause = sharePause;
+    this.storeHealth = storeHealth;
     this.publisher = publisher;
     this.parkedDue = parkedDue;
   }
@@ -37,6 +41,7 @@ public final class TurnReporter {
   void recorded(Job job, Outcome outcome) {
     if (outcome instanceof Outcome.Done) {
       breaker.succeeded();
+      storeHealth.messageDone();
       if (job.published) {
         publisher.wake();
       }

@@ -1,5 +1,6 @@
 package dev.backstop.internal.upkeep;
 
+import dev.backstop.internal.common.Activity;
 import dev.backstop.internal.common.Loops;
 import dev.backstop.internal.common.Meters;
 import dev.backstop.internal.common.NanoClock;
@@ -20,6 +21,7 @@ import org.slf4j.LoggerFactory;
 public final class DepthCounter implements Loops.Periodic {
   private static final Logger log = LoggerFactory.getLogger(DepthCounter.class);
   private static final Duration SHORTEST_INTERVAL = Duration.ofSeconds(1);
+  private static final Duration INTERVAL_WHEN_IDLE = Duration.ofSeconds(5);
   private static final Duration LONGEST_INTERVAL = Duration.ofMinutes(1);
   // Counting takes at most this share of the time, however many rows there are.
   private static final int ONE_PART_IN = 50;
@@ -29,10 +31,12 @@ public final class DepthCounter implements Loops.Periodic {
   private final StoreHealth storeHealth;
   private final Pauses pauses;
   private final Settings.Capacity capacity;
+  private final Activity activity;
   private final NanoClock clock;
   private volatile Upkeep.Depth depth =
       new Upkeep.Depth(0, 0, Map.of(), Duration.ZERO, Duration.ZERO);
   private boolean full;
+  private long countedAt;
 
   /** A counter that has not counted yet. */
   public DepthCounter(
@@ -41,18 +45,21 @@ public final class DepthCounter implements Loops.Periodic {
       StoreHealth storeHealth,
       Pauses pauses,
       Settings.Capacity capacity,
+      Activity activity,
       NanoClock clock) {
     this.consumer = consumer;
     this.upkeep = upkeep;
     this.storeHealth = storeHealth;
     this.pauses = pauses;
     this.capacity = capacity;
+    this.activity = activity;
     this.clock = clock;
   }
 
   /** Counts once, throwing what the store throws. */
   public void count() {
     depth = upkeep.depth();
+    countedAt = clock.now();
     String reason = whyFull(depth);
     if (reason != null && !full) {
       log.warn("Consumer {} takes no new messages: {}.", consumer, reason);
@@ -64,7 +71,9 @@ public final class DepthCounter implements Loops.Periodic {
   @Override
   public Duration runOnce() {
     long began = clock.now();
-    if (!storeHealth.isUp() || !storeHealth.attempt(this::count)) {
+    boolean due =
+        activity.isAwake() || full || clock.since(countedAt).compareTo(INTERVAL_WHEN_IDLE) >= 0;
+    if (!due || !storeHealth.isUp() || !storeHealth.attempt(this::count)) {
       return SHORTEST_INTERVAL;
     }
     Duration share = clock.since(began).multipliedBy(ONE_PART_IN);

@@ -1,5 +1,6 @@
 package dev.backstop.internal.upkeep;
 
+import dev.backstop.internal.common.Activity;
 import dev.backstop.internal.common.Loops;
 import dev.backstop.internal.common.Pauses;
 import dev.backstop.internal.common.Slowdowns;
@@ -10,7 +11,7 @@ import java.time.Duration;
 
 /**
  * Tells the store that this instance is alive, and hears what operators and other instances want of
- * it. Only a heartbeat ends an outage of the store.
+ * it, and whether there is stored work. Only a heartbeat ends an outage of the store.
  */
 public final class Heartbeat implements Loops.Periodic {
   private static final Duration INTERVAL = Duration.ofSeconds(1);
@@ -22,6 +23,7 @@ public final class Heartbeat implements Loops.Periodic {
   private final Pauses pauses;
   private final Slowdowns slowdowns;
   private final DeadLetterSharePause sharePause;
+  private final Activity activity;
   private final Runnable afterBeat;
   private volatile boolean anyIdentifiesByOrigin;
   private long ticks;
@@ -33,12 +35,14 @@ public final class Heartbeat implements Loops.Periodic {
       Pauses pauses,
       Slowdowns slowdowns,
       DeadLetterSharePause sharePause,
+      Activity activity,
       Runnable afterBeat) {
     this.upkeep = upkeep;
     this.storeHealth = storeHealth;
     this.pauses = pauses;
     this.slowdowns = slowdowns;
     this.sharePause = sharePause;
+    this.activity = activity;
     this.afterBeat = afterBeat;
   }
 
@@ -47,27 +51,34 @@ public final class Heartbeat implements Loops.Periodic {
     sharePause.toRecord().ifPresent(upkeep::pauseByDeadLetterShare);
     Upkeep.Notices notices =
         upkeep.heartbeat(
-            storeHealth.isUp() ? slowdowns.pausedBecause() : null, slowdowns.slowedBecause());
+            wouldEndOutage() ? null : slowdowns.pausedBecause(), slowdowns.slowedBecause());
     pauses.stored(notices.pauses());
     if (notices.pauses().byDeadLetterShare() != null) {
       sharePause.recorded();
     }
     anyIdentifiesByOrigin = notices.anyIdentifiesByOrigin();
     storeHealth.up();
+    if (notices.hasWork()) {
+      activity.wake();
+    }
     afterBeat.run();
   }
 
   @Override
   public Duration runOnce() {
-    boolean due = ++ticks % TICKS_PER_BEAT == 0 || !storeHealth.isUp();
+    boolean due = ++ticks % TICKS_PER_BEAT == 0 || wouldEndOutage();
     if (due) {
       storeHealth.attempt(this::beat);
       // Also after a beat that found the store busy: a stopped process may be what it waited for.
       if (storeHealth.isUp()) {
-        storeHealth.attempt(upkeep::terminateStopped);
+        storeHealth.attempt(upkeep::watchServer);
       }
     }
     return INTERVAL_IN_OUTAGE;
+  }
+
+  private boolean wouldEndOutage() {
+    return !storeHealth.isUp() && !storeHealth.isPartial();
   }
 
   /** Whether some live instance of the consumer has no idempotency key. */
@@ -77,7 +88,7 @@ public final class Heartbeat implements Loops.Periodic {
 
   /** Says that this instance has stopped, if the store can be reached. */
   public void leave() {
-    if (storeHealth.isUp()) {
+    if (!wouldEndOutage()) {
       storeHealth.attempt(upkeep::leave);
     }
   }

@@ -9,6 +9,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -16,10 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Threads that run user code under a timeout. A thread may ignore interruption, so one that
- * overruns is abandoned and replaced.
+ * overruns is abandoned and replaced. Threads start as tasks need them, and end when none has.
  */
 public final class Workers {
   private static final int LIVE_TURNS_PER_PARKED = 3;
+  private static final long LONGEST_IDLE = TimeUnit.SECONDS.toNanos(5);
 
   private final Threads threads;
   private final String name;
@@ -81,7 +83,7 @@ public final class Workers {
       Running running = worker.running;
       if (running != null) {
         if (stalled > 0) {
-          running.deadline().extend(stalled);
+          running.deadline().extend(Math.min(stalled, Math.max(0, now - running.began())));
         }
         if (running.deadline().expire(now)) {
           replace(worker, running.task());
@@ -160,10 +162,11 @@ public final class Workers {
     }
   }
 
-  private @Nullable Task take(boolean justStarted) {
+  private @Nullable Task take(Worker worker, boolean justStarted) {
     lock.lock();
     try {
       waking &= !justStarted;
+      boolean unneeded = false;
       while (!closed) {
         boolean liveWaits = !live.isEmpty() && gate.opensForLive();
         if ((liveWaits || !parked.isEmpty()) && gate.opens()) {
@@ -171,14 +174,27 @@ public final class Workers {
           wakeOne();
           return task;
         }
+        if (unneeded) {
+          break;
+        }
         idle++;
-        work.awaitUninterruptibly();
+        unneeded = !awaitSignal();
         idle--;
         waking = false;
       }
+      workers.remove(worker);
       return null;
     } finally {
       lock.unlock();
+    }
+  }
+
+  @SuppressWarnings("WaitNotInLoop") // the caller loops
+  private boolean awaitSignal() {
+    try {
+      return work.await(LONGEST_IDLE, TimeUnit.NANOSECONDS);
+    } catch (InterruptedException leftByTheLastTask) {
+      return true;
     }
   }
 
@@ -196,7 +212,7 @@ public final class Workers {
     }
   }
 
-  private record Running(Task task, Deadline deadline) {}
+  private record Running(Task task, Deadline deadline, long began) {}
 
   private final class Worker {
     final Thread thread;
@@ -207,7 +223,7 @@ public final class Workers {
     }
 
     private void work() {
-      for (Task task = take(true); task != null; task = take(false)) {
+      for (Task task = take(this, true); task != null; task = take(this, false)) {
         if (!runInTime(task)) {
           abandonedThreads.decrementAndGet();
           return;
@@ -225,7 +241,7 @@ public final class Workers {
         if (task.abandoned()) {
           task.abandon();
         } else {
-          running = new Running(task, deadline);
+          running = new Running(task, deadline, clock.now());
           task.run(deadline);
         }
       } finally {

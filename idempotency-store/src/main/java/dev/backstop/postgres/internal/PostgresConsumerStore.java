@@ -4,6 +4,7 @@ import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.journal.PostgresJournal;
+import dev.backstop.postgres.internal.messages.DueKeys;
 import dev.backstop.postgres.internal.messages.GroupCommit;
 import dev.backstop.postgres.internal.messages.Inbox;
 import dev.backstop.postgres.internal.messages.OwnTransaction;
@@ -11,6 +12,7 @@ import dev.backstop.postgres.internal.messages.PostgresLeases;
 import dev.backstop.postgres.internal.outbox.PostgresOutbox;
 import dev.backstop.postgres.internal.upkeep.Membership;
 import dev.backstop.postgres.internal.upkeep.PostgresUpkeep;
+import dev.backstop.postgres.internal.upkeep.ServerWatch;
 import dev.backstop.postgres.internal.writes.CatalogCache;
 import dev.backstop.postgres.internal.writes.Writes;
 import dev.backstop.spi.ConsumerStore;
@@ -41,20 +43,22 @@ public final class PostgresConsumerStore implements ConsumerStore {
   private final Outbox outbox;
   private final Upkeep upkeep;
 
-  private PostgresConsumerStore(Scope scope) {
+  private PostgresConsumerStore(Scope scope, ServerWatch serverWatch) {
     this.scope = scope;
     this.inbox = new Inbox(scope);
     this.catalogs = new CatalogCache();
     this.groups = new GroupCommit(scope, inbox, catalogs);
-    this.leases = new PostgresLeases(scope);
+    DueKeys dueKeys = new DueKeys(scope);
+    this.leases = new PostgresLeases(scope, dueKeys);
     this.journal = new PostgresJournal(scope);
     this.outbox = new PostgresOutbox(scope);
-    this.upkeep = new PostgresUpkeep(scope, inbox, journal);
+    this.upkeep = new PostgresUpkeep(scope, inbox, journal, dueKeys, serverWatch);
   }
 
   /** Gives an instance access to its consumer's state. */
-  public static ConsumerStore register(Database database, Registration registration) {
-    return new PostgresConsumerStore(Membership.register(database, registration));
+  public static ConsumerStore register(
+      Database database, ServerWatch serverWatch, Registration registration) {
+    return new PostgresConsumerStore(Membership.register(database, registration), serverWatch);
   }
 
   @Override

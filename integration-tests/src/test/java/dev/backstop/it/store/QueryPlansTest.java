@@ -94,7 +94,8 @@ class QueryPlansTest {
       readThrough=null::unknown sentAt='{0,0}'::int8[] digests='{0}'::int8[] dead='{f}'::bool[]
       consumer=1::int redrive=null::int8 redrives='{0,0}'::int[] destination='out'::text
       batch=10::int keys=10::int perKey=10::int messages=10::int limit=10::int bytes=100000::int8
-      after=0::int8 lease=1000::int8 attempt=1000::int8 retention=1000::int8 blocking=true::bool attempts=1::int
+      after=0::int8 lease=1000::int8 from=null::timestamptz vacuumBlocked=false::bool
+      attempt=1000::int8 retention=1000::int8 blocking=true::bool attempts=1::int
       kind='transient'::text cause='last'::text summary=''::text reason=''::text shortReason=''::text
       stackTrace=''::text instance=''::text version=''::text objection=null::text risks='{}'::text[]
       key=null::bytea verdict=null::text since=null::timestamptz until=null::timestamptz

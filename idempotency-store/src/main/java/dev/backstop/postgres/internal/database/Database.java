@@ -32,6 +32,9 @@ public final class Database implements AutoCloseable {
   private final Map<String, NamedSql> statements = new ConcurrentHashMap<>();
   private final ColumnCodec codec = new ColumnCodec();
   private final Set<Loan> loans = ConcurrentHashMap.newKeySet();
+  private final PoolQueue poolQueue;
+  private final VacuumHorizon vacuumHorizon = new VacuumHorizon();
+  private final OutageSignals outageSignals = new OutageSignals(this);
   private final ScheduledExecutorService reaper;
   private volatile boolean knowsCharacters = true;
 
@@ -43,6 +46,7 @@ public final class Database implements AutoCloseable {
     this.poolSize = poolSize;
     this.handlerConnections =
         new HandlerConnections(Math.max(1, poolSize - Math.max(2, poolSize / 4)), ownPool);
+    this.poolQueue = new PoolQueue(() -> loans.size() >= poolSize, () -> inUse() >= poolSize);
     this.reaper =
         Executors.newSingleThreadScheduledExecutor(
             task -> {
@@ -72,7 +76,7 @@ public final class Database implements AutoCloseable {
   /**
    * Runs the work at READ COMMITTED and commits.
    *
-   * @throws StoreBusyException on a lock timeout, a statement timeout or a deadlock
+   * @throws StoreBusyException on a lock timeout, a statement timeout, a deadlock or a busy pool
    * @throws StoreUnavailableException on any other failure of the database
    */
   public <R extends @Nullable Object> R transaction(Limits limits, Work<R> work) {
@@ -121,7 +125,9 @@ public final class Database implements AutoCloseable {
     try (Loan loan = borrow(limits, autoCommit)) {
       Transaction transaction = new Transaction(this, loan.connection, preamble);
       try {
-        return work.in(transaction);
+        R result = work.in(transaction);
+        poolQueue.answered();
+        return result;
       } catch (SQLException | RuntimeException e) {
         if (SqlErrors.isOutage(e)) {
           loan.abort(); // after a failover it may lead to a standby
@@ -168,7 +174,7 @@ public final class Database implements AutoCloseable {
   }
 
   public Loan borrow(Limits limits, boolean autoCommit) throws SQLException {
-    Loan loan = watch(dataSource.getConnection(), limits);
+    Loan loan = watch(poolQueue.take(dataSource::getConnection), limits);
     try {
       loan.connection.setAutoCommit(autoCommit);
       loan.connection.setNetworkTimeout(Runnable::run, 0); // the loan's limit takes its place
@@ -189,8 +195,24 @@ public final class Database implements AutoCloseable {
     return handlerConnections;
   }
 
+  public PoolQueue poolQueue() {
+    return poolQueue;
+  }
+
+  public VacuumHorizon vacuumHorizon() {
+    return vacuumHorizon;
+  }
+
+  public OutageSignals outageSignals() {
+    return outageSignals;
+  }
+
   public Upkeep.Pool pool() {
-    return new Upkeep.Pool(Pools.activeIn(dataSource).orElse(loans.size()), poolSize);
+    return new Upkeep.Pool(inUse(), poolSize, poolQueue.isBusy());
+  }
+
+  private int inUse() {
+    return Pools.activeIn(dataSource).orElse(loans.size());
   }
 
   @Override

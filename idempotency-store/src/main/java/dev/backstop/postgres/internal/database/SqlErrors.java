@@ -109,6 +109,9 @@ public final class SqlErrors {
 
   /** The meaning of a failure of Backstop's own SQL, for which no message is to blame. */
   public static BackstopException translate(Exception failure) {
+    if (failure instanceof StoreBusyException busy) {
+      return busy;
+    }
     // A failed batch quotes its parameters, so only the server's own exception is kept.
     Throwable cause = Objects.<Throwable>requireNonNullElse(innermost(failure), failure);
     if (isContention(failure)) {
@@ -119,7 +122,16 @@ public final class SqlErrors {
             "PostgreSQL refuses a statement of Backstop's own: %s (SQLSTATE %s)"
                 .formatted(describe(failure), state(failure)),
             cause)
-        : new StoreUnavailableException("PostgreSQL is unavailable: " + describe(failure), cause);
+        : new StoreUnavailableException(
+            "PostgreSQL is unavailable: " + describe(failure), cause, isPartialOutage(failure));
+  }
+
+  /** The server lacks space or memory, or some of its files are damaged. */
+  private static boolean isPartialOutage(Throwable failure) {
+    String state = state(failure);
+    return (state.startsWith("53") && !state.equals("53300"))
+        || state.startsWith("58")
+        || state.startsWith("XX");
   }
 
   private static boolean isRefusal(Throwable failure) {

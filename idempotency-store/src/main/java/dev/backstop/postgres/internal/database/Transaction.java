@@ -30,6 +30,11 @@ public final class Transaction {
     return database.codec();
   }
 
+  /** Whether dead rows are piling up, as far as this process knows. */
+  public boolean vacuumIsBlocked() {
+    return database.vacuumHorizon().blocked().isPresent();
+  }
+
   /** Undoes the planner settings of Backstop's statements, for a handler's SQL that follows. */
   public Transaction usualPlans() {
     changePlanner(Planning.ANY);

@@ -59,7 +59,10 @@ public final class KeyRows {
     }
 
     if (tx.sql("keys.delete_empty").bindUuids("hashes", free).update() < free.size()) {
-      tx.sql("keys.free").bindUuids("hashes", free).update();
+      tx.sql("keys.free")
+          .bindUuids("hashes", free)
+          .bind("vacuumBlocked", tx.vacuumIsBlocked())
+          .update();
     }
   }
 }

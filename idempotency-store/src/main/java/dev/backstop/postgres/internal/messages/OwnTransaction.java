@@ -89,7 +89,7 @@ public final class OwnTransaction implements HandlerTransaction {
       if (passed != null) {
         loan = database.watch(passed.connection(), limits);
       } else {
-        framework = opener == null ? null : opener.open();
+        framework = opener == null ? null : database.poolQueue().take(opener::open);
         loan =
             framework == null
                 ? database.borrow(limits, false)

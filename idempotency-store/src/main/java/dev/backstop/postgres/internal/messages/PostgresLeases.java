@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,12 +29,14 @@ public final class PostgresLeases implements Leases {
   private static final int MAX_PER_KEY = 500;
 
   private final Scope scope;
+  private final DueKeys dueKeys;
 
   private record DueKey(UUID hash, @Nullable UUID expiredLease, long readThrough) {}
 
   private record Row(Inbound.Parked message, boolean due, boolean hasDeadLetters) {}
 
-  public PostgresLeases(Scope scope) {
+  public PostgresLeases(Scope scope, DueKeys dueKeys) {
+    this.dueKeys = dueKeys;
     this.scope = scope;
   }
 
@@ -50,6 +51,7 @@ public final class PostgresLeases implements Leases {
                   tx.sql("keys.lock_due")
                       .bind("consumer", scope.consumerId())
                       .bindTexts("sources", scope.registration().sources())
+                      .bind("from", dueKeys.searchFrom())
                       .bind("keys", maxKeys)
                       .list(
                           row ->
@@ -63,12 +65,7 @@ public final class PostgresLeases implements Leases {
                 int perKey = Math.min(MAX_PER_KEY, Math.max(1, maxMessages / due.size()));
                 leased = lease(tx, due.stream().map(DueKey::hash).toList(), perKey, maxBytes);
               }
-              Optional<Long> nextDue =
-                  tx.sql("keys.next_due")
-                      .bind("consumer", scope.consumerId())
-                      .bindTexts("sources", scope.registration().sources())
-                      .first(row -> row.getLong(1));
-              return new Batch(leased, nextDue.map(Duration::ofMillis).orElse(null));
+              return new Batch(leased, dueKeys.next(tx).orElse(null));
             });
   }
 

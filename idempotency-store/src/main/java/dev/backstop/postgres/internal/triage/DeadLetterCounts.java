@@ -2,6 +2,7 @@ package dev.backstop.postgres.internal.triage;
 
 import dev.backstop.FailureKind;
 import dev.backstop.postgres.internal.database.Columns;
+import dev.backstop.postgres.internal.database.OutageSignals;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.triage.Cause;
 import dev.backstop.triage.ConsumerStatus;
@@ -82,7 +83,9 @@ final class DeadLetterCounts {
                     row.getString("name"),
                     Columns.instant(row, "started_at"),
                     Columns.instant(row, "seen_at"),
-                    row.getString("paused_because"),
+                    row.getObject("outage_signal") == null
+                        ? row.getString("paused_because")
+                        : OutageSignals.describe(row.getLong("outage_signal")),
                     row.getString("version"),
                     List.of((String[]) row.getArray("slowed_because").getArray())));
   }

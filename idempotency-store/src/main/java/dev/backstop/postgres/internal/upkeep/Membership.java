@@ -65,7 +65,7 @@ public final class Membership {
   }
 
   Upkeep.Notices heartbeat(
-      Transaction tx, @Nullable String pausedBecause, List<String> slowedBecause)
+      Transaction tx, @Nullable String pausedBecause, List<String> slowedBecause, boolean hasWork)
       throws SQLException {
     boolean steady =
         own.bindTo(tx.sql("instances.heartbeat"))
@@ -83,7 +83,11 @@ public final class Membership {
     if (steady) {
       tx.sql("instances.discount_silent").bind("consumer", scope.consumerId()).update();
     }
-    return new Upkeep.Notices(pauses.read(tx), agree(tx).anyIdentifiesByOrigin());
+    return new Upkeep.Notices(pauses.read(tx), agree(tx).anyIdentifiesByOrigin(), hasWork);
+  }
+
+  UUID instanceId() {
+    return instanceId;
   }
 
   int leave(Transaction tx) throws SQLException {

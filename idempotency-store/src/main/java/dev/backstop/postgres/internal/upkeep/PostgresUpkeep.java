@@ -3,25 +3,27 @@ package dev.backstop.postgres.internal.upkeep;
 import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
+import dev.backstop.postgres.internal.database.SqlErrors;
+import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.postgres.internal.journal.PostgresJournal;
 import dev.backstop.postgres.internal.journal.Reservations;
+import dev.backstop.postgres.internal.messages.DueKeys;
 import dev.backstop.postgres.internal.messages.Inbox;
 import dev.backstop.postgres.internal.redrive.RedriveEngine;
+import dev.backstop.spi.StoreUnavailableException;
 import dev.backstop.spi.Upkeep;
 import dev.backstop.triage.Depth;
+import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** An instance's periodic statements. */
 public final class PostgresUpkeep implements Upkeep {
-  private static final Logger log = LoggerFactory.getLogger(PostgresUpkeep.class);
   private static final int PRUNE_BATCH = 2_000;
-  private static final Duration TERMINATION_MARGIN = Duration.ofSeconds(2);
+  private static final String READ_ONLY = "25006";
 
   private final Scope scope;
   private final Database database;
@@ -30,21 +32,46 @@ public final class PostgresUpkeep implements Upkeep {
   private final RedriveEngine redrives;
   private final InstancePauses pauses;
   private final Membership membership;
+  private final DueKeys dueKeys;
+  private final ServerWatch serverWatch;
 
-  public PostgresUpkeep(Scope scope, Inbox inbox, PostgresJournal journal) {
+  public PostgresUpkeep(
+      Scope scope, Inbox inbox, PostgresJournal journal, DueKeys dueKeys, ServerWatch serverWatch) {
     this.scope = scope;
     this.database = scope.database();
     this.inbox = inbox;
     this.redrives = new RedriveEngine(database, scope.consumerId());
     this.journal = journal;
+    this.dueKeys = dueKeys;
+    this.serverWatch = serverWatch;
     this.pauses = new InstancePauses(scope);
     this.membership = new Membership(scope, pauses);
   }
 
   @Override
   public Notices heartbeat(@Nullable String pausedBecause, List<String> slowedBecause) {
-    return database.transaction(
-        Limits.SHORT, tx -> membership.heartbeat(tx, pausedBecause, slowedBecause));
+    try {
+      Notices notices =
+          database.transaction(
+              Limits.SHORT,
+              tx -> membership.heartbeat(tx, pausedBecause, slowedBecause, hasWork(tx)));
+      database.outageSignals().withdraw(membership.instanceId());
+      return notices;
+    } catch (StoreUnavailableException e) {
+      String state = SqlErrors.state(e);
+      if (e.isPartial() || state.equals(READ_ONLY)) {
+        database.outageSignals().show(membership.instanceId(), state);
+      }
+      throw e;
+    }
+  }
+
+  private boolean hasWork(Transaction tx) throws SQLException {
+    return dueKeys.next(tx).isPresent()
+        || tx.sql("redrive_engine.active")
+            .bind("consumer", scope.consumerId())
+            .first(row -> true)
+            .isPresent();
   }
 
   @Override
@@ -54,6 +81,7 @@ public final class PostgresUpkeep implements Upkeep {
 
   @Override
   public void leave() {
+    database.outageSignals().withdraw(membership.instanceId());
     database.transaction(Limits.SHORT, membership::leave);
   }
 
@@ -105,21 +133,17 @@ public final class PostgresUpkeep implements Upkeep {
 
   @Override
   public boolean terminateStopped() {
-    List<Boolean> old =
-        database.transaction(
-            Limits.SHORT,
-            tx ->
-                tx.sql("upkeep.terminate_stopped")
-                    .bind("margin", TERMINATION_MARGIN.toMillis())
-                    .bind("olderThan", scope.messageLimits().lock().toMillis())
-                    .list(row -> row.getBoolean(1)));
-    int terminated = Collections.frequency(old, true);
-    if (terminated > 0) {
-      log.warn(
-          "Terminated {} transaction(s) of a Backstop process that is stopped or cut off. They rolled back, and their messages will run again.",
-          terminated);
-    }
-    return !old.isEmpty();
+    return serverWatch.terminateStopped(scope.messageLimits().lock());
+  }
+
+  @Override
+  public void watchServer() {
+    serverWatch.lookIfDue();
+  }
+
+  @Override
+  public Optional<BlockedVacuum> blockedVacuum() {
+    return database.vacuumHorizon().blocked();
   }
 
   @Override
