@@ -115,10 +115,15 @@ final class LedgerDatabase implements AutoCloseable {
    * @return how many were applied after a later event of their key
    */
   long check(RunSpec spec, Feed feed) throws SQLException {
-    requireEachOnce("ledger", feed);
     if (spec.work() == Work.TWO_STATEMENTS) {
       requireEachOnce("receipt", feed);
     }
+    return checkOrder(feed);
+  }
+
+  /** Like {@link #check}, for the ledger alone. */
+  long checkOrder(Feed feed) throws SQLException {
+    requireEachOnce("ledger", feed);
     return (long)
         number(
             """

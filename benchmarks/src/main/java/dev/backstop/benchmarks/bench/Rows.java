@@ -28,6 +28,8 @@ final class Rows {
     rows.put("suspects", SuspectRow::measure);
     rows.put("backlog", HeapRows::backlog);
     rows.put("parked", HeapRows::parked);
+    rows.put("many-consumers", ManyConsumersRow::measure);
+    rows.put("open-transaction", OpenTransactionRow::measure);
     return rows;
   }
 }
