@@ -2,12 +2,15 @@
 
 -- name: catalog.version
 -- plan: any
--- Changes with any function or trigger of a user's, whose oids start at 16384.
+-- Changes with any function, rule or trigger of a user's, whose oids start at 16384.
 select (select count(*) || ' ' || coalesce(sum(cast(cast(xmin as text) as bigint)), 0)
         from pg_proc where oid >= 16384)
        || ' ' ||
        (select count(*) || ' ' || coalesce(sum(cast(cast(xmin as text) as bigint)), 0)
         from pg_trigger where tgdeferrable or not tgisinternal)
+       || ' ' ||
+       (select count(*) || ' ' || coalesce(sum(cast(cast(xmin as text) as bigint)), 0)
+        from pg_rewrite where oid >= 16384 and ev_type <> '1')
 
 -- name: catalog.deferrable_constraints
 -- plan: any
@@ -28,6 +31,11 @@ from pg_proc p join pg_language l on l.oid = p.prolang
 where p.oid >= 16384 and l.lanname not in ('c', 'internal')
   and not exists (
     select from pg_depend where classid = p.tableoid and objid = p.oid and deptype = 'e')
+union all
+-- Not the rules that define views: printing one waits for the locks of its tables, such as a refresh's.
+select lower(c.relname), coalesce(pg_get_ruledef(r.oid), '')
+from pg_rewrite r join pg_class c on c.oid = r.ev_class
+where r.oid >= 16384 and r.ev_type <> '1'
 
 -- name: catalog.triggers
 -- plan: any

@@ -6,7 +6,9 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the {@link Catalog}, and reads it again when a function or a trigger has changed. */
+/**
+ * Keeps the {@link Catalog}, and reads it again when a function, a rule or a trigger has changed.
+ */
 public final class CatalogCache {
   private static final Duration RECENT = Duration.ofSeconds(1);
 

@@ -7,14 +7,20 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.sql.Array;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.copy.CopyManager;
+import org.postgresql.core.BaseConnection;
 
 /**
  * Lends a connection to a handler while keeping the end of its transaction out of reach. It runs
@@ -34,6 +40,8 @@ public final class ConnectionGuard {
           "updateRow",
           "deleteRow",
           "refreshRow");
+  private static final List<Class<?>> LEAD_TO_CONNECTION =
+      List.of(ResultSet.class, Array.class, DatabaseMetaData.class);
 
   private final Connection lent;
   private final PendingWrites pending;
@@ -79,6 +87,27 @@ public final class ConnectionGuard {
     }
   }
 
+  /** The interface by which a call's result leads to the connection, if it does. */
+  private static Optional<Class<?>> wayToConnection(Method method, Object result) {
+    Class<?> declared = method.getReturnType();
+    if (Statement.class.isAssignableFrom(declared) || LEAD_TO_CONNECTION.contains(declared)) {
+      return Optional.of(declared);
+    }
+    return method.getName().equals("getObject")
+        ? LEAD_TO_CONNECTION.stream().filter(type -> type.isInstance(result)).findFirst()
+        : Optional.empty();
+  }
+
+  /** Whether this call on a result set has the server compute more rows. */
+  private static boolean fetches(ResultSet rows, String name, @Nullable Object first)
+      throws SQLException {
+    if (name.equals("getObject") && first != null) {
+      int column = first instanceof Integer index ? index : rows.findColumn((String) first);
+      return rows.getMetaData().getColumnType(column) == Types.REF_CURSOR;
+    }
+    return (name.equals("next") || name.equals("isLast")) && rows.getFetchSize() > 0;
+  }
+
   private Object guard(Object target, Class<?> type, @Nullable Object madeBy) {
     return Proxy.newProxyInstance(
         getClass().getClassLoader(), new Class<?>[] {type}, new Calls(target, madeBy));
@@ -113,6 +142,9 @@ public final class ConnectionGuard {
       if (method.getDeclaringClass() == Object.class) {
         return name.equals("equals") ? proxy == first : method.invoke(target, args);
       }
+      if (target instanceof Array && !name.equals("getResultSet")) {
+        return forward(proxy, method, args); // a value, which may outlive the attempt
+      }
       if (name.equals("close") && (revoked || target instanceof Connection)) {
         return null; // try-with-resources and libraries close what they are given
       }
@@ -137,7 +169,13 @@ public final class ConnectionGuard {
       SqlText text = takesSql && first instanceof String sql ? SqlText.of(sql) : null;
       refuseEnding(name, first, text);
       try {
-        prepareFor(name, text);
+        if (name.equals("getCopyAPI")) {
+          return new CopyManager((BaseConnection) proxy);
+        }
+        if (comesAfterQueuedWrites(proxy, name, first)) {
+          pending.run(lent);
+        }
+        noteSettings(name, text);
         return forward(proxy, method, args);
       } catch (SQLException e) {
         remember(e);
@@ -145,10 +183,16 @@ public final class ConnectionGuard {
       }
     }
 
-    private void prepareFor(String name, @Nullable SqlText text) throws SQLException {
-      if (name.startsWith("execute") || AFTER_QUEUED_WRITES.contains(name)) {
-        pending.run(lent);
-      }
+    private boolean comesAfterQueuedWrites(Object proxy, String name, @Nullable Object first)
+        throws SQLException {
+      return name.startsWith("execute")
+          || AFTER_QUEUED_WRITES.contains(name)
+          || (target instanceof ResultSet rows && fetches(rows, name, first))
+          // All that a CopyManager asks of its connection, just before it starts each COPY.
+          || (name.equals("getAutoCommit") && proxy instanceof BaseConnection);
+    }
+
+    private void noteSettings(String name, @Nullable SqlText text) throws SQLException {
       if (text != null) {
         settings.beforeSql(text);
       } else if (target instanceof Connection) {
@@ -182,12 +226,17 @@ public final class ConnectionGuard {
         throws Throwable {
       try {
         Object result = method.invoke(target, args);
-        Class<?> type = method.getReturnType();
-        boolean leadsToConnection =
-            Statement.class.isAssignableFrom(type)
-                || type == ResultSet.class
-                || type == DatabaseMetaData.class;
-        return result != null && leadsToConnection ? guard(result, type, proxy) : result;
+        if (result == null) {
+          return null;
+        } else if (result instanceof BaseConnection
+            && args != null
+            && args[0] instanceof Class<?> wanted
+            && wanted.isAssignableFrom(BaseConnection.class)) {
+          return guard(result, BaseConnection.class, null); // unwrapped to one of its interfaces
+        }
+        return wayToConnection(method, result)
+            .map(type -> guard(result, type, proxy))
+            .orElse(result);
       } catch (InvocationTargetException e) {
         throw requireNonNull(e.getCause());
       }

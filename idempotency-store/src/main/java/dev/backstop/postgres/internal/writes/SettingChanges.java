@@ -31,7 +31,8 @@ record SettingChanges(
   private static final Pattern COMMAND =
       pattern(
           "(?:^|[;$']|\\b(?:begin|then|else|loop)\\b|\\*/|--[^\\n]*+\\n)\\s*+(?:re)?set\\s+"
-              + "(?:(local)\\s+|session\\s+(?!authorization|characteristics))?([\\w.$\"]+)");
+              + "(?:(local)\\b\\s*|session\\b\\s*+(?!authorization|characteristics))?"
+              + "([\\w$\"]++(?:\\s*+\\.\\s*+[\\w$\"]++)*+)");
   private static final Pattern COMPUTED_COMMAND =
       pattern("'(?:re)?set\\s+(?:(local)\\s+|session\\s+)?[\\w.]*+(?:%|'\\s*\\|\\|)");
   private static final Pattern FUNCTION =
@@ -75,7 +76,7 @@ record SettingChanges(
 
   /** Some forms of SET have words of their own in place of a name. */
   private static List<String> meantBy(String word) {
-    String name = word.replace("\"", "").toLowerCase(Locale.ROOT);
+    String name = word.replaceAll("[\"\\s]", "").toLowerCase(Locale.ROOT);
     return switch (name) {
       case "all", "constraints", "transaction" -> List.of();
       case "time" -> List.of("timezone");

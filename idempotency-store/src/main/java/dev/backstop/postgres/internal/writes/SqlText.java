@@ -32,7 +32,8 @@ record SqlText(
     BitSet typedByPlace,
     SettingChanges settings,
     Set<String> references,
-    boolean catchesLockErrors) {
+    boolean catchesLockErrors,
+    DynamicSql dynamicSql) {
   private static final int CACHE_SIZE = 2_000;
   private static final int LONGEST_CACHED = 10_000;
   private static final Map<String, SqlText> CACHE = new ConcurrentHashMap<>();
@@ -62,6 +63,22 @@ record SqlText(
       }
     }
     return text;
+  }
+
+  /** Its words, quotes and signs in lower case, up to a quote or a comment that is left open. */
+  static List<String> tokens(String sql) {
+    List<String> tokens = new ArrayList<>();
+    int at = 0;
+    while (at < sql.length()) {
+      int next = endOfToken(sql, at);
+      if (next < 0) {
+        break;
+      } else if (!isSpace(sql, at)) {
+        tokens.add(sql.substring(at, next).toLowerCase(Locale.ROOT));
+      }
+      at = next;
+    }
+    return tokens;
   }
 
   boolean endsTransaction() {
@@ -99,11 +116,10 @@ record SqlText(
       if (next < 0) {
         endOfBody = sql.length();
       } else if (c == ';') {
+        tokens.add(";");
         statements = withLast(statements, words);
         words = new ArrayList<>();
-      } else if (!Character.isWhitespace(c)
-          && !sql.startsWith("--", at)
-          && !sql.startsWith("/*", at)) {
+      } else if (!isSpace(sql, at)) {
         endOfBody = next;
         depth += c == '(' ? 1 : c == ')' ? -1 : 0;
         String token = sql.substring(at, next).toLowerCase(Locale.ROOT);
@@ -123,7 +139,8 @@ record SqlText(
         typedByPlace(tokens),
         SettingChanges.in(searchable),
         UserCode.references(searchable),
-        CaughtLockErrors.in(searchable));
+        CaughtLockErrors.in(searchable),
+        DynamicSql.in(tokens));
   }
 
   private static BitSet typedByPlace(List<String> tokens) {
@@ -134,7 +151,8 @@ record SqlText(
     for (int i = 0; i < tokens.size(); i++) {
       String token = tokens.get(i);
       String before = i > 0 ? tokens.get(i - 1) : "";
-      String after = i + 1 < tokens.size() ? tokens.get(i + 1) : ")";
+      String after =
+          i + 1 < tokens.size() && !tokens.get(i + 1).equals(";") ? tokens.get(i + 1) : ")";
       if (token.equals("(")) {
         inList.push(
             before.equals("values") || before.equals("in") || (afterList && before.equals(",")));
@@ -222,6 +240,12 @@ record SqlText(
       end++;
     }
     return end;
+  }
+
+  private static boolean isSpace(String sql, int at) {
+    return Character.isWhitespace(sql.charAt(at))
+        || sql.startsWith("--", at)
+        || sql.startsWith("/*", at);
   }
 
   private static boolean isWordStart(char c) {

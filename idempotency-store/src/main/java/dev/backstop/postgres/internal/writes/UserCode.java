@@ -14,8 +14,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * What the database's functions and triggers could carry from one message to the next. A statement
- * reaches them by name: through the functions that it calls and the tables that it changes.
+ * What the database's functions, rules and triggers could carry from one message to the next. A
+ * statement reaches them by name: through the functions that it calls and the tables that it
+ * changes.
  */
 final class UserCode {
   private static final Pattern REFERENCE =
@@ -36,6 +37,7 @@ final class UserCode {
   private final Set<String> catchLockErrors;
   private final boolean deferredTriggersWrite;
 
+  /** A function, or a rule under the name of its table. */
   record Function(String name, String body) {}
 
   record Trigger(String table, String function, boolean deferrable) {}
@@ -54,10 +56,11 @@ final class UserCode {
       SettingChanges changes = SettingChanges.in(body);
       settings.addAll(changes.names());
       lastingSettings.addAll(changes.lasting());
-      if (changes.computed() || ON_COMMIT.matcher(body).find()) {
+      DynamicSql dynamic = DynamicSql.in(SqlText.tokens(function.body()));
+      if (changes.computed() || dynamic != DynamicSql.NONE || ON_COMMIT.matcher(body).find()) {
         needingOwn.add(function.name());
       }
-      if (changes.computedLasting()) {
+      if (changes.computedLasting() || dynamic == DynamicSql.SESSION) {
         spoiling.add(function.name());
       }
     }
@@ -121,7 +124,9 @@ final class UserCode {
 
   /** Whether only the end of the connection keeps its traces from the next message. */
   boolean spoilsSession(SqlText statement) {
-    return statement.settings().computedLasting() || reaches(statement, spoilSession);
+    return statement.settings().computedLasting()
+        || statement.dynamicSql() == DynamicSql.SESSION
+        || reaches(statement, spoilSession);
   }
 
   private static boolean reaches(SqlText statement, Set<String> names) {
