@@ -65,22 +65,33 @@ delete from {schema}.message
 where id = any (:ids::bigint[]) and state = (select 'parked') and redrive_id is not distinct from :redrive::bigint
 
 -- name: messages.overtake
--- Compares rows, so that only the index on both columns can serve.
-update {schema}.message set overtaken = true
-where id = any (array(
-  select passed.id
+-- Compares rows, so that only the index on both columns can serve. Where it is unknown which came
+-- first, that is a risk and not the flag, so that whenOvertaken(DISCARD) spares the dead letter.
+with passed as (
+  select passed.id,
+         bool_or(passed.after is not null
+                 or (select when_overtaken = 'replay' from {schema}.consumer where id = :consumer)) as flagged
   from unnest(:keyHashes::uuid[], :ids::bigint[], :sentAt::bigint[]) as applied (key_hash, id, timestamp)
+  cross join lateral (select origin, timestamp from {schema}.message where id = applied.id offset 0) sent
   cross join lateral (
-    select id from {schema}.message
+    select id, {schema}.came_after(sent.origin, sent.timestamp, origin, timestamp) as after
+    from {schema}.message
     where key_hash = applied.key_hash and (key_hash, id) < (applied.key_hash, applied.id)
       and failed_at is not null and not overtaken and timestamp <= applied.timestamp
-    offset 0) passed))
+    offset 0) passed
+  where passed.after is not false
+  group by passed.id
+), doubted as (
+  update {schema}.message set risks = risks || '{overtaken}'
+  where id = any (array(select id from passed where not flagged)) and 'overtaken' <> all (risks)
+)
+update {schema}.message set overtaken = true where id = any (array(select id from passed where flagged))
 
 -- name: messages.overtake_by_calls
 -- A message that has not committed still overtakes the dead letters that lack a call which it has
 -- made, or may have. That is a risk and not the flag, so that whenOvertaken(DISCARD) spares them.
 with later as (
-  select key_hash, id, case when 'imported' = any (risks) then timestamp end as imported_at,
+  select key_hash, id, origin, timestamp, case when 'imported' = any (risks) then timestamp end as imported_at,
          calls || array(select name from {schema}.step where origin_hash = m.origin_hash) as calls
   from {schema}.message m where origin_hash = any (:origins::uuid[])
   offset 0
@@ -97,6 +108,7 @@ where id = any (array(
     where key_hash = later.key_hash and (key_hash, id) < (later.key_hash, later.id)
       and failed_at is not null and not overtaken and 'overtaken' <> all (risks)
       and timestamp <= coalesce(later.imported_at, timestamp)
+      and {schema}.came_after(later.origin, later.timestamp, origin, timestamp) is not false
       and not calls @> later.calls
       and not (calls || array(select name from {schema}.step
                               where origin_hash = m.origin_hash and state = 'happened')) @> later.calls

@@ -47,7 +47,17 @@ from unnest(:hashes::uuid[], :digests::bigint[], :consumers::integer[]) as claim
 order by hash
 on conflict (hash) do update set outcome = 'dead', retained_from = now()
   where :restore and i.outcome = 'discarded' and i.digest = excluded.digest
-returning hash
+returning hash, xmax <> 0 as restored
+
+-- name: transfer.doubt_order
+-- Nothing noted which messages of its key were applied while it was discarded. That is a risk and
+-- not the flag, so that whenOvertaken(DISCARD) spares it. Without order, its key row is its own.
+update {schema}.message m
+set overtaken = overtaken or c.when_overtaken = 'replay',
+    risks = case when c.when_overtaken = 'replay' then risks else risks || '{overtaken}' end
+from {schema}.consumer c
+where origin_hash = any (:origins::uuid[]) and c.id = m.consumer_id
+  and key_hash <> origin_hash and 'overtaken' <> all (risks)
 
 -- name: transfer.import_message
 insert into {schema}.message (

@@ -25,7 +25,7 @@ alter table {schema}.instance
   add column identifies_by_origin boolean not null default false;
 
 alter table {schema}.inbox
-  add column content_digest bigint; -- of the payload without its envelope, or as edited; null if it equals digest
+  add column content_digest bigint; -- of the payload without its envelope; null if it equals digest
 
 alter table {schema}.message
   add column effects_hash uuid, -- what the keys of its calls derive from, once its handler has run
@@ -77,6 +77,21 @@ end $$;
 create function {schema}.source_of(origin text) returns text
 language sql immutable
 as $$ select split_part(substr(origin, strpos(origin, ':') + 1), '/', 1) $$;
+
+-- Whether a message was sent after another of its key that was stored before it. It need not be, since
+-- Kafka can be rewound. Null if that is unknown: a lower offset with a later time is a producer's
+-- wrong clock or a topic that was created anew, and across partitions there are only the clocks.
+create function {schema}.came_after(origin text, sent_at bigint, other text, other_sent_at bigint)
+returns boolean
+language sql immutable
+as $$
+  select case
+    when origin !~ '^kafka:[^@]*@-?[0-9]+$' or other !~ '^kafka:[^@]*@-?[0-9]+$' then true
+    when split_part(origin, '@', 1) <> split_part(other, '@', 1) then nullif(sent_at >= other_sent_at, false)
+    when split_part(origin, '@', 2)::numeric >= split_part(other, '@', 2)::numeric then true
+    when sent_at <= other_sent_at then false
+  end
+$$;
 
 -- Whether a live instance of the consumer reads this topic or queue.
 create function {schema}.is_read(consumer integer, source text) returns boolean

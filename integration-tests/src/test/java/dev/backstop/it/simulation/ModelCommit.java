@@ -66,6 +66,7 @@ record ModelCommit(ModelStore store) {
     if (result == Result.RECORDED) {
       store.keys.get(fenced.keyHash()).messages.stream()
           .filter(earlier -> earlier.id < fenced.id() && earlier.hasDied)
+          .filter(earlier -> earlier.cameBefore(fenced))
           .forEach(earlier -> earlier.overtaken = true);
     }
     return result;

@@ -82,6 +82,12 @@ final class ModelStore implements SharedStore {
     UUID startedLease;
     FailureKind kind;
 
+    /** A simulated key keeps its partition, and no clock runs backwards, so offsets decide. */
+    boolean cameBefore(Inbound other) {
+      return received.message().origin().offset().orElse(0)
+          <= other.message().origin().offset().orElse(0);
+    }
+
     ModelMessage(long id, Inbound.Live received, long now) {
       this.id = id;
       this.received = received;
@@ -198,6 +204,7 @@ final class ModelStore implements SharedStore {
     for (ModelMessage earlier : keys.get(later.received.keyHash()).messages) {
       if (earlier.id < later.id
           && earlier.hasDied
+          && earlier.cameBefore(later.received)
           && !earlier.overtaken
           && !earlier.risks.contains(Risk.OVERTAKEN)
           && !callsOf(earlier, step -> step.happened).containsAll(made)) {

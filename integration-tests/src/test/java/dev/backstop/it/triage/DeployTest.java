@@ -233,6 +233,7 @@ class DeployTest {
     incident.operator.discard(ALL, "moving it");
     incident.operator.importFile(TransferTest.stream(file), "the topic was renamed");
     incident.operator.approve(ALL, Risk.IMPORTED, "ours");
+    incident.operator.approve(ALL, Risk.OVERTAKEN, "nothing came after it");
     incident.redrive();
     rig.awaitLedger("a-1");
   }

@@ -62,6 +62,7 @@ class DriverSettingsTest {
       assertThat(incident.operator.importFile(TransferTest.stream(file), "undo"))
           .isEqualTo(new Imported(3, 0));
       incident.operator.approve(ALL, Risk.IMPORTED, "ours");
+      incident.operator.approve(ALL, Risk.OVERTAKEN, "nothing came after them");
       incident.fix();
       incident.redrive(RedriveOptions.defaults().limit(10).rate(1000));
 

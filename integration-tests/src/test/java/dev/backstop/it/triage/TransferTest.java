@@ -143,8 +143,10 @@ class TransferTest {
     assertThat(operator.importFile(stream(fromWindows), "undo")).isEqualTo(new Imported(1, 3));
     assertThat(operator.importFile(stream(file + file), "again")).isEqualTo(new Imported(0, 8));
 
-    assertThat(incident.skips()).isEqualTo(Map.of("imported", 1L));
+    assertThat(incident.letter("discarded").risks())
+        .containsExactlyInAnyOrder(Risk.IMPORTED, Risk.OVERTAKEN);
     operator.approve(ALL, Risk.IMPORTED, "ours");
+    operator.approve(ALL, Risk.OVERTAKEN, "nothing came after it");
     incident.redrive();
     rig.awaitLedger("processed-1", "kept-1", "discarded-1");
   }

@@ -153,19 +153,20 @@ final class MessageChanges {
                 bindObjection(call, skip.objection(), false)
                     .bind("id", skip.message().id())
                     .bind("redrive", redriveId(skip.message())));
+    if (!overtakers.isEmpty()) {
+      tx.sql("messages.overtake") // while the applied messages still have their rows
+          .bind("consumer", scope.consumerId())
+          .bindUuids("keyHashes", overtakers.stream().map(Inbound::keyHash).toList())
+          .bindLongs("ids", overtakers.stream().map(Inbound.Parked::id).toList())
+          .bindLongs("sentAt", overtakers.stream().map(MessageChanges::overtakesUpTo).toList())
+          .update();
+    }
     tx.sql("messages.delete_settled")
         .updateEach(
             settledByRedrive.entrySet(),
             (call, settled) ->
                 call.bindLongs("ids", settled.getValue())
                     .bind("redrive", settled.getKey() == NO_REDRIVE ? null : settled.getKey()));
-    if (!overtakers.isEmpty()) {
-      tx.sql("messages.overtake")
-          .bindUuids("keyHashes", overtakers.stream().map(Inbound::keyHash).toList())
-          .bindLongs("ids", overtakers.stream().map(Inbound.Parked::id).toList())
-          .bindLongs("sentAt", overtakers.stream().map(MessageChanges::overtakesUpTo).toList())
-          .update();
-    }
     tx.sql("messages.finish_items")
         .updateEach(
             items.entrySet(),

@@ -15,8 +15,10 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
@@ -146,9 +148,17 @@ final class Importer {
       throws SQLException {
     KeyRows keys =
         KeyRows.lock(tx, consumer.id(), Set.copyOf(each(batch, DeadLetterToImport::keyHash)));
-    List<DeadLetterToImport> winners = claim(tx, unknown(tx, batch));
+    List<DeadLetterToImport> unknown = unknown(tx, batch);
+    Map<UUID, Boolean> won = claim(tx, unknown);
+    List<DeadLetterToImport> winners =
+        unknown.stream().filter(letter -> won.containsKey(letter.evidence().inboxHash())).toList();
     if (!winners.isEmpty()) {
       insertMessages(tx, winners);
+      List<DeadLetterToImport> restored =
+          winners.stream()
+              .filter(letter -> won.getOrDefault(letter.evidence().inboxHash(), false))
+              .toList();
+      tx.sql("transfer.doubt_order").bindUuids("origins", origins(restored)).update();
       for (DeadLetterToImport letter : winners) {
         insertSteps(tx, letter);
       }
@@ -177,22 +187,20 @@ final class Importer {
     return unknown;
   }
 
-  private List<DeadLetterToImport> claim(Transaction tx, List<DeadLetterToImport> letters)
+  /** Gives the inbox hashes that were won, and for each whether it had been discarded. */
+  private Map<UUID, Boolean> claim(Transaction tx, List<DeadLetterToImport> letters)
       throws SQLException {
-    Set<UUID> won =
-        tx
-            .sql("transfer.claim_imports")
-            .bindUuids("hashes", each(letters, letter -> letter.evidence().inboxHash()))
-            .bindLongs("digests", each(letters, letter -> Long.valueOf(letter.evidence().digest())))
-            .bindArray(
-                "consumers",
-                "int4",
-                letters.stream().mapToInt(letter -> letter.consumer().id()).toArray())
-            .bind("restore", restoresDiscarded)
-            .list(row -> row.getObject(1, UUID.class))
-            .stream()
-            .collect(Collectors.toSet());
-    return letters.stream().filter(letter -> won.contains(letter.evidence().inboxHash())).toList();
+    Map<UUID, Boolean> won = new HashMap<>();
+    tx.sql("transfer.claim_imports")
+        .bindUuids("hashes", each(letters, letter -> letter.evidence().inboxHash()))
+        .bindLongs("digests", each(letters, letter -> Long.valueOf(letter.evidence().digest())))
+        .bindArray(
+            "consumers",
+            "int4",
+            letters.stream().mapToInt(letter -> letter.consumer().id()).toArray())
+        .bind("restore", restoresDiscarded)
+        .forEach(row -> won.put(row.getObject(1, UUID.class), row.getBoolean("restored")));
+    return won;
   }
 
   private static void insertMessages(Transaction tx, List<DeadLetterToImport> letters)
