@@ -331,6 +331,54 @@ class IdentityTest {
   }
 
   @Test
+  void aDeadLetterKeepsItsIdentityAndItsCallsKeysUnderAnotherKeyFunction() {
+    use(Broker.SQS_FIFO);
+    Queue<Object> keys = new ConcurrentLinkedQueue<>();
+    incident.fault =
+        (message, ctx) -> {
+          ctx.run(bank, "reserve", keys::add);
+          charge(message, ctx, true);
+          if (keys.size() == 1) {
+            throw new PermanentException("a bug");
+          }
+        };
+    try (var unused = rig.start(payments())) {
+      incident.fail("a-p1:10");
+    }
+    rig.start(incident.consumer().idempotencyKey(message -> "v2/" + message.payload()));
+    incident.operator.markFixed(ALL, "deployed");
+    incident.redrive();
+
+    assertThat(rig.ledger()).containsExactly("a-p1:10");
+    assertThat(charges).containsExactly("a-p1:10");
+    assertThat(keys).hasSize(2).containsOnly(keys.peek());
+  }
+
+  @Test
+  void aCallKeepsItsKeyWhenAKeyFunctionIsAddedDuringAPause() {
+    use(Broker.SQS_FIFO);
+    Queue<Object> keys = new ConcurrentLinkedQueue<>();
+    incident.fault =
+        (message, ctx) -> {
+          ctx.run(bank, "charge", keys::add);
+          if (keys.size() == 1) {
+            incident.operator.pause(incident.triage.status().get(0).consumer(), "a deploy");
+            throw new TransientException("later");
+          }
+        };
+    try (var unused = rig.start(incident.consumer().retry(NO_EARLY_RETRY))) {
+      rig.send("a-p1:10");
+      rig.awaitAcknowledged();
+    }
+    rig.start(payments());
+    makeDue();
+    incident.operator.resume(incident.triage.status().get(0).consumer(), "deployed");
+
+    rig.awaitLedger("a-p1:10");
+    assertThat(keys).hasSize(2).containsOnly(keys.peek());
+  }
+
+  @Test
   void aResentTombstoneIsADuplicateIfItsKeyNeedsNoPayload() {
     use(Broker.KAFKA);
     rig.start(

@@ -13,7 +13,7 @@ import org.jdbi.v3.core.Jdbi;
 
 /** The code in docs/handlers.md. */
 final class HandlerSnippets {
-  record Payment(String id, String account, long cents) {}
+  record Payment(String id, String account, long cents, Instant createdAt) {}
 
   private HandlerSnippets() {}
 
@@ -26,7 +26,7 @@ final class HandlerSnippets {
     Instant cutOver = Instant.parse("2027-03-01T00:00:00Z");
     builder.idempotencyKey(
         message ->
-            message.timestamp().isBefore(cutOver)
+            message.payload().createdAt().isBefore(cutOver)
                 ? message.payload().id()
                 : message.payload().account() + "/" + message.payload().id());
   }
