@@ -46,11 +46,6 @@ update {schema}.inbox set outcome = 'done', retained_from = now()
 where hash = any (:hashes::uuid[]) and outcome = 'dead'
 returning hash
 
--- name: inbox.note_edit
--- The edited payload was applied, so a copy of it is a duplicate as well as one of the original.
-update {schema}.inbox set content_digest = :digest
-where hash = :hash and content_digest is null and digest <> :digest
-
 -- name: inbox.prune
 -- A row that a message refers to starts a new retention, or every batch would meet it again.
 -- A message that was stored undecoded may be a copy of any row, so it holds back all that were there

@@ -2,6 +2,7 @@ package dev.backstop.internal.rules;
 
 import dev.backstop.spi.Claim;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** What is known of a message before its handler runs. */
 public sealed interface Admission {
@@ -25,8 +26,21 @@ public sealed interface Admission {
    *
    * @param effectsHash what the keys of its calls derive from, and where its steps are recorded
    * @param mustReserve whether it must reserve its identity before its first call
+   * @param asAcceptedConflict its payload's claim as an accepted conflict, if it must win that
    */
-  record Ready(Claim claim, UUID effectsHash, boolean mustReserve) implements Identified {}
+  record Ready(
+      Claim claim, UUID effectsHash, boolean mustReserve, @Nullable Claim asAcceptedConflict)
+      implements Identified {
+    /** A message that needs only its own claim. */
+    public Ready(Claim claim, UUID effectsHash, boolean mustReserve) {
+      this(claim, effectsHash, mustReserve, null);
+    }
+
+    /** What it reserves before its first call, and claims when it succeeds. */
+    public Claim claimToWin() {
+      return asAcceptedConflict == null ? claim : asAcceptedConflict;
+    }
+  }
 
   /**
    * A copy of it has a final outcome.

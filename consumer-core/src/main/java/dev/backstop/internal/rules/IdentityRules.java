@@ -10,6 +10,7 @@ import dev.backstop.spi.InboxRow;
 import dev.backstop.spi.Reservation;
 import dev.backstop.spi.Result;
 import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -50,7 +51,7 @@ public final class IdentityRules {
     if (!claim.hash().equals(message.originHash())) {
       hashes.add(message.originHash());
     }
-    if (RedriveSafety.conflictAccepted(message)) {
+    if (RedriveSafety.conflictAccepted(message) || isEditedOwner(message, claim)) {
       hashes.addAll(Hashes.acceptedConflict(claim).hashes());
     }
   }
@@ -64,26 +65,38 @@ public final class IdentityRules {
     if (ofOrigin != null && !(ofOrigin.dead() && message instanceof Inbound.Redriven)) {
       return new Admission.Duplicate(Claim.byOrigin(message.originHash()), ofOrigin.dead());
     }
+    if (isEditedOwner(message, claim)) {
+      return admitEdited(message, ready, stored);
+    }
     Admission admission = admitByClaim(message, ready, stored);
     if (!RedriveSafety.conflictAccepted(message) || owns(message, claim.hash())) {
       return admission;
     }
     // It runs under an identity that its copies share, and that the rival payload does not.
     Claim accepted = Hashes.acceptedConflict(claim);
-    for (UUID hash : accepted.hashes()) {
-      InboxRow ofCopy = stored.inbox().get(hash);
-      if (ofCopy != null) {
-        return new Admission.Duplicate(new Claim(hash, Digests.of(ofCopy.digest())), ofCopy.dead());
-      }
-    }
-    if (!(admission instanceof Admission.Conflict)) {
-      return admission;
+    Optional<Admission> duplicate = asDuplicateOf(accepted, stored);
+    if (duplicate.isPresent() || !(admission instanceof Admission.Conflict)) {
+      return duplicate.orElse(admission);
     }
     // The rival won without a call, so the calls under the key were made for this payload.
     Reservation reservation = stored.reservations().get(claim.hash());
-    return reservation != null && reservation.allows(message.originHash(), claim.digests())
-        ? new Admission.Ready(accepted, ready.effectsHash(), true)
-        : ready(message, accepted);
+    if (reservation != null && reservation.allows(message.originHash(), claim.digests())) {
+      return new Admission.Ready(accepted, ready.effectsHash(), true, accepted);
+    }
+    Admission.Ready own = ready(message, accepted);
+    return new Admission.Ready(accepted, own.effectsHash(), own.mustReserve(), accepted);
+  }
+
+  /** The claim for the turn's success. */
+  static Claim claimToWin(Turn turn) {
+    return turn.admission() instanceof Admission.Ready ready ? ready.claimToWin() : claimOf(turn);
+  }
+
+  /** The rows which show that the turn's payload has had its outcome as an accepted conflict. */
+  static List<UUID> rowsOfAcceptedCopies(Turn turn) {
+    return turn.admission() instanceof Admission.Ready ready && ready.asAcceptedConflict() != null
+        ? ready.claimToWin().hashes()
+        : Hashes.acceptedConflict(claimOf(turn)).hashes();
   }
 
   /** The claim for the turn's final outcome, which cannot wait for the message to be decoded. */
@@ -91,6 +104,40 @@ public final class IdentityRules {
     return turn.admission() instanceof Admission.Identified known
         ? known.claim()
         : claimWithoutDecoding(turn.message());
+  }
+
+  /**
+   * The producer may have sent the same correction, which is then a conflict that a person can
+   * accept. So an edited payload competes for that identity too. Its calls keep the original's
+   * keys, so it must not pass for a copy, which would be let call beside it: its digest is its own.
+   */
+  private static Admission admitEdited(
+      Inbound message, Admission.Ready ready, ConsumerStore.Lookup stored) {
+    Claim accepted = Hashes.acceptedConflict(ready.claim());
+    Digests ownDigest = Digests.of(message.originHash().getMostSignificantBits());
+    Claim exclusive = new Claim(accepted.hash(), ownDigest, accepted.secondHash());
+    return asDuplicateOf(accepted, stored)
+        .orElseGet(() -> new Admission.Ready(ready.claim(), ready.effectsHash(), true, exclusive));
+  }
+
+  private static Optional<Admission> asDuplicateOf(Claim accepted, ConsumerStore.Lookup stored) {
+    for (UUID hash : accepted.hashes()) {
+      InboxRow row = stored.inbox().get(hash);
+      if (row != null) {
+        return Optional.of(
+            new Admission.Duplicate(new Claim(hash, Digests.of(row.digest())), row.dead()));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Whether it holds an idempotency key, and runs with another payload than it took that with. */
+  private static boolean isEditedOwner(Inbound message, Claim claim) {
+    return message instanceof Inbound.Redriven redriven
+        && redriven.edited()
+        && owns(message, claim.hash())
+        && !claim.digests().equals(Digests.NONE)
+        && !RedriveSafety.conflictAccepted(message);
   }
 
   private static Admission admitByClaim(

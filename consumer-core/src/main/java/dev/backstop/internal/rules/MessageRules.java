@@ -76,7 +76,7 @@ public final class MessageRules {
    */
   public Outcome.Done succeeded(Turn turn, List<Write> writes, boolean othersKnowItByOrigin) {
     Inbound message = turn.message();
-    Claim claim = IdentityRules.claimOf(turn);
+    Claim claim = IdentityRules.claimToWin(turn);
     if (othersKnowItByOrigin
         && !(message instanceof Inbound.Redriven)
         && !claim.hash().equals(message.originHash())) {

@@ -52,9 +52,7 @@ public record RetryRules(Hashes hashes, RetryPolicy policy, Duration giveUpAfter
     return new Outcome.Dead(
         message,
         claimOfDeadLetter(turn, attempt),
-        isConflict(attempt)
-            ? Hashes.acceptedConflict(IdentityRules.claimOf(turn)).hashes()
-            : List.of(),
+        isConflict(attempt) ? IdentityRules.rowsOfAcceptedCopies(turn) : List.of(),
         spends ? failure : gaveUp(failure),
         attempts,
         attempt.calls(),

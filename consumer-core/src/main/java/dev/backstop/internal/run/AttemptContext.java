@@ -239,7 +239,7 @@ public final class AttemptContext implements HandlerContext, Caller {
   private void reserveIdentity() {
     try {
       if (identity.mustReserve()
-          && !factory.store().journal().reserve(identity.claim(), message.originHash())) {
+          && !factory.store().journal().reserve(identity.claimToWin(), message.originHash())) {
         throw new ReservedException();
       }
     } catch (RuntimeException e) {

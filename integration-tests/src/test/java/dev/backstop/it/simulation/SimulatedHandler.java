@@ -40,7 +40,7 @@ final class SimulatedHandler {
       instance.later(this::finish);
     } else if (identity.mustReserve()) {
       instance.call(
-          () -> journal.reserve(identity.claim(), turn.message().originHash()),
+          () -> journal.reserve(identity.claimToWin(), turn.message().originHash()),
           reserved -> {
             if (reserved) {
               intend();

@@ -151,13 +151,6 @@ public final class Inbox {
     return raisedByInbox(failure, "23502");
   }
 
-  void noteEdit(Transaction tx, Claim edited) throws SQLException {
-    tx.sql("inbox.note_edit")
-        .bind("hash", edited.hash())
-        .bind("digest", edited.digests().ofCopies())
-        .update();
-  }
-
   /** Turns the rows of redriven dead letters to done, and gives those that were still dead. */
   Set<UUID> revive(Transaction tx, List<UUID> hashes) throws SQLException {
     return hashes.isEmpty()

@@ -210,15 +210,6 @@ public final class Settlement {
             results[i] = Result.DUPLICATE;
           }
         });
-    for (int i : owners.values()) {
-      if (results[i] == Result.RECORDED
-          && group.get(i) instanceof Outcome.Done done
-          && done.fenced() instanceof Inbound.Redriven redriven
-          && redriven.edited()
-          && !needsNewRow(done)) {
-        inbox.noteEdit(tx, done.claim());
-      }
-    }
   }
 
   private void change(Outcome outcome, Result result, KeyRows keys) {
