@@ -255,9 +255,10 @@ public final class ConsumerBuilder<T> {
   }
 
   /**
-   * An instance stops reading while its unfinished messages take this many bytes. Default 64 MiB.
-   * Too low, and large messages leave handlers idle. Too high, and the heap runs out; decoded
-   * payloads need room as well.
+   * An instance stops reading while its unfinished messages and their queued writes take this many
+   * bytes. One attempt may queue half as many, and at least 32 MiB; with more, its message becomes
+   * a dead letter. Default 64 MiB. Too low, and large messages leave handlers idle. Too high, and
+   * the heap runs out: keep it to a quarter of the heap.
    */
   public ConsumerBuilder<T> maxInFlightBytes(long maxInFlightBytes) {
     return set(PlainSettings.MAX_IN_FLIGHT_BYTES, maxInFlightBytes);

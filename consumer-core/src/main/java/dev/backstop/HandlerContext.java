@@ -17,12 +17,14 @@ import org.jspecify.annotations.Nullable;
 public interface HandlerContext {
   /**
    * Queues one SQL statement that commits if and only if the message does. This is the fast path:
-   * many messages share a transaction, and the handler holds no connection.
+   * many messages share a transaction, and the handler holds no connection. It waits while the
+   * queued writes of all attempts fill half of {@code maxInFlightBytes}.
    *
    * @param sql one statement with a {@code ?} for each argument
    * @param args anything JDBC's {@code setObject} takes, an enum, or a time such as an {@link
    *     Instant} or a {@link java.time.Duration}. They are copied, so the handler may reuse them.
-   * @throws PermanentException if an argument has no PostgreSQL type
+   * @throws PermanentException if an argument has no PostgreSQL type, or the attempt has queued
+   *     more than {@code maxInFlightBytes} allows
    * @throws IllegalArgumentException if {@code sql} is not one data statement that fits {@code
    *     args}
    */

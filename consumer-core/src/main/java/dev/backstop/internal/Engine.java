@@ -8,6 +8,7 @@ import dev.backstop.internal.common.Loops;
 import dev.backstop.internal.common.Meters;
 import dev.backstop.internal.common.NanoClock;
 import dev.backstop.internal.common.Pauses;
+import dev.backstop.internal.common.QueuedBytes;
 import dev.backstop.internal.common.Service;
 import dev.backstop.internal.common.Settings;
 import dev.backstop.internal.common.Slowdown;
@@ -82,6 +83,7 @@ final class Engine {
   private final StoreStrain strain;
   private final Heartbeat heartbeat;
   private final Publisher publisher;
+  private final QueuedBytes queued;
   private final SourceConnection source;
   private final Liveness liveness;
   private final List<Service> services;
@@ -110,14 +112,18 @@ final class Engine {
             settings.failures().breakerWindow(),
             settings.failures().breakerCountsUnexpected(),
             clock);
-    InFlight inFlight = new InFlight(capacity.maxInFlight(), capacity.maxInFlightBytes());
+    this.queued = new QueuedBytes(capacity.maxInFlightBytes(), clock);
+    InFlight inFlight =
+        new InFlight(capacity.maxInFlight(), capacity.maxInFlightBytes(), queued, clock);
+    slowdowns.watch(Slowdown.MEMORY, inFlight::trouble);
     this.sharePause =
         new DeadLetterSharePause(
             name, settings.plain().find(PlainSettings.MAX_DEAD_LETTER_SHARE), pauses, clock);
 
     this.publisher = new Publisher(settings, store.outbox(), threads, clock);
     Effects effects = new Effects(settings, store.journal(), threads);
-    Committer committer = new Committer(store, storeHealth, meters, clock);
+    Committer committer = new Committer(store, storeHealth, meters, threads, clock);
+    committer.reportTo(slowdowns);
     Decoding<?> decoding =
         new Decoding<>(name, settings.code(), capacity.maxMessageBytes(), hashes);
     Admitter admitter = new Admitter(decoding, store, storeHealth, threads, clock);
@@ -145,6 +151,7 @@ final class Engine {
         new LiveIntake(settings, hashes, pauses, inFlight, lanes, admitter, handlers, onFailure);
     LeaseKeeper leases = new LeaseKeeper(store.leases(), storeHealth, registration.lease(), clock);
     LeaseRuns runs = new LeaseRuns(runner, admitter, committer, leases, pauses, meters, parkedDue);
+    inFlight.countParked(runs::bytes);
     Drainer drainer =
         new Drainer(store.leases(), storeHealth, pauses, leases, runs, capacity, parkedDue, clock);
     DepthCounter depth =
@@ -181,6 +188,7 @@ final class Engine {
             publisher,
             Service.onStop(effects::close),
             Service.onStop(() -> pools.forEach(Workers::close)),
+            Service.onStop(committer::close),
             working,
             source,
             // Only now, with every check passed, do this instance's settings count.
@@ -246,6 +254,7 @@ final class Engine {
             settings.transactionOpener(),
             effects,
             publisher,
+            queued,
             settings.registration().handlerTimeout(),
             clock);
     return new Runner(

@@ -24,13 +24,20 @@ public interface ConsumerStore {
   Write write(String sql, @Nullable Object[] args);
 
   /**
-   * Makes the outcomes durable in one transaction, and gives a result for each by position. Safe to
-   * repeat after any failure. No two outcomes may claim one inbox hash.
+   * Makes the outcomes durable in one transaction, unless their writes would hold the others up.
+   * Safe to repeat after any failure. No two outcomes may claim one inbox hash.
    *
-   * @param alone whether to wait longer for locks, and find out which write is to blame
    * @throws WriteFailedException if a handler's write failed
    */
-  List<Result> commit(List<Outcome> group, boolean alone);
+  GroupResult commitGroup(List<Outcome> group, GroupTry how);
+
+  /**
+   * Makes one outcome durable. It waits longer for locks than a group does, and its writes may take
+   * as long as a handler. Safe to repeat after any failure.
+   *
+   * @throws WriteFailedException if a handler's write failed
+   */
+  Result commitAlone(Outcome outcome);
 
   /**
    * Opens a handler's own transaction.

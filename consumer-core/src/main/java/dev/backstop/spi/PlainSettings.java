@@ -131,7 +131,7 @@ public final class PlainSettings {
           Setting.of(
                   "max-in-flight-bytes",
                   Long.class,
-                  "An instance stops reading while its unfinished messages take this many bytes.")
+                  "An instance stops reading while its unfinished messages and their queued writes take this many bytes. One attempt may queue half as many, and at least 32 MiB.")
               .byDefault(64L << 20)
               .must(AT_LEAST_ONE));
 

@@ -31,6 +31,14 @@ public record RawMessage(
     return size;
   }
 
+  /**
+   * About how much memory it takes during its turn. The decoded payload is taken to be as large as
+   * the payload, and a header's objects may far outweigh its bytes.
+   */
+  public long footprint() {
+    return size() + (payload == null ? 0 : payload.length) + 112L * headers.size();
+  }
+
   /** The same message with another payload. */
   public RawMessage withPayload(byte @Nullable [] other) {
     return new RawMessage(origin, key, other, headers, timestamp, sequenceNumber);

@@ -150,8 +150,14 @@ select * from (
   cross join lateral (
     select row_number() over () as place, first.* from (
       select id, origin_hash, inbox_hash, origin, key, headers, timestamp, sequence_number,
-             coalesce(edited_payload, payload) as payload, edited_payload is not null as edited,
-             coalesce(octet_length(edited_payload), octet_length(payload), 0) + octet_length(headers) as size,
+             -- A larger one is read in pieces.
+             case when octet_length(coalesce(edited_payload, payload)) <= 2097152
+                  then coalesce(edited_payload, payload) end as payload,
+             octet_length(coalesce(edited_payload, payload)) as payload_bytes,
+             edited_payload is not null as edited,
+             -- In memory there is the decoded payload too, and a small header takes ten times its bytes.
+             2::bigint * coalesce(octet_length(edited_payload), octet_length(payload), 0)
+               + 12::bigint * octet_length(headers) + coalesce(octet_length(key), 0) as size,
              due_at <= clock_timestamp() and {schema}.may_run(:sources::text[], consumer_id, origin, risks) as due,
              attempts, watched, strikes,
              1000 * extract(epoch from now() - waiting_since) as waited,
@@ -178,6 +184,9 @@ select * from (
 ) runnable
 where bytes_before < :bytes
 order by id
+
+-- name: messages.payload_piece
+select substring(coalesce(edited_payload, payload) from :from for :bytes) from {schema}.message where id = :id
 
 -- name: messages.watch
 update {schema}.message set watched = true where origin_hash = any (:origins::uuid[]) and state = (select 'parked')

@@ -9,8 +9,8 @@ import org.apache.kafka.common.errors.TopicAuthorizationException;
 
 /** Makes the Kafka consumers with which a source joins its group, and knows when one is spent. */
 record GroupClients(ClientSettings settings, String group, List<String> topics) {
-  Consumer<byte[], byte[]> create() {
-    return settings.create(() -> new KafkaConsumer<>(settings.forConsumer(group)));
+  Consumer<byte[], byte[]> create(PollLimit limit) {
+    return settings.create(() -> new KafkaConsumer<>(settings.forConsumer(group), limit, limit));
   }
 
   /**

@@ -40,12 +40,11 @@ final class KafkaReceiver implements Receiver {
       // This also fails the start if the group is denied to us.
       Set<TopicPartition> committed = cluster.committed(group).keySet();
       GroupClients clients = new GroupClients(settings, group, topics);
-      Consumer<byte[], byte[]> client = clients.create();
       // A partition that is added later has no history to skip.
       Set<TopicPartition> startAtEnd =
           startFrom == KafkaSource.StartFrom.LATEST ? ClusterAdmin.partitions(described) : Set.of();
       KafkaReceiver receiver =
-          new KafkaReceiver(cluster, clients, client, described, committed, startAtEnd, intake);
+          new KafkaReceiver(cluster, clients, described, committed, startAtEnd, intake);
       intake.onRoom(receiver.loop::wake);
       receiver.monitor.start();
       receiver.thread.start();
@@ -59,11 +58,12 @@ final class KafkaReceiver implements Receiver {
   private KafkaReceiver(
       ClusterAdmin cluster,
       GroupClients clients,
-      Consumer<byte[], byte[]> client,
       List<TopicDescription> topics,
       Set<TopicPartition> committed,
       Set<TopicPartition> startAtEnd,
       Intake intake) {
+    PollLimit limit = new PollLimit(clients.group());
+    Consumer<byte[], byte[]> client = clients.create(limit);
     String name = "backstop-" + intake.consumer() + "-kafka";
     meters = new KafkaMeters(intake.meterRegistry(), intake.consumer());
     failures = new OngoingFailures(KafkaReceiver.class, intake.consumer());
@@ -76,7 +76,7 @@ final class KafkaReceiver implements Receiver {
             meters,
             failures,
             task -> daemon(task, name + "-monitor"));
-    loop = new PollLoop(clients, client, intake, monitor, meters, failures, startAtEnd);
+    loop = new PollLoop(clients, client, limit, intake, monitor, meters, failures, startAtEnd);
     thread = daemon(loop, name);
   }
 

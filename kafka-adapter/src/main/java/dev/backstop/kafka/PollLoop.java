@@ -63,6 +63,7 @@ final class PollLoop implements Runnable {
           InterruptException.class);
 
   private final GroupClients clients;
+  private final PollLimit limit;
   private final Intake intake;
   private final ClusterMonitor monitor;
   private final KafkaMeters meters;
@@ -91,12 +92,14 @@ final class PollLoop implements Runnable {
   PollLoop(
       GroupClients clients,
       Consumer<byte[], byte[]> client,
+      PollLimit limit,
       Intake intake,
       ClusterMonitor monitor,
       KafkaMeters meters,
       OngoingFailures failures,
       Set<TopicPartition> startAtEnd) {
     this.clients = clients;
+    this.limit = limit;
     this.intake = intake;
     this.monitor = monitor;
     this.meters = meters;
@@ -177,7 +180,7 @@ final class PollLoop implements Runnable {
       return;
     }
     try {
-      Consumer<byte[], byte[]> fresh = clients.create();
+      Consumer<byte[], byte[]> fresh = clients.create(limit);
       leave();
       use(fresh);
       client.subscribe(clients.topics(), owned);
@@ -203,7 +206,8 @@ final class PollLoop implements Runnable {
         deliver();
       }
     }
-    boolean fetch = !stopped && !anyWaiting();
+    // Reading ahead of the room keeps handlers busy, but is not worth a large poll's memory.
+    boolean fetch = !stopped && !anyWaiting() && (!limit.lastWasLarge() || awaitRoom());
     setPaused(!fetch);
     // Waiting for room happens in awaitRoom, which the intake can cut short; a poll it cannot.
     poll(fetch || stopped || intake.hasRoom() ? pollTimeout(fetch) : Duration.ZERO);
@@ -271,6 +275,9 @@ final class PollLoop implements Runnable {
   private void deliver() {
     List<KafkaDelivery> deliveries = new ArrayList<>();
     for (PartitionProgress progress : owned.started().values()) {
+      if (progress.hasWaiting()) {
+        progress.sweep(); // the room may be that of deliveries which only this still holds
+      }
       progress.deliverTo(deliveries);
     }
     if (!deliveries.isEmpty()) {
@@ -304,6 +311,7 @@ final class PollLoop implements Runnable {
     } catch (OffsetOutOfRangeException e) {
       owned.recover(e);
     } finally {
+      limit.reset();
       lastPoll = System.nanoTime();
     }
   }

@@ -38,16 +38,16 @@ final class Poller {
   /** Receives until the source is stopped. */
   void run() throws InterruptedException {
     while (limiter.awaitTurn()) {
-      int received = 0;
+      List<Message> received = List.of();
       try {
         received = receive();
       } finally {
-        limiter.finished(received);
+        limiter.finished(received.size(), received.stream().mapToLong(SqsMessages::size).sum());
       }
     }
   }
 
-  private int receive() throws InterruptedException {
+  private List<Message> receive() throws InterruptedException {
     String attemptId = UUID.randomUUID().toString();
     long attemptBegan = System.nanoTime();
     for (int failures = 1; !limiter.stopped(); failures++) {
@@ -69,9 +69,9 @@ final class Poller {
       }
       ongoingFailures.clear(RECEIVE);
       deliver(messages, requestedAt);
-      return messages.size();
+      return messages;
     }
-    return 0;
+    return List.of();
   }
 
   private void deliver(List<Message> messages, long requestedAt) {

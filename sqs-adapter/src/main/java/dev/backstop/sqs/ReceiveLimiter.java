@@ -14,6 +14,9 @@ final class ReceiveLimiter {
   /** Far below the 50 connections of a default client, which deletes and extensions need too. */
   static final int MAX_RECEIVES = 8;
 
+  /** For the replies that are under way. Reading one takes several times its size in memory. */
+  private static final long MAX_REPLY_BYTES = Runtime.getRuntime().maxMemory() / 32;
+
   private final Intake intake;
   private final int maxOut;
   private final HeldMessages heldMessages;
@@ -56,7 +59,7 @@ final class ReceiveLimiter {
   }
 
   /** Ends a receive that brought this many messages. */
-  void finished(int messages) {
+  void finished(int messages, long bytes) {
     lock.lock();
     try {
       running--;
@@ -66,6 +69,7 @@ final class ReceiveLimiter {
       } else if (messages < SqsQueue.MAX_BATCH / 2) {
         allowed = Math.max(1, allowed - 1);
       }
+      allowed = (int) Math.max(1, Math.min(allowed, MAX_REPLY_BYTES / Math.max(1, bytes)));
       changed.signal();
     } finally {
       lock.unlock();

@@ -35,6 +35,16 @@ final class SqsMessages {
         message.attributesAsStrings().getOrDefault("ApproximateReceiveCount", "1"));
   }
 
+  /** About how many bytes the message has. */
+  static long size(Message message) {
+    long size = message.body().length();
+    for (MessageAttributeValue value : message.messageAttributes().values()) {
+      size += value.stringValue() == null ? 0 : value.stringValue().length();
+      size += value.binaryValue() == null ? 0 : value.binaryValue().asByteArrayUnsafe().length;
+    }
+    return size;
+  }
+
   private static Header toHeader(String name, MessageAttributeValue value) {
     if (value.stringValue() != null) {
       return Header.of(name, value.stringValue());

@@ -3,8 +3,8 @@ package dev.backstop.internal.commit;
 import java.util.concurrent.TimeUnit;
 
 /**
- * How large a group may be. Large groups that update shared rows deadlock with each other, so the
- * limit halves on contention and creeps back.
+ * How large a group may be. A large group is likely to meet the locks of transactions that take no
+ * turns, such as handlers' own, so the limit halves on such contention and creeps back.
  */
 final class GroupLimit {
   static final int MAX = 1_000;

@@ -18,15 +18,30 @@ final class GroupQueue {
   private static final int OVERFLOW_AT = 200;
 
   final GroupLimit limit = new GroupLimit();
+  final WritePace pace;
 
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition some = lock.newCondition();
   private final Condition many = lock.newCondition();
   private final Deque<Pending> waiting = new ArrayDeque<>();
+  private final TurnTaking turns;
   private final NanoClock clock;
 
-  GroupQueue(NanoClock clock) {
+  GroupQueue(TurnTaking turns, NanoClock clock) {
+    this.turns = turns;
     this.clock = clock;
+    this.pace = new WritePace(clock);
+  }
+
+  /** Takes back members of a group that did not commit, ahead of those who came later. */
+  void putBack(List<Pending> members) {
+    lock.lock();
+    try {
+      putFirst(members);
+      some.signal();
+    } finally {
+      lock.unlock();
+    }
   }
 
   void add(Pending pending) {
@@ -59,24 +74,43 @@ final class GroupQueue {
 
   private boolean ready(boolean overflow) {
     return overflow
-        ? waiting.size() >= OVERFLOW_AT && limit.at(clock.now()) == GroupLimit.MAX
+        ? waiting.size() >= OVERFLOW_AT
+            && limit.at(clock.now()) == GroupLimit.MAX
+            && !turns.active()
         : !waiting.isEmpty();
   }
 
   /** Twins go to different groups, so that the inbox decides between them. */
   private List<Pending> nextGroup() {
-    int size = Math.min(waiting.size(), limit.at(clock.now()));
-    List<Pending> group = new ArrayList<>(size);
-    Set<UUID> hashes = new HashSet<>(2 * size);
-    for (int i = 0; i < size; i++) {
+    WritePace.Selection selection = pace.select(waiting);
+    int places = Math.min(waiting.size(), limit.at(clock.now()));
+    List<Pending> group = new ArrayList<>(places);
+    List<Pending> passedOver = new ArrayList<>();
+    Set<UUID> hashes = new HashSet<>(2 * places);
+    int writes = 0;
+    while (places > 0 && !waiting.isEmpty()) {
       Pending pending = waiting.remove();
-      UUID hash = pending.inboxHash();
-      if (hash == null || hashes.add(hash)) {
-        group.add(pending);
-      } else {
-        waiting.add(pending);
+      if (!selection.includes().test(pending)) {
+        passedOver.add(pending);
+        continue;
       }
+      places--;
+      writes += pending.writes().size();
+      UUID hash = pending.inboxHash();
+      if (writes > selection.maxWrites() && !group.isEmpty()) {
+        pace.heldBack(pending);
+        passedOver.add(pending);
+        break;
+      }
+      (hash == null || hashes.add(hash) ? group : passedOver).add(pending);
     }
+    putFirst(passedOver);
     return group;
+  }
+
+  private void putFirst(List<Pending> members) {
+    for (int i = members.size() - 1; i >= 0; i--) {
+      waiting.addFirst(members.get(i));
+    }
   }
 }

@@ -2,6 +2,8 @@ package dev.backstop.internal.commit;
 
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.Result;
+import dev.backstop.spi.Write;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,11 @@ public interface Pending {
   /** The inbox row that it may claim, whichever outcome it gives. */
   default @Nullable UUID inboxHash() {
     return null;
+  }
+
+  /** The handler's writes that commit with it. */
+  default List<Write> writes() {
+    return List.of();
   }
 
   /** The store has answered. */

@@ -24,6 +24,12 @@ public enum Slowdown {
   BREAKER_OPEN,
   /** A dependency's breaker is open. */
   DEPENDENCY_DOWN,
+  /** Groups commit one at a time, because they have waited for row locks. */
+  TAKING_TURNS,
+  /** Queued writes are slow. */
+  SLOW_WRITES,
+  /** Messages or their writes fill the memory that they may have. */
+  MEMORY,
   /** Crash suspects are being run. */
   CRASH_SUSPECTS,
   /** A redrive holds back later messages of its keys. */

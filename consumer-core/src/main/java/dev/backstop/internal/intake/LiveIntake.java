@@ -83,7 +83,7 @@ public final class LiveIntake implements Intake {
   public void accept(List<? extends Delivery> deliveries) {
     long size = 0;
     for (Delivery delivery : deliveries) {
-      size += delivery.message().size();
+      size += delivery.message().footprint();
     }
     inFlight.add(deliveries.size(), size);
     received.add(List.copyOf(deliveries));

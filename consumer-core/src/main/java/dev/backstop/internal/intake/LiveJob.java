@@ -18,7 +18,7 @@ final class LiveJob extends Job implements LiveOrder.Member {
 
   LiveJob(Delivery delivery, Inbound.Live message, Lanes lanes, Pauses pauses) {
     this.delivery = delivery;
-    this.size = message.message().size();
+    this.size = message.message().footprint();
     this.message = message;
     this.lanes = lanes;
     this.pauses = pauses;

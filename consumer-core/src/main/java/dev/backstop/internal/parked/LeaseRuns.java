@@ -55,7 +55,7 @@ public final class LeaseRuns {
   }
 
   /** About how many bytes they hold. */
-  long bytes() {
+  public long bytes() {
     return bytes.get();
   }
 
@@ -73,7 +73,7 @@ public final class LeaseRuns {
 
   private void unload(ParkedJob job) {
     messages.decrementAndGet();
-    bytes.addAndGet(-job.message().message().size());
+    bytes.addAndGet(-job.message().message().footprint());
   }
 
   private void release(Outcome.Released released) {
@@ -96,7 +96,7 @@ public final class LeaseRuns {
         ParkedJob job = new ParkedJob(message, pauses, this::ended);
         jobs.add(job);
         messages.incrementAndGet();
-        bytes.addAndGet(message.message().size());
+        bytes.addAndGet(message.message().footprint());
         if (CrashSuspects.mayShareDecoder(message)) {
           toDecode.add(job);
         }

@@ -128,6 +128,7 @@ public final class Attempt implements Task {
 
   private void handle(Decoded<?> decoded, Admission.Ready ready, Deadline deadline) {
     AttemptContext ctx = new AttemptContext(factory.contexts(), job.message(), ready, deadline);
+    job.queuedBytes = ctx.queuedBytes();
     context = ctx;
     if (deadline.expired()) {
       return; // the timeout came before there was a context to revoke

@@ -4,7 +4,9 @@ import dev.backstop.CallResult;
 import dev.backstop.Dependency;
 import dev.backstop.HandlerContext;
 import dev.backstop.OutgoingMessage;
+import dev.backstop.PermanentException;
 import dev.backstop.internal.common.NanoClock;
+import dev.backstop.internal.common.QueuedBytes;
 import dev.backstop.internal.common.StoreHealth;
 import dev.backstop.internal.effects.Caller;
 import dev.backstop.internal.effects.Calls;
@@ -41,6 +43,7 @@ public final class AttemptContext implements HandlerContext, Caller {
   private final Inbound message;
   private final Admission.Ready identity;
   private final Deadline deadline;
+  private final QueueGuard guard;
   private final ReentrantLock lock = new ReentrantLock();
   private final List<Write> writes = new ArrayList<>(2);
   private @Nullable List<Write> published;
@@ -61,6 +64,7 @@ public final class AttemptContext implements HandlerContext, Caller {
       @Nullable TransactionOpener opener,
       Effects effects,
       Publisher publisher,
+      QueuedBytes queued,
       Duration handlerTimeout,
       NanoClock clock) {}
 
@@ -69,6 +73,7 @@ public final class AttemptContext implements HandlerContext, Caller {
     this.message = message;
     this.identity = identity;
     this.deadline = deadline;
+    this.guard = new QueueGuard(factory.queued(), deadline, factory.clock());
   }
 
   /** Prepares what must be in place before the handler, and runs it. */
@@ -147,10 +152,12 @@ public final class AttemptContext implements HandlerContext, Caller {
       if (published == null) {
         published = new ArrayList<>(2);
       }
-      published.add(
+      Write write =
           factory
               .publisher()
-              .publish(destination, outgoing, identity.claim().hash(), published.size()));
+              .publish(destination, outgoing, identity.claim().hash(), published.size());
+      keep(write);
+      published.add(write);
     } finally {
       lock.unlock();
     }
@@ -253,13 +260,33 @@ public final class AttemptContext implements HandlerContext, Caller {
       checkValid();
       HandlerTransaction open = transaction;
       if (open == null || !writes.isEmpty()) {
+        keep(write);
         writes.add(write);
       } else {
         open.queue(write);
+        if (guard.mustSendAfter(write)) {
+          flush(open);
+        }
       }
+    } catch (SQLException e) {
+      throw new IllegalStateException("the queued writes could not be sent", e);
     } finally {
       lock.unlock();
     }
+  }
+
+  private void keep(Write write) {
+    try {
+      guard.keep(write, transaction == null);
+    } catch (PermanentException e) {
+      throw poison(e); // a handler that catches it must not commit half of its writes
+    }
+    checkValid();
+  }
+
+  /** The memory that its writes take, to be given back when the turn is over. */
+  QueuedBytes.Share queuedBytes() {
+    return guard.share;
   }
 
   /** Ends the handler's use of the context, and gives the writes that have not run. */
@@ -275,6 +302,7 @@ public final class AttemptContext implements HandlerContext, Caller {
         // Last, so that messages whose writes queue on one row get outbox ids in commit order.
         writes.addAll(published);
       }
+      guard.share.countAll();
       return writes;
     } finally {
       lock.unlock();

@@ -1,5 +1,6 @@
 package dev.backstop.internal.run;
 
+import dev.backstop.internal.common.QueuedBytes;
 import dev.backstop.internal.rules.Admission;
 import dev.backstop.internal.rules.Ending;
 import dev.backstop.internal.rules.Turn;
@@ -17,6 +18,7 @@ public abstract class Job {
   boolean behindDeadLetter;
   CallsMade calls = CallsMade.NONE;
   boolean published;
+  QueuedBytes.@Nullable Share queuedBytes;
 
   /** The clock's reading when its attempt began. */
   long began;

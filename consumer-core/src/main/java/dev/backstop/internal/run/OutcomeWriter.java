@@ -13,7 +13,9 @@ import dev.backstop.spi.Outcome;
 import dev.backstop.spi.RawMessage;
 import dev.backstop.spi.Result;
 import dev.backstop.spi.Store;
+import dev.backstop.spi.Write;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.UnaryOperator;
@@ -70,6 +72,11 @@ public final class OutcomeWriter {
     @Override
     public UUID inboxHash() {
       return outcome.claim().hash();
+    }
+
+    @Override
+    public List<Write> writes() {
+      return outcome.writes();
     }
 
     @Override

@@ -110,6 +110,9 @@ public final class Runner {
   }
 
   void end(Job job, Ending ending) {
+    if (job.queuedBytes != null) {
+      job.queuedBytes.close();
+    }
     reporter.ended(job, ending);
     job.ended(ending);
     if (CrashSuspects.isSuspect(job.message())) {

@@ -39,10 +39,12 @@ class CommitterTest {
                   skipped.addAndGet(Duration.ofMinutes(3).toNanos());
                   throw new StoreRefusedException("permission denied", new SQLException());
                 });
-    Committer committer =
-        new Committer(refusing, health, new Meters(new SimpleMeterRegistry(), "ledger"), clock);
     CompletableFuture<Throwable> stop = new CompletableFuture<>();
-    Loops loops = committer.addThreadsTo(new Loops(new Threads("ledger", stop::complete), clock));
+    Threads threads = new Threads("ledger", stop::complete);
+    Committer committer =
+        new Committer(
+            refusing, health, new Meters(new SimpleMeterRegistry(), "ledger"), threads, clock);
+    Loops loops = committer.addThreadsTo(new Loops(threads, clock));
     Lease lease = new Lease(UUID.randomUUID(), UUID.randomUUID());
 
     committer.submit(Pending.of(new Outcome.Released(lease, List.of()), result -> {}));
@@ -57,6 +59,7 @@ class CommitterTest {
               });
     } finally {
       loops.stop();
+      committer.close();
     }
 
     assertThat(stop.get())

@@ -16,6 +16,8 @@ import dev.backstop.postgres.internal.upkeep.ServerWatch;
 import dev.backstop.postgres.internal.writes.CatalogCache;
 import dev.backstop.postgres.internal.writes.Writes;
 import dev.backstop.spi.ConsumerStore;
+import dev.backstop.spi.GroupResult;
+import dev.backstop.spi.GroupTry;
 import dev.backstop.spi.HandlerTransaction;
 import dev.backstop.spi.Journal;
 import dev.backstop.spi.Leases;
@@ -72,8 +74,13 @@ public final class PostgresConsumerStore implements ConsumerStore {
   }
 
   @Override
-  public List<Result> commit(List<Outcome> group, boolean alone) {
-    return groups.commit(group, alone);
+  public GroupResult commitGroup(List<Outcome> group, GroupTry how) {
+    return groups.commitGroup(group, how);
+  }
+
+  @Override
+  public Result commitAlone(Outcome outcome) {
+    return groups.commitAlone(outcome);
   }
 
   @Override

@@ -9,6 +9,8 @@ import dev.backstop.it.support.Broker;
 import dev.backstop.it.support.Rig;
 import dev.backstop.spi.Claim;
 import dev.backstop.spi.ConsumerStore;
+import dev.backstop.spi.GroupResult;
+import dev.backstop.spi.GroupTry;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.Registration;
 import dev.backstop.spi.WriteFailedException;
@@ -110,6 +112,10 @@ class GroupedInsertsTest {
           new Outcome.Done(
               Claim.byOrigin(new UUID(0, i)), List.of(store.write(sql, args.apply(i))), null));
     }
-    store.commit(group, false);
+    // A busy machine may make a try too slow.
+    Rig.await(
+        () ->
+            assertThat(store.commitGroup(group, new GroupTry(null, false)))
+                .isInstanceOf(GroupResult.Committed.class));
   }
 }

@@ -156,7 +156,7 @@ final class PostgresSharedStore implements SharedStore, AutoCloseable {
 
     @Override
     public Result commit(Outcome outcome) {
-      return store.commit(List.of(outcome), true).get(0);
+      return store.commitAlone(outcome);
     }
 
     @Override

@@ -1,23 +1,16 @@
 package dev.backstop.it.writes;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.backstop.BackstopConsumer;
 import dev.backstop.ConsumerBuilder;
-import dev.backstop.ConsumerHealth;
 import dev.backstop.Decoder;
 import dev.backstop.MessageHandler;
-import dev.backstop.Origin;
 import dev.backstop.RetryPolicy;
+import dev.backstop.it.support.ManualSource;
 import dev.backstop.it.support.Rig;
 import dev.backstop.it.support.Servers;
 import dev.backstop.postgres.PostgresStore;
-import dev.backstop.spi.Delivery;
-import dev.backstop.spi.Intake;
-import dev.backstop.spi.RawMessage;
-import dev.backstop.spi.Receiver;
-import dev.backstop.spi.Source;
 import dev.backstop.testkit.internal.FaultProxy;
 import dev.backstop.testkit.internal.Trap;
 import java.sql.Connection;
@@ -32,7 +25,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -47,10 +39,8 @@ final class WriteRig implements AutoCloseable {
 
   private final FaultProxy proxy = FaultProxy.start(Servers.postgresPort());
   private final Deque<AutoCloseable> toClose = new ArrayDeque<>();
-  private final AtomicLong offsets = new AtomicLong();
+  private final ManualSource source = new ManualSource();
   private final AtomicInteger handled = new AtomicInteger();
-  private final AtomicInteger unacknowledged = new AtomicInteger();
-  private volatile Intake intake;
   private PostgresStore store;
   private BackstopConsumer consumer;
 
@@ -102,7 +92,7 @@ final class WriteRig implements AutoCloseable {
   WriteRig start(MessageHandler<String> handler, UnaryOperator<ConsumerBuilder<String>> settings) {
     ConsumerBuilder<String> builder =
         BackstopConsumer.builder(Servers.uniqueName("writer"), Decoder.text())
-            .source(new ByHand())
+            .source(source)
             .store(store())
             .concurrency(1)
             .retry(attempts(1))
@@ -157,24 +147,11 @@ final class WriteRig implements AutoCloseable {
 
   /** Delivers, and does not wait. */
   void hand(List<String> payloads) {
-    List<Delivery> batch = new ArrayList<>();
-    for (String payload : payloads) {
-      batch.add(
-          new Handed(
-              new RawMessage(
-                  Origin.kafka("writes", 0, offsets.getAndIncrement()),
-                  null,
-                  payload.getBytes(UTF_8),
-                  List.of(),
-                  System.currentTimeMillis(),
-                  null)));
-    }
-    unacknowledged.addAndGet(batch.size());
-    intake.accept(batch);
+    source.hand(payloads);
   }
 
   void awaitIdle() {
-    Rig.await(() -> assertThat(unacknowledged).hasValue(0));
+    Rig.await(() -> assertThat(source.unacknowledged()).isZero());
     Rig.await(
         () -> assertThat(query("select from backstop.message where state = 'parked'")).isEmpty());
   }
@@ -232,60 +209,5 @@ final class WriteRig implements AutoCloseable {
         throw new IllegalStateException(e);
       }
     }
-  }
-
-  private final class ByHand implements Source, Receiver {
-    @Override
-    public boolean ordered() {
-      return true;
-    }
-
-    @Override
-    public Receiver open(Intake opened) {
-      intake = opened;
-      return this;
-    }
-
-    @Override
-    public ConsumerHealth health() {
-      return new ConsumerHealth(true, true, "");
-    }
-
-    @Override
-    public void stop() {}
-
-    @Override
-    public void close() {}
-  }
-
-  private final class Handed implements Delivery {
-    private final RawMessage message;
-
-    Handed(RawMessage message) {
-      this.message = message;
-    }
-
-    @Override
-    public RawMessage message() {
-      return message;
-    }
-
-    @Override
-    public boolean suspect() {
-      return false;
-    }
-
-    @Override
-    public boolean revoked() {
-      return false;
-    }
-
-    @Override
-    public void acknowledge() {
-      unacknowledged.decrementAndGet();
-    }
-
-    @Override
-    public void release() {}
   }
 }

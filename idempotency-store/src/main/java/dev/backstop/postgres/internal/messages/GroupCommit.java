@@ -9,7 +9,10 @@ import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.postgres.internal.writes.Catalog;
 import dev.backstop.postgres.internal.writes.CatalogCache;
 import dev.backstop.postgres.internal.writes.GroupWrites;
+import dev.backstop.postgres.internal.writes.TimedWrites;
 import dev.backstop.postgres.internal.writes.Writes;
+import dev.backstop.spi.GroupResult;
+import dev.backstop.spi.GroupTry;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.Result;
 import dev.backstop.spi.StoreBusyException;
@@ -20,7 +23,10 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +41,10 @@ public final class GroupCommit {
   private static final Limits GROUP = new Limits(Duration.ofMillis(250), Duration.ofSeconds(10));
   // Each lost race means that another transaction has committed, so this many take no time.
   private static final int MAX_RACES = 30;
+  // More would spend much of the handler's timeout on round trips.
+  private static final int MAX_ONE_AT_A_TIME = 100;
+  // A slower answer tells of a stall, and not of the network.
+  private static final Duration LONGEST_ROUND_TRIP = Duration.ofMillis(300);
 
   private final Scope scope;
   private final Database database;
@@ -49,29 +59,115 @@ public final class GroupCommit {
     this.catalogs = catalogs;
   }
 
-  /** See {@link dev.backstop.spi.ConsumerStore#commit}. */
-  public List<Result> commit(List<Outcome> group, boolean alone) {
+  /** See {@link dev.backstop.spi.ConsumerStore#commitGroup}. */
+  public GroupResult commitGroup(List<Outcome> group, GroupTry how) {
+    return inStorableText(group, storable -> tryGroup(storable, how));
+  }
+
+  /** See {@link dev.backstop.spi.ConsumerStore#commitAlone}. */
+  public Result commitAlone(Outcome outcome) {
+    return inStorableText(List.of(outcome), this::tryAlone);
+  }
+
+  private <R> R inStorableText(List<Outcome> group, Function<List<Outcome>, R> commit) {
     try {
-      return commitDespiteRaces(group, alone);
+      return commit.apply(database.knowsCharacters() ? group : inAscii(group));
     } catch (StoreRefusedException e) {
       if (!SqlErrors.isUntranslatable(e)) {
         throw e;
       } else if (group.size() > 1) {
         throw mustSplit("the database cannot hold the text of one of its outcomes");
       }
-      return commitDespiteRaces(inAscii(group), alone);
+      return commit.apply(inAscii(group));
+    }
+  }
+
+  private GroupResult tryGroup(List<Outcome> group, GroupTry how) {
+    if (group.stream().noneMatch(GroupCommit::hasHandlerWrites)) {
+      return new GroupResult.Committed(
+          database.transaction(GROUP, tx -> recordOnly(tx, group)), Duration.ZERO);
+    }
+    // Known in advance, this saves each round of splitting a transaction.
+    GroupWrites all = writesOf(group, null);
+    catalogs.last().ifPresent(catalog -> requireSharing(all, catalog));
+    boolean onlySuccesses = group.stream().allMatch(Outcome.Done.class::isInstance);
+    Database.Work<GroupResult> commit =
+        tx -> {
+          if (!onlySuccesses && !defaultsToReadCommitted(tx)) {
+            throw mustSplit("its outcomes need different isolation levels");
+          }
+          return settleAndWrite(tx, group, all, how.oneByOne());
+        };
+    Duration patience = how.turnPatience();
+    if (patience == null) {
+      return database.transactionEndedByWork(GROUP, onlySuccesses, commit);
+    }
+    return database.transactionEndedByWork(
+        new Limits(patience, GROUP.total()),
+        onlySuccesses,
+        tx ->
+            switch (GroupTurn.take(scope, tx, all.tables())) {
+              case MISSED -> new GroupResult.TurnMissed();
+              case TAKEN -> commit.in(tx);
+              // This transaction then only holds the turn for another.
+              case TAKEN_TOO_LATE_TO_SEE ->
+                  database.transactionEndedByWork(GROUP, onlySuccesses, commit);
+            });
+  }
+
+  private GroupResult settleAndWrite(
+      Transaction tx, List<Outcome> group, GroupWrites all, boolean oneByOne) throws SQLException {
+    List<Result> results = Settlement.settle(scope, inbox, tx, group);
+    GroupWrites writes =
+        results.stream().allMatch(Result.RECORDED::equals) ? all : writesOf(group, results);
+    long asked = System.nanoTime();
+    Catalog catalog = catalogs.current(tx.usualPlans());
+    Connection connection = tx.connection();
+    long began = System.nanoTime();
+    Duration roundTrip = Duration.ofNanos(Math.min(began - asked, LONGEST_ROUND_TRIP.toNanos()));
+    requireSharing(writes, catalog);
+    try {
+      List<List<Write>> messages = byPosition(writes.inOrder(connection, catalog), group, results);
+      Optional<GroupResult> cutShort =
+          oneByOne
+              ? TimedWrites.oneByOne(connection, messages, roundTrip)
+              : TimedWrites.together(connection, messages, roundTrip);
+      if (cutShort.isPresent()) {
+        return cutShort.get();
+      }
+      Duration writing = Duration.ofNanos(System.nanoTime() - began).minus(roundTrip);
+      commit(connection, writes, catalog);
+      return new GroupResult.Committed(results, writing);
+    } catch (SQLException | RuntimeException e) {
+      if (System.nanoTime() - began > GROUP.total().toNanos() / 2) {
+        // Its connection was cut. If the store is away too, the next call finds that out.
+        throw new StoreBusyException("a group's writes took too long", null);
+      } else if (SqlErrors.isOutage(e)) {
+        throw e;
+      } else if (SqlErrors.isContention(e)) {
+        return new GroupResult.Contended();
+      } else if (SqlErrors.isAboutNames(e)) {
+        catalogs.forget();
+      }
+      throw new WriteFailedException("", e);
     }
   }
 
   /** Queued writes read nothing into the handler, so repeating them is as good as running it. */
-  private List<Result> commitDespiteRaces(List<Outcome> group, boolean alone) {
+  private Result tryAlone(List<Outcome> one) {
+    if (!hasHandlerWrites(one.get(0))) {
+      return database.transaction(scope.messageLimits(), tx -> recordOnly(tx, one)).get(0);
+    }
     long deadline = System.nanoTime() + scope.registration().handlerTimeout().toNanos();
+    boolean inBulk = one.get(0).writes().size() > MAX_ONE_AT_A_TIME;
     for (int races = 1; ; races++) {
       try {
-        return commitOnce(group, alone);
+        return settleAndWriteAlone(one, inBulk);
       } catch (WriteFailedException e) {
-        if (!SqlErrors.isSerializationFailure(e)
-            || races == MAX_RACES
+        if (inBulk && !SqlErrors.isContention(e)) {
+          inBulk = false; // once more, to name the statement
+        } else if (!SqlErrors.isSerializationFailure(e)
+            || races >= MAX_RACES
             || System.nanoTime() - deadline > 0) {
           throw e;
         }
@@ -79,32 +175,47 @@ public final class GroupCommit {
     }
   }
 
-  private List<Result> commitOnce(List<Outcome> group, boolean alone) {
-    Limits limits = alone ? scope.messageLimits() : GROUP;
-    if (group.stream().noneMatch(GroupCommit::hasHandlerWrites)) {
-      return database.transaction(limits, tx -> recordOnly(tx, group));
-    }
-    // Known in advance, this saves each round of splitting a transaction.
-    GroupWrites all = writesOf(group, null);
-    catalogs.last().ifPresent(catalog -> requireSharing(all, catalog));
-    boolean onlySuccesses = group.stream().allMatch(Outcome.Done.class::isInstance);
+  private Result settleAndWriteAlone(List<Outcome> one, boolean inBulk) {
+    Duration limit = scope.registration().handlerTimeout();
     return database.transactionEndedByWork(
-        limits,
-        onlySuccesses,
+        scope.messageLimits(),
+        true,
         tx -> {
-          if (!onlySuccesses && !defaultsToReadCommitted(tx)) {
-            throw mustSplit("its outcomes need different isolation levels");
+          List<Result> results = Settlement.settle(scope, inbox, tx, one);
+          GroupWrites writes = writesOf(one, results);
+          Catalog catalog = catalogs.current(tx.usualPlans());
+          Connection connection = tx.connection();
+          try {
+            for (List<Write> statements : writes.inOrder(connection, catalog)) {
+              if (inBulk) {
+                TimedWrites.inBulk(connection, statements, limit);
+              } else {
+                Writes.runEach(connection, statements, limit);
+              }
+            }
+            commit(connection, writes, catalog);
+          } catch (SQLException | RuntimeException e) {
+            if (e instanceof WriteFailedException || SqlErrors.isOutage(e)) {
+              throw e;
+            }
+            throw new WriteFailedException("", e);
           }
-          List<Result> results = Settlement.settle(scope, inbox, tx, storable(group));
-          boolean allRecorded = results.stream().allMatch(Result.RECORDED::equals);
-          runAndCommit(tx, allRecorded ? all : writesOf(group, results), alone);
-          return results;
+          return results.get(0);
         });
+  }
+
+  /** Counts as one of the writes, since it may run the last message's deferred checks. */
+  private static void commit(Connection connection, GroupWrites writes, Catalog catalog)
+      throws SQLException {
+    connection.commit();
+    if (writes.spoilSession(catalog)) {
+      connection.abort(Runnable::run);
+    }
   }
 
   /** The only writes are Backstop's own, such as a dead letter's copy. */
   private List<Result> recordOnly(Transaction tx, List<Outcome> group) throws SQLException {
-    List<Result> results = Settlement.settle(scope, inbox, tx, storable(group));
+    List<Result> results = Settlement.settle(scope, inbox, tx, group);
     List<Write> writes = recordedWrites(group, results).stream().flatMap(List::stream).toList();
     if (!writes.isEmpty()) {
       Writes.runAll(tx.connection(), writes);
@@ -112,45 +223,12 @@ public final class GroupCommit {
     return results;
   }
 
-  private void runAndCommit(Transaction tx, GroupWrites writes, boolean alone) throws SQLException {
-    Catalog catalog = catalogs.current(tx.usualPlans());
-    Connection connection = tx.connection();
-    requireSharing(writes, catalog);
-    long began = System.nanoTime();
-    try {
-      List<Write> statements = writes.inOrder(connection, catalog);
-      if (alone) {
-        Writes.runEach(connection, statements, scope.registration().handlerTimeout());
-      } else {
-        Writes.runAll(connection, statements);
-      }
-      connection.commit(); // here, since it may run the last message's deferred checks
-    } catch (SQLException | RuntimeException e) {
-      if (!alone && System.nanoTime() - began > GROUP.total().toNanos() / 2) {
-        // Cut for being slow. If the store is away too, the next call finds that out.
-        throw new StoreBusyException("a group's writes took too long", null);
-      }
-      if (e instanceof WriteFailedException
-          || SqlErrors.isOutage(e)
-          || (!alone && SqlErrors.isContention(e))) {
-        throw e;
-      }
-      if (!alone && SqlErrors.isAboutNames(e)) {
-        catalogs.forget();
-      }
-      throw new WriteFailedException("", e);
-    }
-    if (writes.spoilSession(catalog)) {
-      connection.abort(Runnable::run);
-    }
-  }
-
   private static boolean defaultsToReadCommitted(Transaction tx) throws SQLException {
     return tx.sql("server.default_isolation").one(row -> row.getString(1)).endsWith("committed");
   }
 
   private static void requireSharing(GroupWrites writes, Catalog catalog) {
-    if (!writes.canShareTransaction(catalog)) {
+    if (!writes.canShareTransaction(catalog) || writes.catchErrors(catalog)) {
       throw mustSplit("a message needs a transaction of its own");
     }
   }
@@ -172,16 +250,26 @@ public final class GroupCommit {
       List<Outcome> group, @Nullable List<Result> results) {
     List<List<Write>> writes = new ArrayList<>(group.size());
     for (int i = 0; i < group.size(); i++) {
-      if (!group.get(i).writes().isEmpty()
-          && (results == null || results.get(i) == Result.RECORDED)) {
+      if (writes(group.get(i), results == null ? Result.RECORDED : results.get(i))) {
         writes.add(group.get(i).writes());
       }
     }
     return writes;
   }
 
-  private List<Outcome> storable(List<Outcome> group) {
-    return database.knowsCharacters() ? group : inAscii(group);
+  /** Puts an empty list in for each outcome that has no writes to run. */
+  private static List<List<Write>> byPosition(
+      List<List<Write>> recorded, List<Outcome> group, List<Result> results) {
+    Iterator<List<Write>> next = recorded.iterator();
+    List<List<Write>> all = new ArrayList<>(group.size());
+    for (int i = 0; i < group.size(); i++) {
+      all.add(writes(group.get(i), results.get(i)) ? next.next() : List.of());
+    }
+    return all;
+  }
+
+  private static boolean writes(Outcome outcome, Result result) {
+    return result == Result.RECORDED && !outcome.writes().isEmpty();
   }
 
   private static List<Outcome> inAscii(List<Outcome> group) {

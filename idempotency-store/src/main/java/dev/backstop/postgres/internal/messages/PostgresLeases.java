@@ -111,7 +111,7 @@ public final class PostgresLeases implements Leases {
             .list(
                 row ->
                     new Row(
-                        parked(row, token),
+                        parked(row, token, tx),
                         row.getBoolean("due"),
                         row.getBoolean("has_dead_letters")))
             .stream()
@@ -204,14 +204,14 @@ public final class PostgresLeases implements Leases {
             });
   }
 
-  private Inbound.Parked parked(ResultSet row, UUID token) throws SQLException {
+  private Inbound.Parked parked(ResultSet row, UUID token, Transaction tx) throws SQLException {
     ColumnCodec codec = scope.database().codec();
     BigDecimal sequenceNumber = row.getBigDecimal("sequence_number");
     RawMessage message =
         new RawMessage(
             Origin.parse(row.getString("origin")),
             row.getBytes("key"),
-            codec.decode(row.getBytes("payload")),
+            codec.decode(ParkedPayloads.of(row, tx)),
             codec.decodeHeaders(row.getBytes("headers")),
             row.getLong("timestamp"),
             sequenceNumber == null ? null : sequenceNumber.toBigInteger());

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * PL/pgSQL that catches a lock timeout or a deadlock goes on without its write. So it must not meet
- * one that only Backstop's limits, or another message's locks, have caused.
+ * PL/pgSQL that catches a lock timeout, a deadlock or a cancellation goes on without its write. So
+ * it must not meet one that only Backstop's limits, or another message's locks, have caused.
  */
 final class CaughtLockErrors {
   /** Gives the transaction the session's lock timeout. No catch-all catches the other limit. */
@@ -20,7 +20,8 @@ final class CaughtLockErrors {
   private static final Pattern HANDLER =
       Pattern.compile(
           "\\b(?:when|or)\\s++(?:others|lock_not_available|object_not_in_prerequisite_state"
-              + "|deadlock_detected|transaction_rollback|sqlstate\\s++'++(?:55|40)\\w++)\\b",
+              + "|deadlock_detected|transaction_rollback|query_canceled|operator_intervention"
+              + "|sqlstate\\s++'++(?:55|40|57)\\w++)\\b",
           Pattern.CASE_INSENSITIVE);
 
   private CaughtLockErrors() {}

@@ -7,8 +7,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The queued writes of the messages in one transaction. Between two messages it puts what a commit
@@ -18,6 +22,12 @@ import java.util.Set;
 public final class GroupWrites {
   // Fewer would not repay a look at their table.
   private static final int LONG_RUN = 16;
+  private static final Pattern TABLE =
+      Pattern.compile(
+          UserCode.CHANGED_TABLE, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CHARACTER_CLASS);
+  // What follows "do update" and "for update", and Backstop's own table, where rows are only added.
+  private static final Set<String> NO_SHARED_TABLE =
+      Set.of("set", "of", "skip", "nowait", "outbox");
 
   private final List<List<Write>> messages;
   private final Map<String, SqlText> texts = new HashMap<>();
@@ -39,13 +49,27 @@ public final class GroupWrites {
             && texts.values().stream().noneMatch(catalog.code::needsOwnTransaction));
   }
 
+  /** Whether one of them may swallow the errors by which a group is made to give way. */
+  public boolean catchErrors(Catalog catalog) {
+    return texts.values().stream().anyMatch(catalog.code::catchesLockErrors);
+  }
+
+  /** The lower-case names of the tables that they change, as far as their text shows. */
+  public Set<String> tables() {
+    return texts.keySet().stream()
+        .flatMap(sql -> TABLE.matcher(sql).results())
+        .map(found -> found.group(1).toLowerCase(Locale.ROOT))
+        .filter(name -> !NO_SHARED_TABLE.contains(name))
+        .collect(Collectors.toSet());
+  }
+
   /** Whether they may leave a setting behind that cannot be put back. */
   public boolean spoilSession(Catalog catalog) {
     return texts.values().stream().anyMatch(catalog.code::spoilsSession);
   }
 
-  /** All that is to run before the commit, in order. The connection has run none of it yet. */
-  public List<Write> inOrder(Connection connection, Catalog catalog) throws SQLException {
+  /** For each message, all that is to run for it before the commit. None of it has run yet. */
+  public List<List<Write>> inOrder(Connection connection, Catalog catalog) throws SQLException {
     SavedSettings settings = new SavedSettings();
     settings.save(connection, settingsToRestore(catalog.code));
     DeferredConstraints constraints = catalog.constraints;
@@ -59,21 +83,26 @@ public final class GroupWrites {
     List<Write> between = new ArrayList<>(end);
     between.addAll(constraints.asDeclared());
 
-    List<Write> all = new ArrayList<>();
-    if (texts.values().stream().anyMatch(catalog.code::catchesLockErrors)) {
-      all.add(CaughtLockErrors.LIFT_LOCK_TIMEOUT);
-    }
+    List<List<Write>> all = new ArrayList<>(messages.size());
     Map<String, Boolean> plain = new HashMap<>();
     for (int i = 0; i < messages.size(); i++) {
-      all.addAll(messages.get(i));
+      List<Write> after = List.of();
       if (i == messages.size() - 1) {
         // No statement timeout applies to a commit, so it is left only what needs it.
-        all.addAll(settings.isEmpty() && catalog.code.deferredTriggersWrite() ? List.of() : end);
+        after = settings.isEmpty() && catalog.code.deferredTriggersWrite() ? List.of() : end;
       } else if (!between.isEmpty() && !nextOnlyAddsRows(i, connection, plain)) {
-        all.addAll(between);
+        after = between;
       }
+      all.add(joined(messages.get(i), after));
+    }
+    if (catchErrors(catalog)) {
+      all.set(0, joined(List.of(CaughtLockErrors.LIFT_LOCK_TIMEOUT), all.get(0)));
     }
     return all;
+  }
+
+  private static List<Write> joined(List<Write> first, List<Write> then) {
+    return then.isEmpty() ? first : Stream.concat(first.stream(), then.stream()).toList();
   }
 
   private Set<String> settingsToRestore(UserCode code) {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -34,7 +35,10 @@ record SqlText(
     Set<String> references,
     boolean catchesLockErrors,
     DynamicSql dynamicSql) {
-  private static final int CACHE_SIZE = 2_000;
+  // In characters of SQL, each of which takes several bytes once it is split into words.
+  private static final int CACHE_SIZE = 500_000;
+  private static final int ENTRY_SIZE = 100;
+  private static final AtomicInteger CACHED = new AtomicInteger();
   private static final int LONGEST_CACHED = 10_000;
   private static final Map<String, SqlText> CACHE = new ConcurrentHashMap<>();
   private static final Set<String> ENDS_TRANSACTION = Set.of("commit", "end", "abort", "rollback");
@@ -55,10 +59,11 @@ record SqlText(
     SqlText text = CACHE.get(sql);
     if (text == null) {
       text = scan(sql);
-      if (CACHE.size() >= CACHE_SIZE) {
-        CACHE.clear();
-      }
       if (sql.length() <= LONGEST_CACHED) {
+        if (CACHED.addAndGet(sql.length() + ENTRY_SIZE) > CACHE_SIZE) {
+          CACHE.clear();
+          CACHED.set(0);
+        }
         CACHE.put(sql, text);
       }
     }

@@ -19,10 +19,13 @@ import java.util.stream.Collectors;
  * changes.
  */
 final class UserCode {
+  /** A pattern whose one group is the name of a table that is written to. */
+  static final String CHANGED_TABLE =
+      "\\b(?:into|update|delete\\s+from)\\s+(?:only\\s+)?(?:[\\w$\"]++\\.)?\"?([\\w$]+)";
+
   private static final Pattern REFERENCE =
       Pattern.compile(
-          "\\b(?:into|update|delete\\s+from)\\s+(?:only\\s+)?(?:[\\w$\"]++\\.)?\"?([\\w$]+)"
-              + "|\\b([\\w$]++)\"?\\s*+\\(",
+          CHANGED_TABLE + "|\\b([\\w$]++)\"?\\s*+\\(",
           Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CHARACTER_CLASS);
   private static final Pattern ON_COMMIT =
       Pattern.compile("\\bon\\s+commit\\s+(?:drop|delete)\\b", Pattern.CASE_INSENSITIVE);

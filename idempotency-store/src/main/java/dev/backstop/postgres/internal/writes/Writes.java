@@ -65,12 +65,11 @@ public final class Writes {
           // outage.
           long left = deadline - System.nanoTime();
           if (left <= 0) {
-            throw new SQLException(
-                "the message's writes took longer than handlerTimeout (" + limit + ")", "57014");
+            throw tookLongerThan(limit);
           }
           statement.setQueryTimeout((int) TimeUnit.NANOSECONDS.toSeconds(left) + 1);
         }
-        execute(statement, List.of(write));
+        execute(statement, List.of(write), unlimited -> {});
       } catch (SQLException | RuntimeException e) {
         if (SqlErrors.isOutage(e)) {
           throw e;
@@ -80,15 +79,30 @@ public final class Writes {
     }
   }
 
+  static SQLException tookLongerThan(Duration limit) {
+    return new SQLException(
+        "the message's writes took longer than handlerTimeout (" + limit + ")", "57014");
+  }
+
+  /** Gives a statement its time limit, just before it runs. */
+  interface TimeLimit {
+    void applyTo(PreparedStatement statement) throws SQLException;
+  }
+
   public static void runAll(Connection connection, List<Write> writes) throws SQLException {
+    runAll(connection, writes, unlimited -> {});
+  }
+
+  static void runAll(Connection connection, List<Write> writes, TimeLimit limit)
+      throws SQLException {
     int from = 0;
     while (from < writes.size()) {
       int to = endOfSameSql(writes, from);
       if (to - from >= MIN_BATCH && isBatchable(writes.get(from))) {
-        runSame(connection, writes.subList(from, to));
+        runSame(connection, writes.subList(from, to), limit);
       } else {
         to = endOfJoin(writes, from);
-        runJoined(connection, writes.subList(from, to));
+        runJoined(connection, writes.subList(from, to), limit);
       }
       from = to;
     }
@@ -118,7 +132,8 @@ public final class Writes {
     return BATCHABLE.contains(words.get(0)) && !words.contains("returning");
   }
 
-  private static void runSame(Connection connection, List<Write> writes) throws SQLException {
+  private static void runSame(Connection connection, List<Write> writes, TimeLimit limit)
+      throws SQLException {
     String sql = writes.get(0).sql();
     // The driver would merge any inserts, even those that read the rows before them.
     boolean driverMerges = verb(sql).equals("insert") && mayRewriteBatches(connection);
@@ -130,7 +145,7 @@ public final class Writes {
     if (insert == null && driverMerges) {
       for (int from = 0, to; from < writes.size(); from = to) {
         to = endOfJoin(writes, from);
-        runJoined(connection, writes.subList(from, to));
+        runJoined(connection, writes.subList(from, to), limit);
       }
       return;
     }
@@ -138,10 +153,14 @@ public final class Writes {
     if (insert != null && !driverMerges) {
       shared = writes.size() - writes.size() % ROWS_PER_INSERT;
       runBatch(
-          connection, insert.withRows(ROWS_PER_INSERT), writes.subList(0, shared), ROWS_PER_INSERT);
+          connection,
+          insert.withRows(ROWS_PER_INSERT),
+          writes.subList(0, shared),
+          ROWS_PER_INSERT,
+          limit);
     }
     if (shared < writes.size()) {
-      runBatch(connection, sql, writes.subList(shared, writes.size()), 1);
+      runBatch(connection, sql, writes.subList(shared, writes.size()), 1, limit);
     }
   }
 
@@ -157,30 +176,35 @@ public final class Writes {
             .isReWriteBatchedInsertsEnabled();
   }
 
-  private static void runBatch(Connection connection, String sql, List<Write> writes, int rows)
+  private static void runBatch(
+      Connection connection, String sql, List<Write> writes, int rows, TimeLimit limit)
       throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       for (int from = 0; from < writes.size(); from += rows) {
         bind(statement, writes.subList(from, from + rows));
         statement.addBatch();
       }
+      limit.applyTo(statement);
       statement.executeBatch();
     }
   }
 
-  private static void runJoined(Connection connection, List<Write> writes) throws SQLException {
+  private static void runJoined(Connection connection, List<Write> writes, TimeLimit limit)
+      throws SQLException {
     String sql =
         writes.size() == 1
             ? writes.get(0).sql()
             : writes.stream().map(Write::sql).collect(Collectors.joining(";"));
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      execute(statement, writes);
+      execute(statement, writes, limit);
     }
   }
 
-  private static void execute(PreparedStatement statement, List<Write> writes) throws SQLException {
+  private static void execute(PreparedStatement statement, List<Write> writes, TimeLimit limit)
+      throws SQLException {
     statement.setFetchSize(0); // or a select would stop after the rows of its first fetch
     bind(statement, writes);
+    limit.applyTo(statement);
     statement.execute();
   }
 
