@@ -23,7 +23,7 @@ public enum Action {
   EDIT,
   /** {@link Operator#discard}, or {@link WhenOvertaken#DISCARD}. */
   DISCARD,
-  /** {@link Operator#erase}. */
+  /** {@link Operator#erase} or {@link Operator#eraseParked}. */
   ERASE,
   /** {@link Operator#retrySetAside}. */
   OUTBOX_RETRY,
@@ -36,7 +36,11 @@ public enum Action {
   /** {@link Operator#importFile} or {@link Operator#importFrom}. */
   IMPORT,
   /** {@link Operator#withdrawFix}, or a canary that failed. */
-  WITHDRAW_FIX;
+  WITHDRAW_FIX,
+  /** {@link Operator#retry}. */
+  RETRY,
+  /** {@link Operator#giveUp}. */
+  GIVE_UP;
 
   /** The spelling used in SQL and the CLI, such as {@code mark-fixed}. */
   public String label() {

@@ -3,19 +3,23 @@ package dev.backstop.triage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.backstop.FailureKind;
+import dev.backstop.spi.FieldCondition;
 import dev.backstop.triage.TriageException.Problem;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Selects dead letters: those that meet every condition set. Immutable; a null argument clears its
- * condition. Using a filter that names an unknown consumer fails as {@link Problem#NOT_FOUND}.
+ * Selects dead letters, or parked messages where a method says so: those that meet every condition
+ * set. Immutable; a null argument clears its condition. Using a filter that names an unknown
+ * consumer fails as {@link Problem#NOT_FOUND}.
  */
 public final class Filter {
   /** The most ids that a filter may hold. */
@@ -29,6 +33,9 @@ public final class Filter {
   private @Nullable Instant since;
   private @Nullable Instant until;
   private @Nullable List<Long> ids;
+  private List<String> where = List.of();
+  private long @Nullable [] narrowedTo;
+  private boolean needsPayloads;
 
   private Filter() {}
 
@@ -92,7 +99,7 @@ public final class Filter {
     return Optional.ofNullable(key).map(byte[]::clone);
   }
 
-  /** Only those that failed at this time or later. */
+  /** Only those that failed at this time or later; of parked messages, those stored then. */
   public Filter since(@Nullable Instant time) {
     return with(copy -> copy.since = time);
   }
@@ -132,6 +139,89 @@ public final class Filter {
     return Optional.ofNullable(ids);
   }
 
+  /**
+   * Adds a condition on a field of the JSON payload or of the readable view, such as {@code
+   * customer.id=c55}. Within an array any element will do, unless the path has an index. Payloads
+   * that are not JSON do not match. Each use reads the payloads of all that meet the other
+   * conditions, and holds 8 bytes for each match.
+   *
+   * @throws TriageException if the condition is malformed
+   */
+  public Filter where(String condition) {
+    FieldCondition.parse(condition);
+    return with(
+        copy -> {
+          copy.where = Stream.concat(where.stream(), Stream.of(condition)).toList();
+          copy.needsPayloads = true;
+        });
+  }
+
+  /** The conditions on payloads. */
+  public List<String> where() {
+    return where;
+  }
+
+  /** Without the conditions on payloads. */
+  public Filter withoutWhere() {
+    return with(
+        copy -> {
+          copy.where = List.of();
+          copy.needsPayloads = false;
+        });
+  }
+
+  /**
+   * For the store: only these, which it has found to meet the conditions on payloads. The filter of
+   * a {@link Tally} or a {@link ParkedTally} may be narrowed so, and then reads no payload again.
+   */
+  public Filter narrowedTo(long[] found) {
+    return with(
+        copy -> {
+          copy.narrowedTo = found.clone();
+          Arrays.sort(copy.narrowedTo);
+          copy.needsPayloads = false;
+        });
+  }
+
+  /** For the store: undoes {@link #narrowedTo}. */
+  public Filter widened() {
+    return with(
+        copy -> {
+          copy.narrowedTo = null;
+          copy.needsPayloads = !where.isEmpty();
+        });
+  }
+
+  /** For the store: whether {@link #narrowedTo} applies. */
+  public boolean isNarrowed() {
+    return narrowedTo != null;
+  }
+
+  /** For the store: whether it has conditions on payloads that have not been applied. */
+  public boolean needsPayloads() {
+    return needsPayloads;
+  }
+
+  /** For the store: the first ids after this one that it allows; empty if it allows any. */
+  public Optional<long[]> idsAfter(long after, int limit) {
+    long[] found = narrowedTo;
+    if (ids != null) {
+      return Optional.of(
+          ids.stream()
+              .mapToLong(id -> id)
+              .filter(id -> id > after && (found == null || Arrays.binarySearch(found, id) >= 0))
+              .limit(limit)
+              .toArray());
+    }
+    if (found == null) {
+      return Optional.empty();
+    }
+    int at = Arrays.binarySearch(found, after);
+    int from = at >= 0 ? at + 1 : -at - 1;
+    return Optional.of(
+        Arrays.copyOfRange(found, from, from + Math.min(limit, found.length - from)));
+  }
+
   private Filter with(Consumer<Filter> change) {
     Filter copy = new Filter();
     copy.consumer = consumer;
@@ -142,11 +232,17 @@ public final class Filter {
     copy.since = since;
     copy.until = until;
     copy.ids = ids;
+    copy.where = where;
+    copy.narrowedTo = narrowedTo;
+    copy.needsPayloads = needsPayloads;
     change.accept(copy);
     return copy;
   }
 
-  /** The conditions as the audit trail shows them. Omits the key, which may be personal data. */
+  /**
+   * The conditions as the audit trail shows them. Omits keys and values, which may be personal
+   * data.
+   */
   @Override
   public String toString() {
     List<String> parts = new ArrayList<>();
@@ -158,6 +254,7 @@ public final class Filter {
     since().ifPresent(value -> parts.add("since=" + value));
     until().ifPresent(value -> parts.add("until=" + value));
     ids().ifPresent(all -> parts.add("ids=" + (all.size() > 10 ? "(" + all.size() + ")" : all)));
+    where.forEach(text -> parts.add("where:" + FieldCondition.parse(text).withoutValue()));
     return parts.isEmpty() ? "all" : String.join(" ", parts);
   }
 }

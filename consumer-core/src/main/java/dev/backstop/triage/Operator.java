@@ -95,14 +95,49 @@ public interface Operator {
    */
   void edit(long id, byte[] payload, String reason);
 
+  /**
+   * Makes exactly the edits that were previewed, under one audit entry. Refused if any of the dead
+   * letters has been redriven, deleted or changed since. If that happens while a large edit is
+   * under way, it stops there and says so.
+   */
+  default long edit(EditPreview preview, String reason) {
+    throw new UnsupportedOperationException("edit");
+  }
+
   /** Deletes the matching dead letters. A redelivery of one is a duplicate. */
   long discard(Filter filter, String reason);
 
   /**
    * Discards the matching dead letters together with their steps' results and unsent copies. No
-   * import brings them back.
+   * import brings them back. Refused if parked messages match too: see {@link #eraseParked}.
    */
   long erase(Filter filter, String reason);
+
+  /**
+   * Ends the backoff of the matching parked messages. Each key keeps its order, so one that is held
+   * behind another still waits for it.
+   *
+   * @return how many were not due already
+   */
+  default long retry(Filter filter, String reason) {
+    throw new UnsupportedOperationException("retry");
+  }
+
+  /**
+   * Makes dead letters of the matching parked messages, each with its last failure. It waits up to
+   * 40 seconds for those that an instance is running, and leaves out any that end meanwhile.
+   */
+  default long giveUp(Filter filter, String reason) {
+    throw new UnsupportedOperationException("giveUp");
+  }
+
+  /**
+   * Like {@link #erase}, for parked messages, which are then never applied. It waits as {@link
+   * #giveUp} does. Call it first: erasing a dead letter may let those behind it run.
+   */
+  default long eraseParked(Filter filter, String reason) {
+    throw new UnsupportedOperationException("eraseParked");
+  }
 
   /** Puts a {@link SetAside} message back in the outbox, to be sent again. */
   void retrySetAside(long id, String reason);

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * {@code store.triage()}; changes go through {@link #as(String)}.
  *
  * <p>Thread-safe. Every method here works for a read-only database role, in memory that does not
- * grow with the number of dead letters, and may throw {@link TriageException}.
+ * grow with the number of dead letters unless it says so, and may throw {@link TriageException}.
  */
 public interface Triage {
   /** The most that one page of {@link #list}, {@link #redrives} or {@link #audit} may hold. */
@@ -77,6 +78,59 @@ public interface Triage {
 
   /** One dead letter's payload. */
   Payload payload(long id);
+
+  /**
+   * One page of the matching parked messages, in the order of their ids. They have no verdict, so a
+   * filter with one is refused.
+   *
+   * @param after zero for the first page, then the last page's {@link Page#next()}
+   */
+  default Page<ParkedMessage> listParked(Filter filter, long after, int limit) {
+    throw new UnsupportedOperationException("listParked");
+  }
+
+  /** Counts the matching parked messages, in all and by cause. Holds 8 bytes for each. */
+  default ParkedTally tallyParked(Filter filter) {
+    throw new UnsupportedOperationException("tallyParked");
+  }
+
+  /** Everything about one parked message; empty if no message with this id is parked. */
+  default Optional<ParkedDetails> showParked(long id) {
+    throw new UnsupportedOperationException("showParked");
+  }
+
+  /**
+   * What became of a message, in time that does not grow with the number that are stored.
+   *
+   * @param consumer null to ask every one
+   * @return one answer for each consumer, by its name
+   */
+  default List<Found> find(@Nullable String consumer, Search search) {
+    throw new UnsupportedOperationException("find");
+  }
+
+  /**
+   * Runs the repair on each matching dead letter, and keeps the results for {@link
+   * Operator#edit(EditPreview, String)}. Changes nothing.
+   */
+  default EditPreview previewEdit(Filter filter, Repair repair) {
+    throw new UnsupportedOperationException("previewEdit");
+  }
+
+  /** The edits of one dead letter, even a gone one unless it was erased, the newest first. */
+  default List<Edit> editsOf(long id) {
+    throw new UnsupportedOperationException("editsOf");
+  }
+
+  /** The same triage, which reports its searches for a {@link Filter#where(String)}. */
+  default Triage reportingTo(ScanProgress progress) {
+    throw new UnsupportedOperationException("reportingTo");
+  }
+
+  /** Like {@link #export}, for parked messages. An import makes dead letters of them. */
+  default long exportParked(Filter filter, OutputStream out) throws IOException {
+    throw new UnsupportedOperationException("exportParked");
+  }
 
   /**
    * Writes the matching dead letters, payloads included, as UTF-8 JSON Lines that {@link

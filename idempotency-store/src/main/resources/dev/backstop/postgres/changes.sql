@@ -18,11 +18,6 @@ where id = any (:ids::bigint[])
 -- name: changes.lift_cap
 update {schema}.message set redrives_before = redrives where id = any (:ids::bigint[])
 
--- name: changes.edit
-update {schema}.message
-set edited_payload = :payload, needs_fix = false, accepted_risks = array_remove(accepted_risks, 'rule')
-where id = :id
-
 -- name: changes.discard
 -- The inbox rows are kept for a whole retention from now, since the messages no longer spare them.
 with gone as (
@@ -34,20 +29,6 @@ with gone as (
 )
 update {schema}.inbox set outcome = 'discarded', retained_from = now()
 where hash = any (array(select hash from claims))
-
--- name: changes.erase_traces
-with letters as (
-  select origin_hash, inbox_hash from {schema}.message where id = any (:ids::bigint[])
-), results as (
-  update {schema}.step set result = null
-  where result is not null and ctid = any (array(
-    select ctid from {schema}.step where inbox_hash = any (array(select inbox_hash from letters))
-    union all
-    select ctid from {schema}.step where origin_hash = any (array(select origin_hash from letters))))
-), copies as (
-  delete from {schema}.outbox where is_copy and inbox_hash = any (array(select inbox_hash from letters))
-)
-insert into {schema}.erased select origin_hash from letters on conflict do nothing
 
 -- name: changes.lock_steps
 select from {schema}.step

@@ -30,7 +30,7 @@ where m.id = :id
 order by s.started_at, s.name
 
 -- name: dead_letters.payload
-select payload, edited_payload from {schema}.message where id = :id and state = (select 'dead')
+select payload, edited_payload, readable_view from {schema}.message where id = :id and state = (select 'dead')
 
 -- name: dead_letters.is_parked
 select exists (select from {schema}.message where id = :id and state = (select 'parked'))

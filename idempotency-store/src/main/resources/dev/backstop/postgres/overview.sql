@@ -3,7 +3,7 @@
 select now()
 
 -- name: overview.consumers
-select id, name, ordering from {schema}.consumer order by name
+select id, name, ordering, former_names from {schema}.consumer order by name
 
 -- name: overview.depth
 -- plan: scan

@@ -1,20 +1,22 @@
 -- The top of keys.sql explains "state = (select 'dead')".
 
 -- name: transfer.export
--- Gives the first of these dead letters, until their size reaches :bytes.
+-- Gives the first of these messages that are in the state, until their size reaches :bytes.
 with page as (
   select m.id,
          coalesce(octet_length(m.payload), 0) + coalesce(octet_length(m.edited_payload), 0)
            + coalesce(octet_length(m.key), 0) + coalesce(octet_length(m.stack_trace), 0)
-           + octet_length(m.headers) as size
+           + coalesce(octet_length(m.readable_view), 0) + octet_length(m.headers) as size
   from {schema}.message m
-  where m.id = any (:ids::bigint[]) and m.state = (select 'dead')
+  where m.id = any (:ids::bigint[]) and m.state = (select :state::text)
 ), fitting as (
   select id from (select id, sum(size) over (order by id) - size as before from page) sized
   where before < :bytes
 )
 select m.*, (select name from {schema}.consumer where id = m.consumer_id) as consumer,
-       coalesce((select digest from {schema}.inbox where hash = m.inbox_hash), 0) as digest,
+       (select digest from {schema}.inbox where hash = m.inbox_hash and (m.state = 'dead' or m.redrive_id is not null))
+         as digest,
+       (select readable_view from {schema}.message where id = m.id) as readable_view,
        (select json_agg(json_build_object(
                  'inboxHash', s.inbox_hash, 'name', s.name, 'state', s.state, 'instance', s.instance,
                  'startedAt', s.started_at, 'deadline', s.deadline,

@@ -1,11 +1,15 @@
 package dev.backstop.cli;
 
 import dev.backstop.cli.text.HumanFormat;
+import dev.backstop.cli.text.JsonObject;
 import dev.backstop.cli.text.Style;
 import dev.backstop.cli.text.Text;
 import dev.backstop.triage.AuditEntry;
+import dev.backstop.triage.Edit;
 import dev.backstop.triage.Page;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -50,8 +54,14 @@ final class AuditCommand extends TriageCommand {
     if (page.items().isEmpty()) {
       screen().say("No change is recorded.");
     }
+    Map<Long, Edit> edits = new HashMap<>();
+    if (id != null) {
+      triage().editsOf(id).forEach(edit -> edits.put(edit.auditId(), edit));
+    }
     for (AuditEntry entry : page.items()) {
-      json(JsonViews.audit(entry));
+      Edit edit = edits.get(entry.id());
+      JsonObject json = JsonViews.audit(entry);
+      json(edit == null ? json : json.put("edit", EditViews.json(edit)));
       screen()
           .say(
               Style.STRONG,
@@ -64,6 +74,10 @@ final class AuditCommand extends TriageCommand {
       screen().field("By", entry.operator() + ", as database user " + entry.databaseUser());
       if (!entry.detail().isEmpty()) {
         screen().field("What", entry.detail());
+      }
+      if (edit != null) {
+        screen().field("Origin", edit.origin().toString());
+        screen().field("Payload", EditViews.hashes(edit));
       }
       screen().field("Why", entry.reason());
     }

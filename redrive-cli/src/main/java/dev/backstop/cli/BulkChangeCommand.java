@@ -42,10 +42,7 @@ abstract class BulkChangeCommand extends ChangeCommand {
 
   @Override
   int run() throws IOException {
-    if (filters.isEmpty()) {
-      throw CommandErrors.invalid(
-          "Say which dead letters, with --cause ID, --id ID, --consumer NAME or another filter.");
-    }
+    filters.requireSome("dead letters");
     ChangePreview preview = triage().preview(action, filters.filter(), risk());
     Tally tally = preview.tally();
     long total = tally.verdicts().total();

@@ -1,5 +1,6 @@
 package dev.backstop.cli;
 
+import dev.backstop.FailureKind;
 import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.Screen;
 import dev.backstop.cli.text.Style;
@@ -7,6 +8,8 @@ import dev.backstop.cli.text.Text;
 import dev.backstop.spi.UnusableResult;
 import dev.backstop.triage.Cause;
 import dev.backstop.triage.Filter;
+import dev.backstop.triage.ParkedCause;
+import dev.backstop.triage.ParkedTally;
 import dev.backstop.triage.Risk;
 import dev.backstop.triage.Triage;
 import java.util.List;
@@ -36,6 +39,9 @@ final class CausesCommand extends TriageCommand {
 
   @Mixin private final FilterOptions filters = new FilterOptions();
 
+  @Option(names = "--parked", description = "Group the parked messages that are failing instead.")
+  private boolean parked;
+
   private record Advice(String purpose, String command) {}
 
   @Override
@@ -45,9 +51,14 @@ final class CausesCommand extends TriageCommand {
         limit != null
             ? OptionValues.pageSize(limit)
             : shared().json() ? Long.MAX_VALUE : DEFAULT_LIMIT;
+    if (parked) {
+      printParked(triage().tallyParked(filter), most);
+      return ExitCode.OK;
+    }
     List<Cause> causes = triage().causes(filter);
     if (causes.isEmpty()) {
       screen().say(filters.noneMatch());
+      pointToParked(filter);
       return ExitCode.OK;
     }
     screen()
@@ -75,6 +86,40 @@ final class CausesCommand extends TriageCommand {
     return ExitCode.OK;
   }
 
+  /** During an incident there may be no dead letter yet, only retries. */
+  private void pointToParked(Filter filter) {
+    if (!shared().json()
+        && filter.verdict().isEmpty()
+        && !triage().listParked(filter, 0, 1).items().isEmpty()) {
+      next("Some messages are parked. To see why", "causes --parked", filters.words());
+    }
+  }
+
+  private void printParked(ParkedTally tally, long most) {
+    screen().say(tally.total() == 0 ? filters.noneParked() : tally.description());
+    for (ParkedCause cause : tally.causes().stream().limit(most).toList()) {
+      String retry = command("retry", Text.option("--cause", cause.id()), filters.words("--cause"));
+      json(ParkedJson.cause(cause).put("next", retry));
+      ParkedText.printCause(screen(), cause);
+      screen().field("Next", "once it is fixed, skip the wait:");
+      screen().commandUnderField(retry);
+    }
+    if (tally.causes().size() > most) {
+      next(
+          "To see all " + HumanFormat.count(tally.causes().size(), "cause"),
+          "causes --parked",
+          filters.words(),
+          "--limit " + Math.min(tally.causes().size(), Triage.MAX_PAGE));
+    } else if (tally.causes().isEmpty() && tally.total() > 0) {
+      next("To see what they wait for", "list --parked", filters.words());
+    }
+  }
+
+  /** The failure without the names of packages. */
+  static String failure(FailureKind kind, String summary) {
+    return kind.label() + ": " + PACKAGE.matcher(summary).replaceAll("");
+  }
+
   private void print(Cause cause, Advice advice) {
     Screen screen = screen();
     screen.blank();
@@ -82,8 +127,7 @@ final class CausesCommand extends TriageCommand {
         Style.STRONG,
         "Cause %s: %s of %s"
             .formatted(cause.id(), HumanFormat.deadLetters(cause.count()), cause.consumer()));
-    screen.field(
-        "Failure", cause.kind().label() + ": " + PACKAGE.matcher(cause.summary()).replaceAll(""));
+    screen.field("Failure", failure(cause.kind(), cause.summary()));
     screen.shortField(
         "Example",
         cause.exampleReason().isBlank()

@@ -11,8 +11,11 @@ final class Commands {
   static {
     ALL.put("status", StatusCommand.class);
     ALL.put("causes", CausesCommand.class);
+    ALL.put("find", FindCommand.class);
     ALL.put("list", ListCommand.class);
     ALL.put("show", ShowCommand.class);
+    ALL.put("retry", RetryCommand.class);
+    ALL.put("give-up", GiveUpCommand.class);
     ALL.put("mark-fixed", MarkFixedCommand.class);
     ALL.put("withdraw-fix", WithdrawFixCommand.class);
     ALL.put("approve", ApproveCommand.class);

@@ -42,7 +42,7 @@ final class EditCheck {
   }
 
   /** Whether it is one JSON object or array. */
-  private static boolean isJson(byte[] bytes) {
+  static boolean isJson(byte[] bytes) {
     try (JsonParser parser = new JsonFactory().createParser(bytes)) {
       return parser.nextToken() != null
           && parser.currentToken().isStructStart()

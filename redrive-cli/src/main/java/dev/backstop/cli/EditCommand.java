@@ -3,27 +3,35 @@ package dev.backstop.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.backstop.cli.text.HumanFormat;
+import dev.backstop.cli.text.JsonObject;
+import dev.backstop.cli.text.Style;
 import dev.backstop.triage.Action;
+import dev.backstop.triage.EditPreview;
+import dev.backstop.triage.Filter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    header = "Give a dead letter another payload.",
-    description = "The bytes are taken exactly as they are. The original is kept.",
+    header = "Give one dead letter another payload, or repair many.",
+    description =
+        "With an ID, the bytes are taken exactly as they are. With filters, it shows the changes and then makes exactly those. Originals are kept.",
     footer = {
       "  redrive-cli show 42 --raw > payload.json",
-      "  redrive-cli edit 42 --file payload.json --reason \"the currency was missing\""
+      "  redrive-cli edit 42 --file payload.json --reason \"the currency was missing\"",
+      "  redrive-cli edit --cause 3fa9c1d2 --patch '{\"currency\":\"JPY\"}' --dry-run",
+      "  redrive-cli edit --cause 3fa9c1d2 --through \"jq -c '.cents *= 100'\""
     })
 final class EditCommand extends ChangeCommand {
-  private static final int MAX_BYTES = 16 << 20;
+  static final int MAX_BYTES = 16 << 20;
 
-  @Parameters(paramLabel = "ID", description = "The dead letter.")
-  private long id;
+  @Parameters(paramLabel = "ID", arity = "0..1", description = "The one dead letter.")
+  private @Nullable Long single;
 
   @Option(
       names = "--file",
@@ -39,8 +47,83 @@ final class EditCommand extends ChangeCommand {
       description = "The new payload, as UTF-8.")
   private @Nullable String text;
 
+  @Mixin private final RepairOptions repair = new RepairOptions();
+  @Mixin private final FilterOptions filters = new FilterOptions();
+
   @Override
   int run() throws IOException {
+    if (repair.isGiven() && file == null && text == null) {
+      repairMany();
+    } else if (single != null && filters.isEmpty() && !repair.isGiven()) {
+      replace(single);
+    } else {
+      throw CommandErrors.invalid(
+          "Give an ID with --file or --payload, or else filters with --patch, --patch-file or --through.");
+    }
+    return ExitCode.OK;
+  }
+
+  private void repairMany() throws IOException {
+    if (single == null) {
+      filters.requireSome("dead letters");
+    } else if (!filters.isEmpty()) {
+      throw CommandErrors.invalid("Give an ID or filters, not both. --id ID is a filter.");
+    }
+    Filter filter = single == null ? filters.filter() : Filter.all().id(single);
+    CheckedRepair checked = new CheckedRepair(repair.repair(host()), scanStatus());
+    if (single != null) {
+      triage().show(single); // says why, if it is no dead letter
+    }
+    try (EditPreview preview = triage().previewEdit(filter, checked)) {
+      if (preview.count() + preview.unchanged() == 0) {
+        filters.refuseUnknownNames();
+        done(Action.EDIT, 0, filters.noneMatch());
+        return;
+      }
+      printPreview(preview);
+      checked.warnings().forEach(this::warn);
+      if (repair.isDryRun() || preview.count() == 0) {
+        json(
+            new JsonObject()
+                .put("action", Action.EDIT.label())
+                .put("changed", 0)
+                .put("wouldChange", preview.count())
+                .put("unchanged", preview.unchanged()));
+        screen().say("Nothing was changed.");
+        return;
+      }
+      long edited = operator().edit(preview, confirm("Go ahead?"));
+      done(Action.EDIT, edited, HumanFormat.deadLetters(edited) + " edited.");
+    }
+    if (filter.where().isEmpty()) {
+      next(
+          "To replay the safe ones",
+          "redrive",
+          single == null ? filters.words("--verdict") : "--id " + single,
+          "--wait");
+    } else {
+      // The edit may have changed the very field that selected them.
+      next("To see what can be replayed", "causes");
+    }
+  }
+
+  private void printPreview(EditPreview preview) {
+    screen()
+        .say(
+            Style.STRONG,
+            "This edits %s, and leaves %s unchanged. Originals are kept."
+                .formatted(
+                    HumanFormat.deadLetters(preview.count()),
+                    HumanFormat.number(preview.unchanged())));
+    screen().blank();
+    for (EditPreview.Example example : preview.examples()) {
+      screen().say("Dead letter " + example.id());
+      PayloadText.printChange(screen(), example.before(), example.after());
+    }
+    screen().blank();
+  }
+
+  private void replace(long id) throws IOException {
     byte[] payload = read();
     String fingerprint = triage().fingerprint(id);
     byte[] original = triage().payload(id).original();
@@ -56,7 +139,6 @@ final class EditCommand extends ChangeCommand {
     }
     operator(fingerprint).edit(id, payload, confirm("Go ahead?"));
     changedOne(Action.EDIT, id, "Edited.");
-    return ExitCode.OK;
   }
 
   private byte[] read() throws IOException {

@@ -1,17 +1,81 @@
 package dev.backstop.cli;
 
+import dev.backstop.cli.text.HumanFormat;
+import dev.backstop.cli.text.Style;
 import dev.backstop.triage.Action;
+import dev.backstop.triage.ChangePreview;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Operator;
+import dev.backstop.triage.ParkedTally;
+import dev.backstop.triage.TriageException;
+import java.io.IOException;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
-    header = "Delete dead letters with all their personal data.",
+    header = "Delete stored messages with all their personal data.",
     description = "The reason you give stays in the audit trail, so keep personal data out of it.",
-    footer = "  redrive-cli erase --key customer-17 --reason \"erasure request 2291\"")
+    footer = "  redrive-cli erase --key customer-17 --parked --reason \"request 2291\"")
 final class EraseCommand extends BulkChangeCommand {
+  @Option(
+      names = "--parked",
+      order = 1,
+      description = "Also the parked messages that match, which are then never applied.")
+  private boolean parked;
+
   EraseCommand() {
     super(Action.ERASE);
+  }
+
+  @Override
+  int run() throws IOException {
+    filters.requireSome("messages");
+    Filter filter = filters.filter();
+    if (!parked) {
+      refuseIfAnyIsParked(filter);
+      return super.run();
+    }
+    // In this order, a message that dies in between is counted twice and not missed.
+    ParkedTally waiting = triage().tallyParked(filter);
+    ChangePreview dead = triage().preview(Action.ERASE, filter, null);
+    if (waiting.total() + dead.count() == 0) {
+      filters.refuseUnknownNames();
+      done(Action.ERASE, 0, "No stored message matches " + filters.words() + ".");
+      return ExitCode.OK;
+    }
+    screen().say(Style.STRONG, both(waiting.total(), dead.count()) + " match.");
+    screen().say(explain(dead.count()) + " The parked ones are never applied.");
+    String reason = confirm("Go ahead?");
+    long erasedParked = operator().eraseParked(waiting.filter(), reason);
+    long erasedDead;
+    try {
+      erasedDead = operator(dead.fingerprint()).erase(dead.filter(), reason);
+    } catch (TriageException e) {
+      throw new TriageException(
+          e.problem(),
+          "%s erased. For the dead letters, %s"
+              .formatted(ParkedText.count(erasedParked), e.getMessage()),
+          e);
+    }
+    screen().blank();
+    if (erasedParked < waiting.total()) {
+      warn(
+          HumanFormat.number(waiting.total() - erasedParked) + " ran before they could be erased.");
+    }
+    done(Action.ERASE, erasedParked + erasedDead, both(erasedParked, erasedDead) + " erased.");
+    return ExitCode.OK;
+  }
+
+  /** The API refuses this too, but is not asked if no dead letter matches. */
+  private void refuseIfAnyIsParked(Filter filter) {
+    if (filter.verdict().isEmpty() && !triage().listParked(filter, 0, 1).items().isEmpty()) {
+      throw CommandErrors.refused(
+          "Nothing was erased: parked messages match too, and would keep their data. Add --parked to erase them as well, or select dead letters alone with --id or --verdict.");
+    }
+  }
+
+  private static String both(long parked, long deadLetters) {
+    return ParkedText.count(parked) + " and " + HumanFormat.deadLetters(deadLetters);
   }
 
   @Override

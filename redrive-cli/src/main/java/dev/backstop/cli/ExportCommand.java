@@ -56,11 +56,17 @@ final class ExportCommand extends TriageCommand {
   @Option(names = "--csv", order = 2, description = "Write CSV.")
   private boolean csv;
 
+  @Option(names = "--parked", order = 3, description = "Write parked messages instead.")
+  private boolean parked;
+
   @Mixin private final FilterOptions filters = new FilterOptions();
 
   @Override
   int run() throws IOException {
     Filter filter = filters.filter();
+    if (parked && csv) {
+      throw CommandErrors.invalid("--csv is for dead letters. Use list --parked --json instead.");
+    }
     if (file == null || LocalFiles.isStandardStream(file)) {
       if (csv && shared().json()) {
         throw CommandErrors.invalid(
@@ -75,9 +81,14 @@ final class ExportCommand extends TriageCommand {
     }
     long count = LocalFiles.create(file, out -> write(filter, out));
     json(new JsonObject().put("exported", count).put("file", file.toString()));
-    screen().say(Style.GOOD, "Wrote %s to %s.".formatted(HumanFormat.deadLetters(count), file));
+    screen()
+        .say(
+            Style.GOOD,
+            "Wrote %s to %s."
+                .formatted(
+                    parked ? ParkedText.count(count) : HumanFormat.deadLetters(count), file));
     if (!csv && count > 0) {
-      screen().say("The file holds their payloads. The dead letters themselves are unchanged.");
+      screen().say("The file holds their payloads. The messages themselves are unchanged.");
       screen()
           .next(
               "To read it into another database",
@@ -89,7 +100,7 @@ final class ExportCommand extends TriageCommand {
   private long write(Filter filter, OutputStream out) throws IOException {
     Triage triage = triage();
     if (!csv) {
-      return triage.export(filter, out);
+      return parked ? triage.exportParked(filter, out) : triage.export(filter, out);
     }
     out.write(Csv.row(COLUMNS).getBytes(UTF_8));
     AtomicLong count = new AtomicLong();

@@ -5,11 +5,13 @@ import dev.backstop.cli.text.Text;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Verdict;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -70,8 +72,15 @@ final class FilterOptions {
       paramLabel = "ID",
       order = 58,
       split = ",",
-      description = "Only these dead letters.")
+      description = "Only these messages.")
   private @Nullable List<Long> ids;
+
+  @Option(
+      names = "--where",
+      paramLabel = "FIELD=VALUE",
+      order = 59,
+      description = "A field of the JSON payload, such as customer.id=c55. Repeatable.")
+  private List<String> where = new ArrayList<>();
 
   Filter filter() {
     if (key != null && keyBase64 != null) {
@@ -93,13 +102,39 @@ final class FilterOptions {
             .since(from)
             .until(to)
             .ids(ids);
+    for (String condition : where) {
+      filter = filter.where(condition);
+    }
     return keyBase64 == null
         ? filter.key(key)
         : filter.keyBytes(OptionValues.base64("--key-base64", keyBase64));
   }
 
   boolean isEmpty() {
-    return given().isEmpty();
+    return given().isEmpty() && where.isEmpty();
+  }
+
+  /** A change to everything is more likely a slip than meant. */
+  void requireSome(String messages) {
+    if (isEmpty()) {
+      throw CommandErrors.invalid(
+          "Say which %s, with --cause ID, --id ID, --consumer NAME or another filter."
+              .formatted(messages));
+    }
+  }
+
+  /** Fails if no parked message matched although one or a cause was named. */
+  void refuseUnknownParkedNames() {
+    if (ids != null || cause != null) {
+      throw CommandErrors.notFound(
+          noneParked() + " Run redrive-cli list --parked to see what there is.");
+    }
+  }
+
+  String noneParked() {
+    return isEmpty()
+        ? "There are no parked messages."
+        : "No parked message matches " + words() + ".";
   }
 
   /** Fails if nothing matched although a dead letter or a cause was named: probably a typo. */
@@ -119,8 +154,10 @@ final class FilterOptions {
   String words(String... without) {
     Map<String, String> given = given();
     given.keySet().removeAll(List.of(without));
-    return given.entrySet().stream()
-        .map(option -> Text.option(option.getKey(), option.getValue()))
+    return Stream.concat(
+            given.entrySet().stream()
+                .map(option -> Text.option(option.getKey(), option.getValue())),
+            where.stream().map(condition -> Text.option("--where", condition)))
         .collect(Collectors.joining(" "));
   }
 

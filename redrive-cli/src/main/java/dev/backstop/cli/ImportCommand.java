@@ -182,7 +182,7 @@ final class ImportCommand extends ChangeCommand {
       Operator operator = operator();
       screen()
           .say(
-              "This stores the dead letters from %s. Nothing is replayed yet."
+              "This stores the dead letters from %s, and restores any that were discarded. Nothing is replayed yet."
                   .formatted(LocalFiles.isStandardStream(path) ? "standard input" : path));
       return operator.importFile(in, confirm("Go ahead?"));
     }

@@ -130,9 +130,14 @@ final class JsonViews {
             .put("history", details.history().stream().map(JsonViews::attempt).toList())
             .put("steps", details.steps().stream().map(step -> step(step, sensitive)).toList())
             .put("stackTrace", details.stackTrace());
-    return payload == null
-        ? json
-        : json.putBytes("payload", payload.original()).putBytes("editedPayload", payload.edited());
+    return payload == null ? json : withPayload(json, payload);
+  }
+
+  static JsonObject withPayload(JsonObject json, Payload payload) {
+    return json.putBytes("payload", payload.original())
+        .putBytes("editedPayload", payload.edited())
+        .put("readableView", payload.readableView())
+        .put("schemaId", payload.schemaId().isPresent() ? payload.schemaId().getAsLong() : null);
   }
 
   private static JsonObject obstacle(Details.Obstacle obstacle) {
@@ -144,12 +149,12 @@ final class JsonViews {
         .put("risk", risk == null ? null : risk.label());
   }
 
-  private static JsonObject header(Header header, boolean withValue) {
+  static JsonObject header(Header header, boolean withValue) {
     JsonObject json = new JsonObject().put("name", header.name());
     return withValue ? json.putBytes("value", header.value()) : json;
   }
 
-  private static JsonObject attempt(Details.Attempt attempt) {
+  static JsonObject attempt(Details.Attempt attempt) {
     return new JsonObject()
         .put("attempt", attempt.attempt())
         .put("failedAt", attempt.failedAt())
@@ -159,7 +164,7 @@ final class JsonViews {
         .put("version", attempt.version());
   }
 
-  private static JsonObject step(Details.Step step, boolean withResult) {
+  static JsonObject step(Details.Step step, boolean withResult) {
     JsonObject json =
         new JsonObject()
             .put("step", step.name())

@@ -1,6 +1,7 @@
 package dev.backstop.cli;
 
 import dev.backstop.Header;
+import dev.backstop.Origin;
 import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.Screen;
 import dev.backstop.cli.text.Style;
@@ -9,18 +10,23 @@ import dev.backstop.cli.text.Text;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.DeadLetter;
 import dev.backstop.triage.Details;
+import dev.backstop.triage.Edit;
+import dev.backstop.triage.ParkedDetails;
+import dev.backstop.triage.ParkedMessage;
 import dev.backstop.triage.Payload;
 import dev.backstop.triage.Risk;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    header = "Show one dead letter, its steps and the reasons for its verdict.",
+    header = "Show one dead letter or parked message, and what it waits for.",
     footer = {
       "  redrive-cli show 42 --payload --trace",
       "  redrive-cli show 42 --raw > payload.json"
@@ -28,7 +34,7 @@ import picocli.CommandLine.Parameters;
 final class ShowCommand extends TriageCommand {
   private static final int SHORT_TRACE = 5;
 
-  @Parameters(paramLabel = "ID", description = "The dead letter.")
+  @Parameters(paramLabel = "ID", description = "The dead letter or parked message.")
   private long id;
 
   @Option(
@@ -52,18 +58,25 @@ final class ShowCommand extends TriageCommand {
       writeRaw();
       return ExitCode.OK;
     }
+    Optional<ParkedDetails> parked = triage().showParked(id);
+    if (parked.isPresent()) {
+      printParked(parked.get());
+      return ExitCode.OK;
+    }
     Details details = triage().show(id);
     Payload payload = withPayload ? triage().payload(id) : null;
-    json(JsonViews.details(details, payload));
+    List<Edit> edits = triage().editsOf(id);
+    json(
+        JsonViews.details(details, payload)
+            .put("state", "dead")
+            .put("edits", edits.stream().map(EditViews::json).toList()));
     printFacts(details);
+    edits.forEach(edit -> screen().field("Edit", EditViews.hashes(edit)));
     printSteps(details.steps());
     printAttempts(details.history());
     printTrace(details.stackTrace());
     if (payload != null) {
-      printPayload("Payload", payload.original());
-      if (payload.edited() != null) {
-        printPayload("Edited payload, which a redrive runs", payload.edited());
-      }
+      PayloadText.print(screen(), payload);
     }
     advise(details);
     return ExitCode.OK;
@@ -74,11 +87,12 @@ final class ShowCommand extends TriageCommand {
       throw CommandErrors.invalid(
           "--raw writes bare bytes, so redirect it to a file. To read the payload here, use --payload.");
     }
-    Payload payload = triage().payload(id);
+    Payload payload =
+        triage().showParked(id).map(ParkedDetails::payload).orElseGet(() -> triage().payload(id));
     byte[] bytes = payload.edited() != null ? payload.edited() : payload.original();
     if (bytes == null) {
       throw CommandErrors.notFound(
-          "Dead letter %d is a tombstone, so it has no payload to write.".formatted(id));
+          "Message %d is a tombstone, so it has no payload to write.".formatted(id));
     }
     out().write(bytes);
   }
@@ -101,18 +115,52 @@ final class ShowCommand extends TriageCommand {
         HumanFormat.count(letter.attempts(), "attempt")
             + ", "
             + HumanFormat.count(letter.redrives(), "redrive"));
-    screen.field("Origin", letter.origin().toString());
-    screen.field("Sent", HumanFormat.timeAndAgo(details.timestamp()));
-    byte[] key = letter.key();
-    screen.field("Key", key == null ? "none" : Text.ofBytes(key));
-    String size =
-        details.payloadSize().isEmpty()
-            ? "a tombstone"
-            : HumanFormat.count(details.payloadSize().getAsInt(), "byte");
+    printOrigin(letter.origin(), details.timestamp(), letter.key());
+    printContent(details.payloadSize(), letter.edited(), details.headers());
+  }
+
+  private void printParked(ParkedDetails details) {
+    ParkedMessage message = details.message();
+    byte[] original = details.payload().original();
+    json(ParkedJson.details(details, withPayload));
+    ParkedText.printFacts(screen(), message);
+    printOrigin(message.origin(), details.timestamp(), message.key());
+    printContent(
+        original == null ? OptionalInt.empty() : OptionalInt.of(original.length),
+        details.payload().edited() != null,
+        details.headers());
+    printSteps(details.steps());
+    printAttempts(details.history());
+    if (withPayload) {
+      PayloadText.print(screen(), details.payload());
+    }
+    if (message.behind().isPresent()) {
+      next("To see what holds it", "show " + message.behind().getAsLong());
+    } else if (message.waitsFor() == ParkedMessage.WaitsFor.RETRY) {
+      next("To try it now", "retry --id " + id);
+      screen().say("To make it a dead letter:");
+      screen().command(command("give-up --id " + id, ChangeCommand.REASON));
+    } else {
+      next(
+          "To see how its consumer is doing",
+          "status",
+          Text.option("--consumer", message.consumer()));
+    }
+  }
+
+  private void printOrigin(Origin origin, Instant sent, byte @Nullable [] key) {
+    screen().field("Origin", origin.toString());
+    screen().field("Sent", HumanFormat.timeAndAgo(sent));
+    screen().field("Key", key == null ? "none" : Text.ofBytes(key));
+  }
+
+  private void printContent(OptionalInt bytes, boolean edited, List<Header> headers) {
+    Screen screen = screen();
+    String size = bytes.isEmpty() ? "a tombstone" : HumanFormat.count(bytes.getAsInt(), "byte");
     screen.field(
         "Payload",
-        size + (letter.edited() ? ", edited" : "") + (withPayload ? "" : " (--payload shows it)"));
-    details.headers().forEach(header -> screen.field("Header", describe(header)));
+        size + (edited ? ", edited" : "") + (withPayload ? "" : " (--payload shows it)"));
+    headers.forEach(header -> screen.field("Header", describe(header)));
   }
 
   private String describe(Header header) {
@@ -181,14 +229,6 @@ final class ShowCommand extends TriageCommand {
           .lines()
           .limit(SHORT_TRACE)
           .forEach(line -> screen().shortLine("  " + line.replace("\t", "  ")));
-    }
-  }
-
-  private void printPayload(String title, byte @Nullable [] bytes) {
-    if (bytes != null) {
-      screen().blank();
-      screen().say(Style.STRONG, title);
-      screen().block(Text.ofBytes(bytes));
     }
   }
 

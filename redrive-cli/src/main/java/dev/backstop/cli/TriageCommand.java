@@ -24,6 +24,7 @@ abstract class TriageCommand extends Subcommand {
   private @Nullable PostgresStore store;
   private @Nullable OutputStream out;
   private @Nullable Screen screen;
+  private @Nullable ScanStatus scanStatus;
 
   /** Returns the exit code. */
   abstract int run() throws IOException;
@@ -47,7 +48,14 @@ abstract class TriageCommand extends Subcommand {
     if (store == null) {
       store = shared().openStore(POOL_SIZE);
     }
-    return store.triage();
+    return store.triage().reportingTo(scanStatus());
+  }
+
+  final ScanStatus scanStatus() {
+    if (scanStatus == null) {
+      scanStatus = new ScanStatus(host());
+    }
+    return scanStatus;
   }
 
   final OutputStream out() {
@@ -58,6 +66,7 @@ abstract class TriageCommand extends Subcommand {
   }
 
   final Screen screen() {
+    scanStatus().clear();
     if (screen == null) {
       screen = shared().json() ? screenBesideJson() : host().screen(out());
     }

@@ -73,6 +73,19 @@ class UsageTest {
       resolve 1 --step s                   | exactly one of
       resolve 1 --step s --not-happened --result 1 | no result
       edit 1                               | exactly one of
+      list --where customer                | has no '='
+      list --where n>=3                    | only test for equality
+      list --where lines[0].sku=A          | lines.0.sku
+      list --where a..b=1                  | empty field name
+      find                                 | exactly one of
+      find --origin payments@7             | kafka:TOPIC
+      retry --yes                          | Say which parked messages
+      edit --patch {}                      | Say which dead letters
+      edit --id 1 --patch {}               | has no fields
+      edit --id 1 --patch []               | JSON Patch
+      edit --id 1 --patch {a:1}            | line 1, column
+      edit --id 1 --patch {} --through cat | exactly one of
+      edit --id 1 --payload x              | Give an ID
       edit 1 --file -                      | is empty
       edit 1 --file no/such/file           | no such file
       import                               | exactly one source

@@ -8,6 +8,8 @@ alter table {schema}.consumer
   add column unordered_until timestamptz not null default '-infinity',
   -- A message that was stored undecoded before this may be a copy of one that has been pruned.
   add column pruned_before timestamptz not null default '-infinity',
+  add column former_names text[] not null default '{}', -- the oldest first, from which its hashes derive
+  add column retired_at timestamptz,
   add column intake_paused_because text, -- an operator's reason
   add column share_pauses jsonb not null default '{}'; -- for each version that reached maxDeadLetterShare, the reason
 
@@ -28,6 +30,7 @@ alter table {schema}.inbox
   add column content_digest bigint; -- of the payload without its envelope; null if it equals digest
 
 alter table {schema}.message
+  add column readable_view text, -- of the payload that it runs with, for people
   add column effects_hash uuid, -- what the keys of its calls derive from, once its handler has run
   add column calls text[] not null default '{}', -- the step names of its calls that succeeded
   add column watched boolean not null default false, -- an instance may have died while it held the message
@@ -46,6 +49,21 @@ create index key_held on {schema}.key (consumer_id, held_by) where held_by is no
 create index message_undecoded on {schema}.message (consumer_id, state, stored_at)
   where inbox_hash is null or inbox_hash = origin_hash and failed_at is not null;
 
+-- For the searches of operators.
+create index message_parked_by_key on {schema}.message (substring(key, 1, 64), id)
+  where state = 'parked' and key is not null;
+create index message_by_origin on {schema}.message (right(origin, 64) collate "C");
+
+-- The part of the audit trail that says which payload each edit replaced, and with what.
+create table {schema}.edit (
+  message_id    bigint not null,
+  audit_id      bigint not null references {schema}.audit,
+  origin        text not null,
+  sha256_before bytea, -- null for a tombstone
+  sha256_after  bytea not null,
+  primary key (message_id, audit_id)
+);
+
 -- Holds an idempotency key for the first payload that made a call or died under it. A row is deleted
 -- soon after the inbox has one for its hash. Locked after key rows and before inbox rows, sorted.
 create table {schema}.reservation (
@@ -59,7 +77,7 @@ create table {schema}.reservation (
 ) with (autovacuum_vacuum_scale_factor = 0.02);
 create index reservation_by_check on {schema}.reservation (consumer_id, check_at);
 
--- Whoever may use the journal may use the reservations, even without default privileges.
+-- Whoever may use the journal may use the new tables, even without default privileges.
 do $$
 declare
   right_held record;
@@ -69,7 +87,7 @@ begin
     from pg_class, aclexplode(relacl) acl
     where pg_class.oid = '{schema}.step'::regclass and acl.grantee <> relowner
   loop
-    execute format('grant %s on {schema}.reservation to %s', right_held.privilege_type, right_held.role);
+    execute format('grant %s on {schema}.reservation, {schema}.edit to %s', right_held.privilege_type, right_held.role);
   end loop;
 end $$;
 

@@ -44,8 +44,9 @@ public final class AuditedChange {
     insert(tx, consumerId, count, redriveId);
   }
 
-  /** Adds the dead letters that this transaction changed. */
-  public void record(Transaction tx, List<MessageRef> changed) throws SQLException {
+  /** Adds the messages that this transaction changed, and gives each one's entry by its id. */
+  public Map<Long, Long> record(Transaction tx, List<MessageRef> changed) throws SQLException {
+    Map<Long, Long> entries = new HashMap<>();
     Map<Integer, List<MessageRef>> byConsumer =
         changed.stream().collect(Collectors.groupingBy(MessageRef::consumerId));
     for (Map.Entry<Integer, List<MessageRef>> letters : byConsumer.entrySet()) {
@@ -57,7 +58,9 @@ public final class AuditedChange {
           .bindLongs("ids", MessageRef.ids(letters.getValue()))
           .update();
       tx.afterCommit(() -> entryByConsumer.put(consumerId, entry));
+      letters.getValue().forEach(letter -> entries.put(letter.id(), entry));
     }
+    return entries;
   }
 
   private long insert(Transaction tx, int consumerId, long count, @Nullable Long redriveId)

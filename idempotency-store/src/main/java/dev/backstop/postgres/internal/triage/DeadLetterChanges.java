@@ -15,6 +15,7 @@ import dev.backstop.triage.Filter;
 import dev.backstop.triage.Risk;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -75,7 +76,8 @@ final class DeadLetterChanges {
       case APPROVE -> List.of("changes.approve");
       case LIFT_CAP -> List.of("changes.lift_cap");
       case DISCARD -> List.of("changes.discard");
-      case ERASE -> List.of("changes.erase_traces", "changes.discard");
+      case ERASE ->
+          List.of("erasure.of_results_and_copies", "erasure.from_audit", "changes.discard");
       default -> throw new IllegalArgumentException(action + " does not select by a filter");
     };
   }
@@ -90,11 +92,10 @@ final class DeadLetterChanges {
     transactions.use(
         tx -> {
           List<MessageRef> letter = lock(tx, id);
-          tx.sql("changes.edit")
-              .bind("id", id)
-              .bind("payload", tx.codec().encode(payload))
-              .update();
-          audit.record(tx, letter);
+          List<PayloadEdit> edit = new ArrayList<>();
+          StoredPayload.forEach(
+              tx, List.of(id), old -> edit.add(PayloadEdit.of(id, old.bytes(), payload)));
+          PayloadEdit.apply(tx, letter, edit, audit);
         });
   }
 

@@ -32,11 +32,13 @@ final class DeadLetterReader {
       throws SQLException {
     Page<Long> ids =
         Pages.cut(FilteredSql.ids(tx, filter, after, Pages.size(limit) + 1), limit, id -> id);
-    List<DeadLetter> letters =
-        tx.sql("dead_letters.list")
-            .bindLongs("ids", ids.items())
-            .list(row -> deadLetter(row, tx.codec()));
-    return new Page<>(List.copyOf(letters), ids.next());
+    return new Page<>(byIds(tx, ids.items()), ids.next());
+  }
+
+  /** Those of these messages that are dead letters. */
+  static List<DeadLetter> byIds(Transaction tx, List<Long> ids) throws SQLException {
+    return List.copyOf(
+        tx.sql("dead_letters.list").bindLongs("ids", ids).list(row -> deadLetter(row, tx.codec())));
   }
 
   static Details show(Transaction tx, long id) throws SQLException {
@@ -50,15 +52,14 @@ final class DeadLetterReader {
   static Payload payload(Transaction tx, long id) throws SQLException {
     ColumnCodec codec = tx.codec();
     return TriageErrors.deadLetterOrThrow(
-        tx,
-        id,
-        tx.sql("dead_letters.payload")
-            .bind("id", id)
-            .first(
-                row ->
-                    new Payload(
-                        codec.decode(row.getBytes("payload")),
-                        codec.decode(row.getBytes("edited_payload")))));
+        tx, id, tx.sql("dead_letters.payload").bind("id", id).first(row -> payload(row, codec)));
+  }
+
+  static Payload payload(ResultSet row, ColumnCodec codec) throws SQLException {
+    return new Payload(
+        codec.decode(row.getBytes("payload")),
+        codec.decode(row.getBytes("edited_payload")),
+        codec.decodeText(row.getString("readable_view")));
   }
 
   /** The attempts in a message's {@code history} column. */
@@ -136,17 +137,21 @@ final class DeadLetterReader {
         Columns.instant(row, "stored_at"),
         size == null ? OptionalInt.empty() : OptionalInt.of(size),
         Columns.decodedText(row, "stack_trace", codec),
-        history(row, codec).stream()
-            .map(
-                attempt ->
-                    new Details.Attempt(
-                        attempt.attempt(),
-                        attempt.failedAt(),
-                        FailureKind.ofLabel(attempt.kind()),
-                        attempt.reason(),
-                        attempt.instance(),
-                        attempt.version()))
-            .toList(),
+        attempts(row, codec),
         steps);
+  }
+
+  static List<Details.Attempt> attempts(ResultSet row, ColumnCodec codec) throws SQLException {
+    return history(row, codec).stream()
+        .map(
+            attempt ->
+                new Details.Attempt(
+                    attempt.attempt(),
+                    attempt.failedAt(),
+                    FailureKind.ofLabel(attempt.kind()),
+                    attempt.reason(),
+                    attempt.instance(),
+                    attempt.version()))
+        .toList();
   }
 }

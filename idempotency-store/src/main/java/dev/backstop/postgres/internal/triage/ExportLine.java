@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Bytes are written as text where that is exact and readable, and otherwise under the same name
  * with {@code Base64} appended. Null bytes have neither.
  *
- * @param id for readers only, as are {@code cause} and {@code verdict}
+ * @param id for readers only, as are {@code cause}, {@code verdict} and {@code readableView}
  * @param risks those that are open
  * @param sequenceNumber as text, since many JSON tools would round it
  * @param checksum see {@link ExportChecksum}; the first release wrote none
@@ -38,6 +38,7 @@ record ExportLine(
     byte @Nullable [] payloadBase64,
     @Nullable String editedPayload,
     byte @Nullable [] editedPayloadBase64,
+    @Nullable String readableView,
     List<Field> headers,
     long timestamp,
     @Nullable String sequenceNumber,
@@ -125,6 +126,7 @@ record ExportLine(
         payloadBase64,
         editedPayload,
         editedPayloadBase64,
+        readableView,
         headers,
         timestamp,
         sequenceNumber,

@@ -8,14 +8,18 @@ import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.core.io.SerializedString;
 import dev.backstop.postgres.internal.database.ColumnCodec;
 import dev.backstop.postgres.internal.database.Columns;
+import dev.backstop.spi.Hashes;
 import dev.backstop.triage.Filter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Writes dead letters as JSON Lines, a page at a time, holding no transaction while it writes. */
@@ -25,37 +29,57 @@ final class Exporter {
 
   private Exporter() {}
 
-  static long export(TriageTransactions transactions, Filter filter, OutputStream out)
+  static long deadLetters(TriageTransactions transactions, Filter filter, OutputStream out)
+      throws IOException {
+    return export(
+        transactions,
+        "dead",
+        after -> transactions.run(tx -> FilteredSql.ids(tx, filter, after, PAGE)),
+        out);
+  }
+
+  /** Writes each as the dead letter that giving up on it would make. */
+  static long parked(TriageTransactions transactions, Filter narrowed, OutputStream out)
+      throws IOException {
+    return export(
+        transactions,
+        "parked",
+        after -> Arrays.stream(narrowed.idsAfter(after, PAGE).orElseThrow()).boxed().toList(),
+        out);
+  }
+
+  private static long export(
+      TriageTransactions transactions,
+      String state,
+      LongFunction<List<Long>> idsAfter,
+      OutputStream out)
       throws IOException {
     long count = 0;
     try (JsonGenerator json = ExportJson.MAPPER.createGenerator(out)) {
       json.setRootValueSeparator(null).setCharacterEscapes(new EscapedControls());
-      long after = 0;
-      List<Long> ids = ids(transactions, filter, after);
+      List<Long> ids = idsAfter.apply(0);
       while (!ids.isEmpty()) {
-        after = ids.get(ids.size() - 1); // if none of them is a dead letter any more
-        for (ExportLine line : lines(transactions, ids)) {
+        long after = ids.get(ids.size() - 1); // if none of them is in that state any more
+        for (ExportLine line : lines(transactions, state, ids)) {
           ExportJson.MAPPER.writeValue(json, line);
           json.writeRaw('\n');
           count++;
           after = line.id();
         }
-        ids = ids(transactions, filter, after);
+        ids = idsAfter.apply(after);
       }
     }
     out.flush();
     return count;
   }
 
-  private static List<Long> ids(TriageTransactions transactions, Filter filter, long after) {
-    return transactions.run(tx -> FilteredSql.ids(tx, filter, after, PAGE));
-  }
-
-  private static List<ExportLine> lines(TriageTransactions transactions, List<Long> ids) {
+  private static List<ExportLine> lines(
+      TriageTransactions transactions, String state, List<Long> ids) {
     return transactions.run(
         tx ->
             tx.sql("transfer.export")
                 .bindLongs("ids", ids)
+                .bind("state", state)
                 .bind("bytes", PAGE_BYTES)
                 .list(row -> line(row, tx.codec())));
   }
@@ -74,6 +98,15 @@ final class Exporter {
     String keyText = ExportLine.readable(key);
     String payloadText = ExportLine.readable(payload);
     String editedText = ExportLine.readable(edited);
+    boolean parked = row.getString("state").equals("parked");
+    boolean untried = row.getString("kind") == null;
+    UUID originHash = row.getObject("origin_hash", UUID.class);
+    UUID inboxHash =
+        Objects.requireNonNullElse(row.getObject("inbox_hash", UUID.class), originHash);
+    long digest = row.getLong("digest");
+    if (row.wasNull() && parked && payload != null && !inboxHash.equals(originHash)) {
+      digest = Hashes.digest(payload);
+    }
     return new ExportLine(
             ExportLine.FORMAT,
             row.getLong("id"),
@@ -85,25 +118,28 @@ final class Exporter {
             payloadText == null ? payload : null,
             editedText,
             editedText == null ? edited : null,
+            codec.decodeText(row.getString("readable_view")),
             codec.decodeHeaders(row.getBytes("headers")).stream()
                 .map(ExportLine.Field::of)
                 .toList(),
             row.getLong("timestamp"),
             row.getString("sequence_number"),
-            row.getString("kind"),
+            untried ? GivingUp.KIND.label() : row.getString("kind"),
             row.getString("cause"),
-            row.getString("verdict"),
+            parked ? null : row.getString("verdict"),
             Columns.texts(row, "open_risks"),
-            Columns.text(row, "summary"),
-            Columns.decodedText(row, "reason", codec),
+            untried ? GivingUp.SUMMARY : Columns.text(row, "summary"),
+            untried ? GivingUp.REASON : Columns.decodedText(row, "reason", codec),
             row.getInt("attempts"),
-            Columns.instant(row, "failed_at"),
+            Columns.instant(row, parked ? "stored_at" : "failed_at"),
             new ExportLine.Evidence(
-                row.getObject("origin_hash", UUID.class),
-                row.getObject("inbox_hash", UUID.class),
-                row.getString("digest"),
+                originHash,
+                inboxHash,
+                Long.toString(digest),
                 Columns.instant(row, "stored_at"),
-                row.getBoolean("needs_fix"),
+                parked && row.getObject("redrive_id") == null
+                    ? "unexpected".equals(row.getString("kind"))
+                    : row.getBoolean("needs_fix"),
                 row.getBoolean("overtaken"),
                 Columns.texts(row, "risks"),
                 Columns.texts(row, "accepted_risks"),

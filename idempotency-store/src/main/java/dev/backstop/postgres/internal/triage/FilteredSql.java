@@ -11,17 +11,24 @@ import dev.backstop.triage.Filter;
 import dev.backstop.triage.Verdict;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Calls the statements that select dead letters by a {@link Filter}. */
 final class FilteredSql {
   private static final Instant END_OF_TIME = Instant.parse("9999-01-01T00:00:00Z");
 
+  private static final int SLICE = 1000;
+
   private FilteredSql() {}
 
   /** A call of this statement, with the filter's conditions bound. */
   static SqlCall call(Transaction tx, String name, Filter filter) throws SQLException {
+    if (filter.needsPayloads()) {
+      throw new IllegalStateException(name + " cannot match payloads; MessageScan must go first");
+    }
     return tx.sql(name)
         .bind("consumer", KnownConsumer.idOrNull(tx, filter.consumer().orElse(null)))
         .bind("cause", filter.cause().map(cause -> StoredText.of(cause, 100)).orElse(null))
@@ -30,7 +37,7 @@ final class FilteredSql {
         .bind("verdict", filter.verdict().map(Verdict::label).orElse(null))
         .bind("since", filter.since().map(FilteredSql::storable).orElse(null))
         .bind("until", filter.until().map(FilteredSql::storable).orElse(null))
-        .bindArray("ids", "int8", filter.ids().map(ids -> ids.toArray(Long[]::new)).orElse(null));
+        .bindArray("ids", "int8", filter.idsAfter(0, Integer.MAX_VALUE).orElse(null));
   }
 
   /** The ids of the first dead letters after {@code after} that match. */
@@ -47,13 +54,38 @@ final class FilteredSql {
       long after,
       int limit)
       throws SQLException {
-    return MessageRef.from(
-        call(tx, "filtered.page", filter)
-            .bind("action", action == null ? null : action.label())
-            .bind("risk", risk)
-            .bind("index", mostSelectiveIndex(filter))
-            .bind("after", after)
-            .bind("limit", limit));
+    return slices(
+        filter,
+        after,
+        limit,
+        (slice, left) ->
+            MessageRef.from(
+                call(tx, "filtered.page", slice)
+                    .bind("action", action == null ? null : action.label())
+                    .bind("risk", risk)
+                    .bind("index", mostSelectiveIndex(slice))
+                    .bind("after", after)
+                    .bind("limit", left)));
+  }
+
+  /** Reads at most {@code limit} rows by a filter. */
+  interface PageQuery<T> {
+    List<T> read(Filter filter, int limit) throws SQLException;
+  }
+
+  /** Fills a page. A narrowed filter's ids go in slices, or each page would send them all. */
+  static <T> List<T> slices(Filter filter, long after, int limit, PageQuery<T> query)
+      throws SQLException {
+    if (!filter.isNarrowed()) {
+      return query.read(filter, limit);
+    }
+    List<T> page = new ArrayList<>();
+    long[] ids = filter.idsAfter(after, SLICE).orElseThrow();
+    while (ids.length > 0 && page.size() < limit) {
+      page.addAll(query.read(filter.ids(LongStream.of(ids).boxed().toList()), limit - page.size()));
+      ids = filter.idsAfter(ids[ids.length - 1], SLICE).orElseThrow();
+    }
+    return page;
   }
 
   /** The database's time. */

@@ -49,16 +49,26 @@ final class ImportAudit {
             "origins", letters.stream().map(letter -> letter.evidence().originHash()).toList())
         .forEach(row -> stored.put(row.getObject("origin_hash", UUID.class), MessageRef.of(row)));
     Map<Act, List<MessageRef>> byAct = new LinkedHashMap<>();
+    List<PayloadEdit> edits = new ArrayList<>();
     for (DeadLetterToImport letter : letters) {
       MessageRef message = requireNonNull(stored.get(letter.evidence().originHash()));
+      byte[] edited = letter.editedPayload();
+      if (edited != null) {
+        edits.add(PayloadEdit.of(message.id(), letter.message().payload(), edited));
+      }
       actsOf(letter)
           .forEach(act -> byAct.computeIfAbsent(act, any -> new ArrayList<>()).add(message));
     }
     for (Map.Entry<Act, List<MessageRef>> entry : byAct.entrySet()) {
-      changes
-          .computeIfAbsent(
-              entry.getKey(), act -> new AuditedChange(operator, act.action, act.detail, reason))
-          .record(tx, entry.getValue());
+      Map<Long, Long> entries =
+          changes
+              .computeIfAbsent(
+                  entry.getKey(),
+                  act -> new AuditedChange(operator, act.action, act.detail, reason))
+              .record(tx, entry.getValue());
+      if (entry.getKey().action == Action.EDIT) {
+        PayloadEdit.record(tx, entries, edits);
+      }
     }
   }
 

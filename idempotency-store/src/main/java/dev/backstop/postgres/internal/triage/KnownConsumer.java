@@ -3,17 +3,31 @@ package dev.backstop.postgres.internal.triage;
 import dev.backstop.Ordering;
 import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.spi.Hashes;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A consumer that has started at least once. */
-record KnownConsumer(int id, String name, Ordering ordering) {
+/**
+ * A consumer that has started at least once.
+ *
+ * @param formerNames the oldest first
+ */
+record KnownConsumer(int id, String name, Ordering ordering, List<String> formerNames) {
+  /** They derive from its first name, so that a rename changes no identity. */
+  Hashes hashes() {
+    return new Hashes(formerNames.isEmpty() ? name : formerNames.get(0));
+  }
+
   static List<KnownConsumer> all(Transaction tx) throws SQLException {
     return tx.sql("overview.consumers")
         .list(
             row ->
-                new KnownConsumer(row.getInt("id"), row.getString("name"), Columns.ordering(row)));
+                new KnownConsumer(
+                    row.getInt("id"),
+                    row.getString("name"),
+                    Columns.ordering(row),
+                    Columns.texts(row, "former_names")));
   }
 
   static KnownConsumer named(Transaction tx, String name) throws SQLException {

@@ -2,6 +2,7 @@ package dev.backstop.postgres.internal.triage;
 
 import dev.backstop.spi.DeadLetterSource;
 import dev.backstop.triage.Action;
+import dev.backstop.triage.EditPreview;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Imported;
 import dev.backstop.triage.Operator;
@@ -20,10 +21,17 @@ final class PostgresOperator implements Operator {
   private final String name;
   private final DeadLetterChanges changes;
   private final OperatorPauses pauses;
+  private final MessageScan scan;
+  private final ParkedChanges parked;
+  private final @Nullable String shown;
 
-  PostgresOperator(TriageTransactions transactions, String name, @Nullable String shown) {
+  PostgresOperator(
+      TriageTransactions transactions, MessageScan scan, String name, @Nullable String shown) {
     this.transactions = transactions;
     this.name = name;
+    this.scan = scan;
+    this.shown = shown;
+    this.parked = new ParkedChanges(transactions, scan, name, shown);
     this.pauses = new OperatorPauses(transactions, name);
     this.changes = new DeadLetterChanges(transactions, name, shown);
   }
@@ -31,12 +39,13 @@ final class PostgresOperator implements Operator {
   @Override
   public Operator onlyIfUnchanged(String fingerprint) {
     return new PostgresOperator(
-        transactions, name, Objects.requireNonNull(fingerprint, "fingerprint"));
+        transactions, scan, name, Objects.requireNonNull(fingerprint, "fingerprint"));
   }
 
   @Override
   public Plan plan(Filter filter, RedriveOptions options) {
-    return transactions.run(tx -> Redrives.plan(tx, name, filter, options));
+    Filter found = scan.deadLetters(filter);
+    return transactions.run(tx -> Redrives.plan(tx, name, found, options));
   }
 
   @Override
@@ -51,12 +60,12 @@ final class PostgresOperator implements Operator {
 
   @Override
   public long markFixed(Filter filter, String reason) {
-    return changes.apply(Action.MARK_FIXED, filter, null, reason);
+    return changes.apply(Action.MARK_FIXED, scan.deadLetters(filter), null, reason);
   }
 
   @Override
   public long withdrawFix(Filter filter, String reason) {
-    return changes.apply(Action.WITHDRAW_FIX, filter, null, reason);
+    return changes.apply(Action.WITHDRAW_FIX, scan.deadLetters(filter), null, reason);
   }
 
   @Override
@@ -65,12 +74,12 @@ final class PostgresOperator implements Operator {
       throw TriageErrors.refused(
           "in-doubt cannot be accepted; find out whether the step happened, then 'resolve' it");
     }
-    return changes.apply(Action.APPROVE, filter, risk, reason);
+    return changes.apply(Action.APPROVE, scan.deadLetters(filter), risk, reason);
   }
 
   @Override
   public long liftCap(Filter filter, String reason) {
-    return changes.apply(Action.LIFT_CAP, filter, null, reason);
+    return changes.apply(Action.LIFT_CAP, scan.deadLetters(filter), null, reason);
   }
 
   @Override
@@ -90,12 +99,36 @@ final class PostgresOperator implements Operator {
 
   @Override
   public long discard(Filter filter, String reason) {
-    return changes.apply(Action.DISCARD, filter, null, reason);
+    return changes.apply(Action.DISCARD, scan.deadLetters(filter), null, reason);
   }
 
   @Override
   public long erase(Filter filter, String reason) {
-    return changes.apply(Action.ERASE, filter, null, reason);
+    parked.refuseIfAnyMatch(filter);
+    return changes.apply(Action.ERASE, scan.deadLetters(filter), null, reason);
+  }
+
+  @Override
+  public long edit(EditPreview preview, String reason) {
+    if (!(preview instanceof BulkEdit edits) || !edits.isFrom(transactions)) {
+      throw TriageErrors.invalid("the preview is not from this store; make it with previewEdit");
+    }
+    return edits.apply(name, shown, reason);
+  }
+
+  @Override
+  public long retry(Filter filter, String reason) {
+    return parked.retry(filter, reason);
+  }
+
+  @Override
+  public long giveUp(Filter filter, String reason) {
+    return parked.giveUp(filter, reason);
+  }
+
+  @Override
+  public long eraseParked(Filter filter, String reason) {
+    return parked.erase(filter, reason);
   }
 
   @Override

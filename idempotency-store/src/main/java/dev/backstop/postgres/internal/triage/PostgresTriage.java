@@ -9,14 +9,23 @@ import dev.backstop.triage.ConsumerStatus;
 import dev.backstop.triage.DeadLetter;
 import dev.backstop.triage.Depth;
 import dev.backstop.triage.Details;
+import dev.backstop.triage.Edit;
+import dev.backstop.triage.EditPreview;
 import dev.backstop.triage.Filter;
+import dev.backstop.triage.Found;
 import dev.backstop.triage.Operator;
 import dev.backstop.triage.Page;
+import dev.backstop.triage.ParkedDetails;
+import dev.backstop.triage.ParkedMessage;
+import dev.backstop.triage.ParkedTally;
 import dev.backstop.triage.Payload;
 import dev.backstop.triage.Plan;
 import dev.backstop.triage.Redrive;
 import dev.backstop.triage.RedriveOptions;
+import dev.backstop.triage.Repair;
 import dev.backstop.triage.Risk;
+import dev.backstop.triage.ScanProgress;
+import dev.backstop.triage.Search;
 import dev.backstop.triage.SetAside;
 import dev.backstop.triage.Tally;
 import dev.backstop.triage.Trend;
@@ -26,15 +35,27 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The reading half of the triage API: each call is one transaction that writes nothing. */
 public final class PostgresTriage implements Triage {
   private final TriageTransactions transactions;
+  private final MessageScan scan;
 
   /** The triage of every consumer in this database. */
   public PostgresTriage(Database database) {
-    this.transactions = new TriageTransactions(database);
+    this(new TriageTransactions(database), (payloads, matches) -> {});
+  }
+
+  private PostgresTriage(TriageTransactions transactions, ScanProgress progress) {
+    this.transactions = transactions;
+    this.scan = new MessageScan(transactions, progress);
+  }
+
+  @Override
+  public Triage reportingTo(ScanProgress progress) {
+    return new PostgresTriage(transactions, progress);
   }
 
   @Override
@@ -49,12 +70,13 @@ public final class PostgresTriage implements Triage {
 
   @Override
   public Tally tally(Filter filter) {
-    return transactions.run(tx -> DeadLetterCounts.tally(tx, filter));
+    Filter found = scan.deadLetters(filter);
+    return transactions.run(tx -> DeadLetterCounts.tally(tx, found));
   }
 
   @Override
   public ChangePreview preview(Action change, Filter filter, @Nullable Risk risk) {
-    BatchedChange batches = new BatchedChange(transactions, change, filter, risk);
+    BatchedChange batches = new BatchedChange(transactions, change, scan.deadLetters(filter), risk);
     // First, so that it is never newer than the counts that are shown with it.
     Fingerprint fingerprint = batches.fingerprint();
     return new ChangePreview(tally(batches.filter()), fingerprint.count(), fingerprint.text());
@@ -67,17 +89,51 @@ public final class PostgresTriage implements Triage {
 
   @Override
   public List<Cause> causes(Filter filter) {
-    return transactions.run(tx -> DeadLetterCounts.causes(tx, filter));
+    Filter found = scan.deadLetters(filter);
+    return transactions.run(tx -> DeadLetterCounts.causes(tx, found));
   }
 
   @Override
   public Trend trend(Filter filter, Duration window, int buckets) {
-    return transactions.run(tx -> DeadLetterCounts.trend(tx, filter, window, buckets));
+    Filter found = scan.deadLetters(filter);
+    return transactions.run(tx -> DeadLetterCounts.trend(tx, found, window, buckets));
   }
 
   @Override
   public Page<DeadLetter> list(Filter filter, long after, int limit) {
-    return transactions.run(tx -> DeadLetterReader.list(tx, filter, after, limit));
+    Filter found = scan.deadLetters(filter, after, Pages.size(limit) + 1);
+    return transactions.run(tx -> DeadLetterReader.list(tx, found, after, limit));
+  }
+
+  @Override
+  public Page<ParkedMessage> listParked(Filter filter, long after, int limit) {
+    Filter found = scan.parked(filter, after, Pages.size(limit) + 1);
+    return transactions.run(tx -> ParkedReader.list(tx, found, limit));
+  }
+
+  @Override
+  public ParkedTally tallyParked(Filter filter) {
+    return ParkedReader.tally(transactions, scan.parked(filter));
+  }
+
+  @Override
+  public Optional<ParkedDetails> showParked(long id) {
+    return transactions.run(tx -> ParkedReader.show(tx, id));
+  }
+
+  @Override
+  public List<Found> find(@Nullable String consumer, Search search) {
+    return transactions.run(tx -> Finder.find(tx, consumer, search));
+  }
+
+  @Override
+  public EditPreview previewEdit(Filter filter, Repair repair) {
+    return BulkEdit.preview(transactions, scan, filter, repair);
+  }
+
+  @Override
+  public List<Edit> editsOf(long id) {
+    return transactions.run(tx -> PayloadEdit.history(tx, id));
   }
 
   @Override
@@ -92,12 +148,18 @@ public final class PostgresTriage implements Triage {
 
   @Override
   public long export(Filter filter, OutputStream out) throws IOException {
-    return Exporter.export(transactions, filter, out);
+    return Exporter.deadLetters(transactions, scan.deadLetters(filter), out);
+  }
+
+  @Override
+  public long exportParked(Filter filter, OutputStream out) throws IOException {
+    return Exporter.parked(transactions, scan.parked(filter), out);
   }
 
   @Override
   public Plan dryRun(Filter filter, RedriveOptions options) {
-    return transactions.run(tx -> Redrives.dryRun(tx, filter, options));
+    Filter found = scan.deadLetters(filter);
+    return transactions.run(tx -> Redrives.dryRun(tx, found, options));
   }
 
   @Override
@@ -132,6 +194,6 @@ public final class PostgresTriage implements Triage {
 
   @Override
   public Operator as(String operator) {
-    return new PostgresOperator(transactions, TriageErrors.operator(operator), null);
+    return new PostgresOperator(transactions, scan, TriageErrors.operator(operator), null);
   }
 }

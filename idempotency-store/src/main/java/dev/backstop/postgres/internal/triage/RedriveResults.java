@@ -46,6 +46,7 @@ final class RedriveResults {
     return switch (label) {
       case "gone" -> "it was no longer stored: someone had discarded or redriven it";
       case "redriven" -> "another redrive had taken it since the plan was made";
+      case "given-up" -> "someone gave up on it while it waited to run";
       case "blocked" -> "an earlier dead letter of its key blocks it";
       case "copy" -> "it was a copy of another dead letter, which stays; this one was deleted";
       default -> Obstacles.ofLabel(label).reason();

@@ -45,7 +45,9 @@ final class TriageErrors {
 
   static TriageException noDeadLetter(Transaction tx, long id) throws SQLException {
     return tx.sql("dead_letters.is_parked").bind("id", id).one(row -> row.getBoolean(1))
-        ? notFound("message %d is parked to run, not a dead letter; wait for its result", id)
+        ? notFound(
+            "message %d is parked to run, not a dead letter; wait for its result, or 'give-up' on it",
+            id)
         : notFound(
             "there is no dead letter %d; 'list' shows those there are, and 'audit' what was"
                 + " redriven or discarded",

@@ -1,0 +1,54 @@
+package dev.backstop.postgres.internal.triage;
+
+import dev.backstop.postgres.internal.database.Columns;
+import dev.backstop.postgres.internal.database.Transaction;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The payload that a stored message would run with.
+ *
+ * @param bytes null for a tombstone
+ * @param view its readable view, or null
+ */
+@SuppressWarnings("ArrayRecordComponent") // copying every payload would cost more than it protects
+record StoredPayload(long id, byte @Nullable [] bytes, @Nullable String view) {
+  private static final int BYTES_AT_ONCE = 4 << 20;
+
+  /** Passes on those of these messages that still exist, in order and outside any transaction. */
+  static void forEach(
+      TriageTransactions transactions, List<Long> ids, Consumer<StoredPayload> action) {
+    for (List<Long> part : transactions.run(tx -> parts(tx, ids))) {
+      transactions.run(tx -> read(tx, part)).forEach(action);
+    }
+  }
+
+  /** The same, for a transaction that has locked the messages. */
+  static void forEach(Transaction tx, List<Long> ids, Consumer<StoredPayload> action)
+      throws SQLException {
+    for (List<Long> part : parts(tx, ids)) {
+      read(tx, part).forEach(action);
+    }
+  }
+
+  /** Splits the ids so that each part's payloads fit a small heap. */
+  static List<List<Long>> parts(Transaction tx, List<Long> ids) throws SQLException {
+    return tx.sql("payloads.parts")
+        .bindLongs("ids", ids)
+        .bind("bytes", BYTES_AT_ONCE)
+        .list(row -> Columns.ids(row, "ids"));
+  }
+
+  private static List<StoredPayload> read(Transaction tx, List<Long> ids) throws SQLException {
+    return tx.sql("payloads.read")
+        .bindLongs("ids", ids)
+        .list(
+            row ->
+                new StoredPayload(
+                    row.getLong("id"),
+                    tx.codec().decode(row.getBytes("payload")),
+                    tx.codec().decodeText(row.getString("readable_view"))));
+  }
+}
