@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.backstop.internal.InstanceName;
 import dev.backstop.internal.common.Settings;
 import dev.backstop.internal.policy.Classifier;
+import dev.backstop.internal.run.ReadableViews;
 import dev.backstop.spi.Destination;
 import dev.backstop.spi.Envelope;
 import dev.backstop.spi.PlainSettings;
@@ -24,7 +25,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +33,6 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the decoded payload
  */
 public final class ConsumerBuilder<T> {
-  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
-
   private final String name;
   private final Decoder<T> decoder;
   private final List<Function<Throwable, Optional<FailureKind>>> rules = new ArrayList<>();
@@ -46,6 +44,7 @@ public final class ConsumerBuilder<T> {
   private @Nullable Function<Message<T>, @Nullable String> idempotencyKey;
   private @Nullable Function<Message<T>, String> conflictDigest;
   private @Nullable Function<Message<T>, Optional<String>> replayRule;
+  private @Nullable Function<T, @Nullable String> readableView;
   private @Nullable TransactionOpener transactionOpener;
   private SettingValues plain = SettingValues.NONE;
   private RetryPolicy retry = PlainSettings.DEFAULT_RETRY;
@@ -54,9 +53,7 @@ public final class ConsumerBuilder<T> {
   private ObservationRegistry observationRegistry = ObservationRegistry.NOOP;
 
   ConsumerBuilder(String name, Decoder<T> decoder) {
-    check(
-        NAME.matcher(name).matches(),
-        "a consumer's name is 1 to 100 letters, digits, dots, dashes or underscores, and starts with a letter or digit");
+    check(Registration.NAME.matcher(name).matches(), Registration.NAME_RULE);
     this.name = name;
     this.decoder = requireNonNull(decoder, "decoder");
   }
@@ -194,7 +191,26 @@ public final class ConsumerBuilder<T> {
     return set(PlainSettings.RETENTION, retention);
   }
 
-  /** Rewrites reasons and stack traces before they are stored. Payloads are kept exactly. */
+  /**
+   * Whether to store Avro's or Protobuf's own text of a message that fails, for operators to read.
+   * Default false. It shows whatever the decoder has decrypted, unless {@link #redact} removes
+   * that.
+   */
+  public ConsumerBuilder<T> readableViews(boolean readableViews) {
+    return set(PlainSettings.READABLE_VIEWS, readableViews);
+  }
+
+  /**
+   * Makes the text that operators read in place of a failed message's payload, or null for none. It
+   * takes the place of {@link #readableViews}. If the text is JSON, they can select by its fields.
+   * It is redacted and cut at 16,000 characters, and making it may take two seconds.
+   */
+  public ConsumerBuilder<T> readableView(Function<T, @Nullable String> readableView) {
+    this.readableView = readableView;
+    return this;
+  }
+
+  /** Rewrites reasons, stack traces and readable views before they are stored, but no payload. */
   public ConsumerBuilder<T> redact(UnaryOperator<String> redact) {
     this.redact = redact;
     return this;
@@ -382,7 +398,14 @@ public final class ConsumerBuilder<T> {
             required("store", store),
             transactionOpener,
             new Settings.Code<>(
-                decoder, required("handler", handler), idempotencyKey, conflictDigest, replayRule),
+                decoder,
+                required("handler", handler),
+                idempotencyKey,
+                conflictDigest,
+                replayRule,
+                readableView == null && values.get(PlainSettings.READABLE_VIEWS)
+                    ? ReadableViews::ownText
+                    : readableView),
             new Settings.Failures(
                 retry,
                 values.get(PlainSettings.GIVE_UP_AFTER),

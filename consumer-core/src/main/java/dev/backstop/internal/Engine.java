@@ -39,6 +39,7 @@ import dev.backstop.internal.run.FailureReader;
 import dev.backstop.internal.run.HandlerThreads;
 import dev.backstop.internal.run.OutcomeWriter;
 import dev.backstop.internal.run.ParkedStart;
+import dev.backstop.internal.run.ReadableViews;
 import dev.backstop.internal.run.Runner;
 import dev.backstop.internal.run.SuspectRunner;
 import dev.backstop.internal.run.Tracing;
@@ -102,7 +103,7 @@ final class Engine {
     this.pauses = new Pauses(storeHealth);
     this.threads = new Threads(name, onFailure);
     this.meters = new Meters(settings.meterRegistry(), name);
-    this.hashes = new Hashes(name);
+    this.hashes = store.hashes();
     this.parkedDue = new Alarm(clock);
     this.activity = new Activity(clock);
     this.strain = new StoreStrain(name, store.upkeep());
@@ -269,6 +270,7 @@ final class Engine {
         suspects,
         new FailureReader(
             new Classifier(failures.rules()), words, breaker, storeHealth, store.upkeep()),
+        new ReadableViews(admitter.workers(), words),
         new OutcomeWriter(
             new RetryRules(hashes, failures.retry(), failures.giveUpAfter()),
             settings.store()::backoff,

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * may throw {@link StoreUnavailableException} or {@link StoreBusyException}.
  */
 public interface ConsumerStore {
+  /** The consumer's hashes. They derive from its first name, so a rename changes no identity. */
+  Hashes hashes();
+
   /** Looks up, in one snapshot, the inbox rows, the reservations and the key rows of these. */
   Lookup lookUp(Collection<UUID> inboxHashes, Collection<UUID> keyHashes);
 

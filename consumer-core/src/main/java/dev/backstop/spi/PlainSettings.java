@@ -206,5 +206,13 @@ public final class PlainSettings {
                   "Whether unexpected failures count toward that pause too.")
               .byDefault(false));
 
+  public static final Setting<Boolean> READABLE_VIEWS =
+      SECTION.add(
+          Setting.of(
+                  "readable-views",
+                  Boolean.class,
+                  "Whether to store Avro's or Protobuf's own text of a message that fails.")
+              .byDefault(false));
+
   private PlainSettings() {}
 }

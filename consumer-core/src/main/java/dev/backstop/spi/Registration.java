@@ -4,6 +4,7 @@ import dev.backstop.Ordering;
 import dev.backstop.WhenOvertaken;
 import java.time.Duration;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * What the store must know of one instance of a consumer. Where live instances differ in a setting
@@ -26,4 +27,11 @@ public record Registration(
     Duration handlerTimeout,
     Duration lease,
     Set<String> sources,
-    boolean identifiesByOrigin) {}
+    boolean identifiesByOrigin) {
+  /** What a consumer may be called. */
+  public static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
+
+  /** {@link #NAME} in words. */
+  public static final String NAME_RULE =
+      "a consumer's name is 1 to 100 letters, digits, dots, dashes or underscores, and starts with a letter or digit";
+}

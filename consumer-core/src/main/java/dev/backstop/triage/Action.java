@@ -40,7 +40,11 @@ public enum Action {
   /** {@link Operator#retry}. */
   RETRY,
   /** {@link Operator#giveUp}. */
-  GIVE_UP;
+  GIVE_UP,
+  /** {@link Operator#rename}. */
+  RENAME,
+  /** {@link Operator#retire}. */
+  RETIRE;
 
   /** The spelling used in SQL and the CLI, such as {@code mark-fixed}. */
   public String label() {

@@ -168,4 +168,24 @@ public interface Operator {
 
   /** Moves another tool's dead letters to this consumer, each with {@link Risk#IMPORTED}. */
   Imported importFrom(DeadLetterSource source, String consumer, String reason);
+
+  /**
+   * Gives a stopped consumer another name. It keeps its inbox, its stored messages and the keys of
+   * its calls, and no consumer can start under the old name. On Kafka it must keep its group, whose
+   * id is its name unless one is set.
+   */
+  default void rename(String consumer, String newName, String reason) {
+    throw new UnsupportedOperationException("rename");
+  }
+
+  /**
+   * Takes a stopped consumer that has no stored or unsent messages out of {@link Triage#status} and
+   * {@link Triage#depth}, until it starts again. Deletes what has passed its retention, as its
+   * instances would have; repeat it later to delete the rest.
+   *
+   * @return how many rows it deleted
+   */
+  default long retire(String consumer, String reason) {
+    throw new UnsupportedOperationException("retire");
+  }
 }

@@ -20,7 +20,7 @@ public interface Triage {
   /** The most that one page of {@link #list}, {@link #redrives} or {@link #audit} may hold. */
   int MAX_PAGE = 10_000;
 
-  /** Every consumer that has ever started, by name. */
+  /** Every consumer that has started and is not retired, by name. */
   List<ConsumerStatus> status();
 
   /** Every consumer's dead letters, by its name. Cheaper than {@link #status}: for alerts. */

@@ -5,6 +5,7 @@ import dev.backstop.BackstopException;
 import dev.backstop.postgres.internal.PostgresConsumerStore;
 import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.postgres.internal.database.DatabaseUrl;
+import dev.backstop.postgres.internal.database.MigrationScripts;
 import dev.backstop.postgres.internal.database.Migrator;
 import dev.backstop.postgres.internal.database.Pools;
 import dev.backstop.postgres.internal.triage.PostgresTriage;
@@ -180,6 +181,26 @@ public final class PostgresStore implements Store, AutoCloseable {
         store.close();
         throw e;
       }
+    }
+
+    /**
+     * Connects, and gives the schema's version without changing it: 0 if it has no tables.
+     *
+     * @throws BackstopException if the database cannot be reached, or its schema is newer than this
+     *     code
+     */
+    public int schemaVersion() {
+      try (PostgresStore store = connect()) {
+        return new Migrator(store.database).foundVersion();
+      }
+    }
+
+    /**
+     * The SQL that brings the schema up to date, in one transaction that fails unless it finds this
+     * {@link #schemaVersion()}. Does not connect.
+     */
+    public String migrationSql(int fromVersion) {
+      return MigrationScripts.asOneScript(schema, fromVersion);
     }
 
     private PostgresStore connect() {

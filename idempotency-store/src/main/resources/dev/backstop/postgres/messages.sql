@@ -26,7 +26,8 @@ set due_at = now() + :after * interval '1 millisecond',
     effects_hash = coalesce(effects_hash, :effectsHash),
     calls = array(select distinct unnest(calls || :calls::text[])),
     strikes = case when strikes > 1 then strikes else 0 end, watched = false, started_lease = null,
-    kind = :kind, cause = :cause, summary = :summary, reason = :reason
+    kind = :kind, cause = :cause, summary = :summary, reason = :reason,
+    readable_view = coalesce(:readableView, readable_view)
 where origin_hash = :originHash and state = (select 'parked')
 
 -- name: messages.dead_letter
@@ -39,6 +40,7 @@ set state = 'dead', failed_at = now(), inbox_hash = :inboxHash,
            'attempt', :attempts, 'failedAt', now(), 'kind', :kind::text, 'reason', :shortReason::text,
            'instance', :instance::text, 'version', nullif(:version::text, ''))),
     kind = :kind, cause = :cause, summary = :summary, reason = :reason, stack_trace = :stackTrace,
+    readable_view = coalesce(:readableView, readable_view),
     effects_hash = case when :kind::text <> 'conflict' or :beganCall or calls <> '{}'
                         then coalesce(effects_hash, :effectsHash) end,
     calls = array(select distinct unnest(calls || :calls::text[])),
@@ -167,7 +169,7 @@ select * from (
              -- Schema 1 did not record it, but a handler that ran under the origin made its calls so.
              coalesce(effects_hash,
                       case when inbox_hash = origin_hash and kind not in ('undecodable', 'imported', 'conflict', 'crash')
-                           then origin_hash end) as effects_hash,
+                            and history <> '[]' then origin_hash end) as effects_hash,
              inbox_hash is null and stored_at < (select pruned_before from {schema}.consumer where id = j.consumer_id)
                as outlived_inbox,
              redrive_id, attempts_before, accepted_risks,

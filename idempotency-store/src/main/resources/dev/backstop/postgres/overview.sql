@@ -18,6 +18,7 @@ cross join lateral (
   from (select verdict, failed_at from {schema}.judged_message
         where consumer_id = c.id and state = 'dead' offset 0) m
 ) d
+where c.retired_at is null
 order by c.name
 
 -- name: overview.status
@@ -42,6 +43,7 @@ cross join lateral (
          count(set_aside_at) as outbox_set_aside
   from {schema}.outbox where consumer_id = c.id
 ) o
+where c.retired_at is null
 order by c.name
 
 -- name: overview.unread_sources

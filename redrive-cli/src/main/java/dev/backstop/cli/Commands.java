@@ -34,6 +34,8 @@ final class Commands {
     ALL.put("import", ImportCommand.class);
     ALL.put("audit", AuditCommand.class);
     ALL.put("check", CheckCommand.class);
+    ALL.put("consumer", ConsumerCommand.class);
+    ALL.put("migrate", MigrateCommand.class);
     ALL.put("console", ConsoleCommand.class);
     ALL.put("completion", CompletionCommand.class);
   }

@@ -64,8 +64,12 @@ final class SharedOptions {
 
   /** Opens the store without changing its schema. The caller closes it. */
   PostgresStore openStore(int poolSize) {
+    return store(poolSize).build();
+  }
+
+  PostgresStore.Builder store(int poolSize) {
     PostgresStore.Builder builder =
-        PostgresStore.builder()
+        schemaOnly()
             .url(
                 given(url, "BACKSTOP_DB_URL")
                     .orElseThrow(
@@ -77,8 +81,13 @@ final class SharedOptions {
     host.variable("BACKSTOP_DB_PASSWORD")
         .or(() -> host.variable("PGPASSWORD"))
         .ifPresent(builder::password);
+    return builder;
+  }
+
+  /** A builder that has no database. */
+  PostgresStore.Builder schemaOnly() {
     String name = given(schema, "BACKSTOP_DB_SCHEMA").orElse(DEFAULT_SCHEMA);
-    return CommandErrors.invalidIfRefused(() -> builder.schema(name)).build();
+    return CommandErrors.invalidIfRefused(() -> PostgresStore.builder().schema(name));
   }
 
   /** What a suggested command needs to reach the same tables. Never repeats a password. */

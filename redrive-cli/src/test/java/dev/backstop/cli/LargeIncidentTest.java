@@ -34,8 +34,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
- * The walk-through of docs/triage.md, then timings at two sizes, each command as a process with a
- * 128 MB heap. Writes both to target/large-incident.txt.
+ * A redrive of one cause among 200,000 dead letters, then timings at two sizes, each command as a
+ * process with a 128 MB heap. Writes both to target/large-incident.txt.
  */
 @Tag("slow")
 class LargeIncidentTest {

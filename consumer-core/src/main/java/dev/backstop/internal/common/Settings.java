@@ -77,7 +77,8 @@ public record Settings<T>(
       MessageHandler<T> handler,
       @Nullable Function<Message<T>, @Nullable String> idempotencyKey,
       @Nullable Function<Message<T>, String> conflictDigest,
-      @Nullable Function<Message<T>, Optional<String>> replayRule) {}
+      @Nullable Function<Message<T>, Optional<String>> replayRule,
+      @Nullable Function<T, @Nullable String> readableView) {}
 
   /** How failures are treated. */
   public record Failures(

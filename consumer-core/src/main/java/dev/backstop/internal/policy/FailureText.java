@@ -22,6 +22,7 @@ public final class FailureText {
   private static final int MAX_REASON = 2_000;
   private static final int MAX_SUMMARY = 400;
   private static final int MAX_STACK_TRACE = 8_000;
+  private static final int MAX_READABLE_VIEW = 16_000;
   private static final int MAX_FRAMES = 16;
   private static final int MAX_UNREDACTED = 100_000;
   private static final Pattern CONSTRAINT =
@@ -68,6 +69,11 @@ public final class FailureText {
   /** The user's own words, fit to store. */
   public String redacted(String text) {
     return redacted(text, MAX_REASON);
+  }
+
+  /** A payload's readable view, fit to store. It is cut last, or a secret might be cut in two. */
+  public String readableView(String text) {
+    return redacted(StoredText.of(text, MAX_UNREDACTED), MAX_READABLE_VIEW);
   }
 
   /** Leaves out line numbers and messages, so that a cause outlives a deployment and its data. */

@@ -120,7 +120,8 @@ public record RetryRules(Hashes hashes, RetryPolicy policy, Duration giveUpAfter
         hashes.cause(FailureKind.TRANSIENT, failure.summary()),
         failure.summary(),
         "gave up waiting after " + giveUpAfter + ": " + failure.reason(),
-        failure.stackTrace());
+        failure.stackTrace(),
+        failure.readableView());
   }
 
   private static Duration spread(Duration atLeast, RandomGenerator random) {

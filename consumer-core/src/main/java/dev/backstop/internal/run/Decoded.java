@@ -7,6 +7,7 @@ import dev.backstop.Message;
 import dev.backstop.internal.common.Settings;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A decoded message together with the user's code that knows its type.
@@ -30,6 +31,19 @@ record Decoded<T>(Settings.Code<T> code, Message<T> message, boolean knownByOrig
       return rule == null ? Optional.empty() : requireNonNull(rule.apply(message));
     } catch (RuntimeException | Error e) {
       return Optional.of("the replay rule threw " + e.getClass().getName());
+    }
+  }
+
+  boolean hasReadableView() {
+    return code.readableView() != null && !message.isTombstone();
+  }
+
+  /** The payload as text for people; null if it has none. */
+  @Nullable String readableView() {
+    try {
+      return requireNonNull(code.readableView()).apply(message.payload());
+    } catch (RuntimeException | Error e) {
+      return "(withheld: readableView threw " + e.getClass().getName() + ")";
     }
   }
 }

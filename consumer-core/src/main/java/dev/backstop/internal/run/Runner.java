@@ -23,6 +23,7 @@ public final class Runner {
   private final HandlerThreads handlers;
   private final SuspectRunner suspects;
   private final FailureReader failures;
+  private final ReadableViews views;
   private final OutcomeWriter writer;
   private final TurnReporter reporter;
   private final Pauses pauses;
@@ -36,6 +37,7 @@ public final class Runner {
       HandlerThreads handlers,
       SuspectRunner suspects,
       FailureReader failures,
+      ReadableViews views,
       OutcomeWriter writer,
       TurnReporter reporter,
       Pauses pauses,
@@ -46,6 +48,7 @@ public final class Runner {
     this.handlers = handlers;
     this.suspects = suspects;
     this.failures = failures;
+    this.views = views;
     this.writer = writer;
     this.reporter = reporter;
     this.pauses = pauses;
@@ -67,7 +70,7 @@ public final class Runner {
     } else if (next instanceof Next.Commit commit) {
       writer.commit(job, commit.outcome(), this);
     } else if (next instanceof Next.RecordFailure failure) {
-      recordFailure(job, failure.attempt());
+      views.add(job, failure.attempt(), attempt -> recordFailure(job, attempt));
     } else if (next instanceof Next.Classify classify) {
       job.began = clock.now();
       failed(job, classify.failure(), false);

@@ -19,6 +19,7 @@ import dev.backstop.spi.ConsumerStore;
 import dev.backstop.spi.GroupResult;
 import dev.backstop.spi.GroupTry;
 import dev.backstop.spi.HandlerTransaction;
+import dev.backstop.spi.Hashes;
 import dev.backstop.spi.Journal;
 import dev.backstop.spi.Leases;
 import dev.backstop.spi.Outbox;
@@ -61,6 +62,11 @@ public final class PostgresConsumerStore implements ConsumerStore {
   public static ConsumerStore register(
       Database database, ServerWatch serverWatch, Registration registration) {
     return new PostgresConsumerStore(Membership.register(database, registration), serverWatch);
+  }
+
+  @Override
+  public Hashes hashes() {
+    return new Hashes(scope.firstName());
   }
 
   @Override

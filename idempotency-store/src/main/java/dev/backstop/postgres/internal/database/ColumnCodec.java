@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns what may hold a user's data into its stored form, and back: payloads, edits, headers, step
- * results, reasons and stack traces. Nothing else writes or reads those columns' contents, in Java
- * or in SQL. Keys and origins do not pass through here, since statements select by them.
+ * results, reasons, stack traces and readable views. Nothing else writes or reads those columns'
+ * contents, in Java or in SQL. Keys and origins do not pass through here, since statements select
+ * by them.
  */
 public final class ColumnCodec {
   ColumnCodec() {}
@@ -27,7 +28,7 @@ public final class ColumnCodec {
     return stored;
   }
 
-  /** The stored form of a reason, an objection or a stack trace. */
+  /** The stored form of a reason, an objection, a stack trace or a readable view. */
   public @Nullable String encodeText(@Nullable String text) {
     return text;
   }

@@ -144,9 +144,7 @@ public final class Database implements AutoCloseable {
    */
   public NamedSql statement(String name) {
     if (!statements.containsKey(name)) {
-      read(name.substring(0, name.indexOf('.')) + ".sql")
-          .map(NamedSql::parseAll)
-          .ifPresent(statements::putAll);
+      statements.putAll(statementsIn(name.substring(0, name.indexOf('.')), schema));
     }
     return requireNonNull(statements.get(name), name);
   }
@@ -161,7 +159,12 @@ public final class Database implements AutoCloseable {
     return schema;
   }
 
-  Optional<String> read(String resource) {
+  static Map<String, NamedSql> statementsIn(String file, String schema) {
+    return read(file + ".sql", schema).map(NamedSql::parseAll).orElse(Map.of());
+  }
+
+  /** A resource of the store, for this schema. */
+  static Optional<String> read(String resource, String schema) {
     try (InputStream in =
         Database.class.getResourceAsStream("/dev/backstop/postgres/" + resource)) {
       return in == null

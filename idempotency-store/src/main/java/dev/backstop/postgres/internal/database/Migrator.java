@@ -9,10 +9,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Brings the schema to the version of this code, or refuses one that does not fit. */
@@ -22,33 +19,36 @@ public final class Migrator {
 
   private final Database database;
   private final String table;
-  private final List<String> scripts = new ArrayList<>();
+  private final List<String> scripts;
 
-  /** Finds the scripts {@code migrations/001.sql}, {@code 002.sql} and so on. */
+  /** A migrator for this database's schema. */
   public Migrator(Database database) {
     this.database = database;
-    this.table = '"' + database.schema() + "\".migration";
-    for (Optional<String> next = script(1); next.isPresent(); next = script(scripts.size() + 1)) {
-      scripts.add(next.get());
-    }
+    this.table = MigrationScripts.table(database.schema());
+    this.scripts = MigrationScripts.of(database.schema());
   }
 
   /** Returns only if the schema is now at this code's version. */
   public void run(Migrations mode) {
-    explained("read", () -> database.transaction(Limits.LONG, this::checkServer));
-    int found = explained("read", () -> database.transaction(Limits.LONG, this::version));
+    int found = foundVersion();
     if (found == scripts.size()) {
       return;
     }
     if (mode == Migrations.VALIDATE) {
       throw new BackstopException(
           found == 0
-              ? "This database has no Backstop tables in schema %s. Check the database and the schema, or start a consumer with migrations set to APPLY."
+              ? "This database has no Backstop tables in schema %s. Check the database and the schema, run 'redrive-cli migrate', or start a consumer with migrations set to APPLY."
                   .formatted(database.schema())
-              : "Schema %s is at version %d, but this code needs %d. Start a consumer of this release with migrations set to APPLY."
+              : "Schema %s is at version %d, but this code needs %d. Run 'redrive-cli migrate', or start a consumer of this release with migrations set to APPLY."
                   .formatted(database.schema(), found, scripts.size()));
     }
     explained("migrate", () -> database.transaction(LIMITS, this::apply));
+  }
+
+  /** The schema's version; 0 if it has no tables. */
+  public int foundVersion() {
+    explained("read", () -> database.transaction(Limits.LONG, this::checkServer));
+    return explained("read", () -> database.transaction(Limits.LONG, this::version));
   }
 
   private int checkServer(Transaction tx) throws SQLException {
@@ -112,9 +112,5 @@ public final class Migrator {
               .formatted(verb, database.schema(), SqlErrors.describe(e), remedy),
           e);
     }
-  }
-
-  private Optional<String> script(int version) {
-    return database.read(String.format(Locale.ROOT, "migrations/%03d.sql", version));
   }
 }

@@ -6,7 +6,8 @@ import java.util.Collections;
 import java.util.List;
 
 /** The consumer and the instance on whose behalf statements run. */
-public record Scope(Database database, int consumerId, Registration registration) {
+public record Scope(
+    Database database, int consumerId, String firstName, Registration registration) {
   /** For a transaction that holds one message's writes. */
   public Limits messageLimits() {
     Duration timeout = registration.handlerTimeout();

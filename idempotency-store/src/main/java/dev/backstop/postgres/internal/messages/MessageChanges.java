@@ -247,6 +247,7 @@ final class MessageChanges {
         .bind("cause", failure.cause())
         .bind("summary", failure.summary())
         .bind("reason", tx.codec().encodeText(failure.reason()))
+        .bind("readableView", tx.codec().encodeText(failure.readableView()))
         .bind("shortReason", tx.codec().encodeText(shortened(failure.reason())))
         .bind("instance", scope.registration().instance())
         .bind("version", scope.registration().version());

@@ -38,7 +38,7 @@ record DeadLetterToImport(
   /** An entry of another tool's queue, which is identified by its origin until it is decoded. */
   static DeadLetterToImport of(
       KnownConsumer consumer, String source, DeadLetterSource.Entry entry) {
-    Hashes hashes = new Hashes(consumer.name());
+    Hashes hashes = consumer.hashes();
     UUID origin = hashes.origin(entry.message());
     String exception = entry.exception();
     return new DeadLetterToImport(
@@ -89,8 +89,9 @@ record DeadLetterToImport(
     }
     present(line.origin(), "origin");
     every(line.headers(), "headers").forEach(header -> present(header.name(), "name"));
-    KnownConsumer consumer = KnownConsumer.named(consumers, present(line.consumer(), "consumer"));
-    Hashes hashes = new Hashes(consumer.name());
+    KnownConsumer consumer =
+        KnownConsumer.everNamed(consumers, present(line.consumer(), "consumer"));
+    Hashes hashes = consumer.hashes();
     RawMessage message = line.message();
     ExportLine.Evidence evidence = evidence(line);
     // Under another identity it would not find its steps, and could repeat them.

@@ -89,7 +89,7 @@ final class Importer {
   /** Counts as duplicates the entries that an earlier version imported under another origin. */
   private List<DeadLetterSource.Entry> withoutEarlierImports(
       KnownConsumer consumer, List<DeadLetterSource.Entry> entries) {
-    Hashes hashes = new Hashes(consumer.name());
+    Hashes hashes = consumer.hashes();
     List<UUID> origins =
         entries.stream()
             .flatMap(entry -> Stream.ofNullable(entry.asEarlierImported()))
@@ -163,6 +163,7 @@ final class Importer {
         insertSteps(tx, letter);
       }
       audit.record(tx, winners);
+      tx.sql("consumers.restore").bind("consumer", consumer.id()).update();
     }
     keys.refresh();
     return winners.size();

@@ -48,6 +48,14 @@ record KnownConsumer(int id, String name, Ordering ordering, List<String> former
                         : "use one of " + all.stream().map(KnownConsumer::name).toList()));
   }
 
+  /** For an export, which may be older than a rename. */
+  static KnownConsumer everNamed(List<KnownConsumer> all, String name) {
+    return all.stream()
+        .filter(consumer -> consumer.formerNames.contains(name))
+        .findAny()
+        .orElseGet(() -> named(all, name));
+  }
+
   /** The id for a statement's optional {@code :consumer}. */
   static @Nullable Integer idOrNull(Transaction tx, @Nullable String name) throws SQLException {
     return name == null ? null : named(tx, name).id;

@@ -165,4 +165,14 @@ final class PostgresOperator implements Operator {
   public Imported importFrom(DeadLetterSource source, String consumer, String reason) {
     return Importer.fromSource(transactions, name, source, consumer, reason);
   }
+
+  @Override
+  public void rename(String consumer, String newName, String reason) {
+    new ConsumerChanges(transactions, name).rename(consumer, newName, reason);
+  }
+
+  @Override
+  public long retire(String consumer, String reason) {
+    return new ConsumerChanges(transactions, name).retire(consumer, reason);
+  }
 }

@@ -15,6 +15,7 @@ import dev.backstop.spi.Upkeep;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -52,15 +53,23 @@ public final class Membership {
               .bindTo(tx.sql("instances.add_consumer"))
               .bind("name", name)
               .update();
-          Map.Entry<Integer, String> consumer =
+          refuseFormerName(tx, name);
+          record Known(int id, String ordering, String firstName) {}
+          Known consumer =
               tx.sql("instances.find_consumer")
                   .bind("name", name)
-                  .one(row -> Map.entry(row.getInt("id"), row.getString("ordering")));
-          if (consumer.getValue().equals(Labels.of(Ordering.NONE))
+                  .one(
+                      row ->
+                          new Known(
+                              row.getInt("id"),
+                              row.getString("ordering"),
+                              row.getString("first_name")));
+          if (consumer.ordering().equals(Labels.of(Ordering.NONE))
               && registration.ordering() != Ordering.NONE) {
-            refuseIfParkedWithoutOrder(tx, consumer.getKey(), registration);
+            refuseIfParkedWithoutOrder(tx, consumer.id(), registration);
           }
-          return new Scope(database, consumer.getKey(), registration);
+          tx.sql("consumers.restore").bind("consumer", consumer.id()).update();
+          return new Scope(database, consumer.id(), consumer.firstName(), registration);
         });
   }
 
@@ -136,6 +145,17 @@ public final class Membership {
         inForce,
         inForce.agreedAmong(instances.stream().map(Row::settings).toList()),
         instances.stream().anyMatch(Row::identifiesByOrigin));
+  }
+
+  /** A new consumer under that name would apply everything again, or share the other's hashes. */
+  private static void refuseFormerName(Transaction tx, String name) throws SQLException {
+    Optional<String> renamed =
+        tx.sql("consumers.renamed_from").bind("name", name).first(row -> row.getString(1));
+    if (renamed.isPresent()) {
+      throw new BackstopException(
+          "Consumer %1$s has been renamed to %2$s. Start it as %2$s, or undo that with 'redrive-cli consumer rename %2$s %1$s'."
+              .formatted(name, renamed.get()));
+    }
   }
 
   private static void refuseIfParkedWithoutOrder(
