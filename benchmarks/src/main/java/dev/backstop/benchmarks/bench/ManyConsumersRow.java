@@ -36,7 +36,7 @@ final class ManyConsumersRow {
       FutureTask<Running> starting = new FutureTask<>(() -> start(database, feeds, meters));
       new Thread(group, starting).start();
       try (Running unused = starting.get()) {
-        applyBurst(topic, lab.scaled(5_000), database);
+        applyBurst(topic, lab.scaled(2_000), database);
         row.figure(
             "Under load, outages",
             "",

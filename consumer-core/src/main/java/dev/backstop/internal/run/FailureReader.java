@@ -20,6 +20,7 @@ import java.util.Optional;
 /** Gathers the facts about an exception, and has {@link Blame} judge them. */
 public final class FailureReader {
   private static final String LOCK_TIMEOUT = "55P03";
+  private static final String DISK_FULL = "53100";
 
   private final Classifier classifier;
   private final FailureText words;
@@ -47,6 +48,9 @@ public final class FailureReader {
     Optional<WaitException> wait = Causes.find(failure, WaitException.class);
     Duration delay =
         wait.map(WaitException::after).or(() -> Classifier.retryAfter(failure)).orElse(null);
+    if (connectionLost) {
+      reportIfDiskFull(failure);
+    }
     boolean dependencyAway =
         wait.isPresent()
             || connectionLost
@@ -58,6 +62,15 @@ public final class FailureReader {
     }
     boolean excused = breaker.excuses(kind, RetryRules.isFirstAttempt(job.message()));
     return new FailedAttempt(words.of(kind, failure), Blame.of(kind, excused), delay, job.calls);
+  }
+
+  /** Backstop's own writes may never meet it, if the handler's tables have a disk of their own. */
+  private void reportIfDiskFull(Throwable failure) {
+    if (Causes.sqlFailure(failure).filter(sql -> DISK_FULL.equals(sql.getSQLState())).isPresent()) {
+      storeHealth.down(
+          new StoreUnavailableException(
+              "PostgreSQL is unavailable: a handler's statement found its disk full", null, true));
+    }
   }
 
   private boolean isStoreAtFault(Throwable failure) {

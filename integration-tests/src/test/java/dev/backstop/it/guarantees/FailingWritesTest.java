@@ -10,6 +10,8 @@ import dev.backstop.BackstopConsumer;
 import dev.backstop.it.support.Broker;
 import dev.backstop.it.support.Rig;
 import dev.backstop.triage.ConsumerStatus;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
@@ -86,6 +88,25 @@ class FailingWritesTest {
 
     consumer.close();
     assertThat(instances()).isEmpty();
+  }
+
+  @Test
+  void aDiskThatOnlyTheHandlersOwnStatementFindsFullIsAnOutage() {
+    BackstopConsumer consumer =
+        rig.start(
+            (message, ctx) -> {
+              // A trigger's error counts as the message's own, so this stands in for the server's.
+              try (Statement statement = ctx.connection().createStatement()) {
+                statement.execute("select pg_terminate_backend(pg_backend_pid())");
+              } catch (SQLException e) {
+                throw new SQLException("No space left on device", "53100");
+              }
+            });
+
+    rig.send("a-1");
+
+    Rig.await(() -> assertThat(consumer.health().detail()).contains("disk full"));
+    assertThat(consumer.health().ready()).isFalse();
   }
 
   private void fillDisk(String table, int oneIn) {

@@ -1,7 +1,6 @@
 package dev.backstop.postgres.internal.database;
 
 import dev.backstop.spi.StoreBusyException;
-import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
@@ -45,7 +44,7 @@ public final class PoolQueue {
    *
    * @throws StoreBusyException if no connection came free in time, though the database answers
    */
-  public <T, E extends Exception> T take(Source<T, E> source) throws E, SQLException {
+  public <T, E extends Exception> T take(Source<T, E> source) throws E {
     long began = System.nanoTime();
     boolean queues = front.isLocked() || front.hasQueuedThreads() || allLent.getAsBoolean();
     boolean atFront = queues && awaitFront();
@@ -57,6 +56,9 @@ public final class PoolQueue {
       }
       return taken;
     } catch (Exception e) {
+      if (e.getCause() instanceof InterruptedException) {
+        throw interrupted(e);
+      }
       if (!isOnlyBusy(e, asked)) {
         throw e;
       }
@@ -79,13 +81,18 @@ public final class PoolQueue {
   }
 
   /** Past its patience a caller goes to the pool anyway, or it would never learn of an outage. */
-  private boolean awaitFront() throws SQLException {
+  private boolean awaitFront() {
     try {
       return front.tryLock(PATIENCE, TimeUnit.NANOSECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new SQLException("interrupted while waiting for a connection", e);
+      throw interrupted(e);
     }
+  }
+
+  /** A consumer that stops interrupts its threads, which says nothing of the database. */
+  private static StoreBusyException interrupted(Exception cause) {
+    return new StoreBusyException("interrupted while waiting for a connection", cause);
   }
 
   /** If the connections in use hang, their own time limits end them, and that is the outage. */
