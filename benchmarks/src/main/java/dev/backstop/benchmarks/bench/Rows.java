@@ -30,6 +30,9 @@ final class Rows {
     rows.put("parked", HeapRows::parked);
     rows.put("many-consumers", ManyConsumersRow::measure);
     rows.put("open-transaction", OpenTransactionRow::measure);
+    rows.put("shared-rows", SharedRowsRow::measure);
+    rows.put("slow-statement", SlowStatementRow::measure);
+    rows.put("heavy", HeavyRow::measure);
     return rows;
   }
 }

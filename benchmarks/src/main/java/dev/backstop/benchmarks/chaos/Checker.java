@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -48,6 +49,7 @@ final class Checker {
       checker.checkCharge(event);
     }
     checker.checkLedger();
+    checker.checkBalances();
     checker.checkSightings();
     checker.checkPublished();
     evidence.troubles().forEach(trouble -> checker.flag(true, Violation.TROUBLE, trouble));
@@ -143,6 +145,21 @@ final class Checker {
                   Violation.RISK_IGNORED,
                   seen);
             });
+  }
+
+  private void checkBalances() {
+    Map<Integer, Long> excess = new TreeMap<>();
+    evidence.balances().forEach(balance -> excess.put(balance.account(), balance.cents()));
+    evidence.ledger().stream()
+        .flatMap(row -> Transfer.of(row.id()).stream())
+        .flatMap(transfer -> transfer.changes().stream())
+        .forEach(change -> excess.merge(change.account(), -change.cents(), Long::sum));
+    excess.forEach(
+        (account, cents) ->
+            flag(
+                cents != 0,
+                Violation.WRONG_BALANCE,
+                "account %d is off by %d".formatted(account, cents)));
   }
 
   private void checkPublished() {

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 record Evidence(
     List<Event> sent,
     List<Row> ledger,
+    List<Balance> balances,
     List<Dead> deadLetters,
     List<Sighting> sightings,
     List<Request> requests,
@@ -46,6 +47,9 @@ record Evidence(
    */
   record Sighting(long id, List<String> risks, List<String> reportedRisks) {}
 
+  /** A shared account, or a change to one. */
+  record Balance(int account, long cents) {}
+
   /** A request that the endpoint received. */
   record Request(long id, String receipt) {}
 
@@ -64,7 +68,7 @@ record Evidence(
   void writeTo(Path file) throws IOException {
     Files.write(
         file,
-        Stream.of(sent, ledger, deadLetters, sightings, requests, published, troubles)
+        Stream.of(sent, ledger, balances, deadLetters, sightings, requests, published, troubles)
             .flatMap(List::stream)
             .map(Object::toString)
             .toList());

@@ -18,6 +18,9 @@ import java.net.http.HttpResponse;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 
@@ -27,6 +30,8 @@ final class LedgerHandler implements MessageHandler<Event> {
 
   private static final String INSERT =
       "insert into ledger (consumer, id, key, refund, run, receipt, member) values (?, ?, ?, ?, ?, ?, ?)";
+  private static final String ADD =
+      "insert into balance values (?, ?, ?) on conflict (consumer, account) do update set cents = balance.cents + excluded.cents";
 
   private final Dependency charges =
       Dependency.builder("charges")
@@ -69,7 +74,9 @@ final class LedgerHandler implements MessageHandler<Event> {
       receipt = ctx.callAtMostOnce(charges, "charge", String.class, key -> charge(event));
     }
     boolean refund = release.knowsRefunds() && event.refund();
-    write(ctx, event, broker.label(), event.id(), event.key(), refund, run, receipt, member);
+    write(
+        ctx, event, INSERT, broker.label(), event.id(), event.key(), refund, run, receipt, member);
+    transfer(ctx, event);
     if (event.publishes()) {
       ctx.publish(
           destination,
@@ -92,12 +99,25 @@ final class LedgerHandler implements MessageHandler<Event> {
     }
   }
 
-  private static void write(HandlerContext ctx, Event event, Object... values) throws SQLException {
+  /** Queued transfers lock their rows in any order. Others sort them, as their users must. */
+  private void transfer(HandlerContext ctx, Event event) throws SQLException {
+    List<Evidence.Balance> changes =
+        new ArrayList<>(Transfer.of(event.id()).map(Transfer::changes).orElse(List.of()));
+    if (event.ownTransaction()) {
+      changes.sort(Comparator.comparingInt(Evidence.Balance::account));
+    }
+    for (Evidence.Balance change : changes) {
+      write(ctx, event, ADD, broker.label(), change.account(), change.cents());
+    }
+  }
+
+  private static void write(HandlerContext ctx, Event event, String sql, Object... values)
+      throws SQLException {
     if (!event.ownTransaction()) {
-      ctx.writeOnCommit(INSERT, values);
+      ctx.writeOnCommit(sql, values);
       return;
     }
-    try (PreparedStatement insert = ctx.connection().prepareStatement(INSERT)) {
+    try (PreparedStatement insert = ctx.connection().prepareStatement(sql)) {
       for (int i = 0; i < values.length; i++) {
         insert.setObject(i + 1, values[i]);
       }

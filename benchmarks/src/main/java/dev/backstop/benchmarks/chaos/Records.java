@@ -34,7 +34,8 @@ record Records(String url, String consumer) {
           """
           create table ledger (
             position bigint generated always as identity, at timestamptz default clock_timestamp(),
-            consumer text, id bigint, key text, refund boolean, run bigint, receipt text, member text)
+            consumer text, id bigint, key text, refund boolean, run bigint, receipt text, member text);
+          create table balance (consumer text, account int, cents bigint, primary key (consumer, account))
           """);
     }
   }
@@ -72,6 +73,12 @@ record Records(String url, String consumer) {
                 row.getString("receipt"),
                 row.getString("member"),
                 row.getString("at")));
+  }
+
+  List<Evidence.Balance> balances() throws SQLException {
+    return query(
+        "select account, cents from balance where consumer = ? order by account",
+        row -> new Evidence.Balance(row.getInt("account"), row.getLong("cents")));
   }
 
   List<Evidence.Sighting> sightings() throws SQLException {

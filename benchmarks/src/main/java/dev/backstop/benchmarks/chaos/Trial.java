@@ -74,6 +74,7 @@ final class Trial {
         new Evidence(
             load.sent(),
             records().ledger(),
+            records().balances(),
             records().deadLetters(),
             watch.sightings(),
             endpoint.requests(),

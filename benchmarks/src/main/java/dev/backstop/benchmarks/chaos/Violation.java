@@ -7,6 +7,7 @@ enum Violation {
   OUT_OF_ORDER("out of order"),
   WRONGLY_DEAD_LETTERED("wrongly dead-lettered"),
   WRONGLY_APPLIED("wrongly applied"),
+  WRONG_BALANCE("wrong shared balances"),
   MISROUTED("misrouted"),
   DEAD_LETTER_VANISHED("dead letters that vanished"),
   RISK_IGNORED("verdicts that ignored a risk"),

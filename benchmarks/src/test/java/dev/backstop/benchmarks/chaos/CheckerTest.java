@@ -28,6 +28,8 @@ class CheckerTest {
           event(4, Poison.NONE, Charge.UNANSWERED, false),
           new Event(5, "other", Poison.NONE, Charge.NONE, 0, 0, false, false, true));
   private final List<Row> ledger = list(row(0, ""), row(1, "r1"), row(2, ""), refundBookedAs(true));
+  private final List<Evidence.Balance> balances =
+      new ArrayList<>(Transfer.of(0).orElseThrow().changes());
   private final List<Dead> dead = list(dead(3, "permanent"), dead(4, "in-doubt"));
   private final List<Sighting> sightings =
       list(
@@ -50,8 +52,14 @@ class CheckerTest {
 
   @Test
   void findsAnEventAppliedTwice() {
-    ledger.add(row(0, ""));
+    ledger.add(row(2, ""));
     assertThat(violations()).containsExactly(Violation.DUPLICATED);
+  }
+
+  @Test
+  void findsATransferOfWhichOnlyHalfWasApplied() {
+    balances.remove(1);
+    assertThat(violations()).containsExactly(Violation.WRONG_BALANCE);
   }
 
   @Test
@@ -152,7 +160,7 @@ class CheckerTest {
 
   private Set<Violation> violations() {
     return Checker.check(
-            new Evidence(sent, ledger, dead, sightings, requests, published, List.of()))
+            new Evidence(sent, ledger, balances, dead, sightings, requests, published, List.of()))
         .keySet();
   }
 

@@ -7,6 +7,7 @@ public enum Contender {
   BACKSTOP_VICTIM("backstop", "Backstop, about to be killed"),
   BACKSTOP_OTHER_KEYS("backstop", "Other keys"),
   BACKSTOP_NEIGHBOUR("backstop", "Another consumer"),
+  BACKSTOP_HEAVY("backstop", "Backstop, heavy messages"),
   RECORD_LISTENER("spring-kafka", "Spring Kafka record listener"),
   BATCH_LISTENER("spring-kafka", "Spring Kafka batch listener"),
   ARRAY_INSERT("spring-kafka", "Array-insert ceiling"),
@@ -36,6 +37,7 @@ public enum Contender {
     return switch (this) {
       case BACKSTOP_WRITE, BACKSTOP_CONNECTION -> BackstopLedger.start(spec);
       case BACKSTOP_VICTIM, BACKSTOP_OTHER_KEYS, BACKSTOP_NEIGHBOUR -> SuspectLedger.start(spec);
+      case BACKSTOP_HEAVY -> HeavyLedger.start(spec);
       case RECORD_LISTENER, BATCH_LISTENER, ARRAY_INSERT -> SpringListeners.start(spec);
       case RETRY_TOPICS -> SpringRetryTopics.start(spec);
       case PARALLEL_CONSUMER -> ParallelLedger.start(spec);
