@@ -33,6 +33,9 @@ final class MergePatch implements Repair {
     } catch (IOException e) {
       throw invalid(flaw(e));
     }
+    if (json.length == 0) {
+      throw invalid("is empty");
+    }
     if (!(read instanceof ObjectNode object)) {
       throw invalid(
           read.isArray()

@@ -77,6 +77,17 @@ class QueryPlansTest {
           "dead_letters.show",
           "dead_letters.is_parked",
           "transfer.export",
+          "payloads.parts",
+          "payloads.read",
+          "find.by_inbox_hash hash=md5('last')::uuid",
+          "find.by_origin origin='nowhere'::text",
+          "find.limits",
+          "parked.list maxHeld=10::int",
+          "parked.under_lease",
+          "parked.identities",
+          "parked.page index='consumer'::text ids=null::int8[] kind=null::text cause=null::text",
+          "parked.page index='key'::text ids=null::int8[] kind=null::text cause=null::text key='last'::bytea",
+          "parked.page index='id'::text kind=null::text cause=null::text",
           "filtered.page index='consumer'::text ids=null::int8[] kind=null::text cause=null::text",
           "filtered.page index='cause'::text ids=null::int8[] kind=null::text",
           "filtered.page index='key'::text ids=null::int8[] kind=null::text key='last'::bytea",
@@ -100,6 +111,7 @@ class QueryPlansTest {
       stackTrace=''::text instance=''::text version=''::text objection=null::text risks='{}'::text[]
       key=null::bytea verdict=null::text since=null::timestamptz until=null::timestamptz
       action=null::text risk=null::text contentDigests='{0}'::int8[] sources='{}'::text[]
+      readableView=null::text state='dead'::text
       effectsHash=null::uuid calls='{}'::text[] beganCall=false::bool origins=array[md5('last')]::uuid[]
       """;
 

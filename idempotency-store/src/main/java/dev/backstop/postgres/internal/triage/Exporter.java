@@ -137,7 +137,7 @@ final class Exporter {
                 inboxHash,
                 Long.toString(digest),
                 Columns.instant(row, "stored_at"),
-                parked && row.getObject("redrive_id") == null
+                (parked && row.getObject("redrive_id") == null)
                     ? "unexpected".equals(row.getString("kind"))
                     : row.getBoolean("needs_fix"),
                 row.getBoolean("overtaken"),
