@@ -1,3 +1,3 @@
 @import dev.backstop.cli.text.HumanFormat
 @param java.time.Duration age
-<span class="muted small">${age.toSeconds() < 5 ? "Up to date" : "Counted " + HumanFormat.duration(age) + " ago"}</span>
+<span class="age muted small">${age.toSeconds() < 5 ? "Up to date" : "Counted " + HumanFormat.duration(age) + " ago"}</span>

@@ -1,16 +1,17 @@
 @import dev.backstop.cli.text.HumanFormat
 @import dev.backstop.triage.*
 @param PageContext frame
+@param Selection selection
 @param Cause cause
 @param TrendChart chart
 @param java.util.List<DeadLetter> examples
 @param java.time.Duration age
-!{Selection selection = Selection.of(cause);}
+!{Selection others = selection.with("cause", null);}
 @template.Layout(frame = frame, title = PageFormat.brief(cause.summary()), section = "causes", content = @`
   <div id="cause" class="stack" data-live="10">
     <header class="title">
       <div>
-        <p class="eyebrow"><a href="/causes">Causes</a> / <code>${cause.id()}</code></p>
+        <p class="eyebrow"><a href="${others.at("/causes")}">Causes</a> / <code>${cause.id()}</code></p>
         <h1 title="${cause.summary()}">${PageFormat.brief(cause.summary())}</h1>
         <p class="muted">
           <a href="${Selection.ALL.with("consumer", cause.consumer()).at("/causes")}">${cause.consumer()}</a> ·
@@ -18,9 +19,15 @@
         </p>
       </div>
       @if(!frame.readOnly())
-        <a class="button quiet-danger" href="${selection.at(BulkChange.DISCARD.path())}">Discard all</a>
+        <div class="actions">
+          <a class="button" href="${selection.at("/repair")}">Repair</a>
+          <a class="button quiet-danger" href="${selection.at(BulkChange.DISCARD.path())}">${others.isAll() ? "Discard all" : "Discard these"}</a>
+        </div>
       @endif
     </header>
+    @if(!others.isAll())
+      <p class="note">The counts and buttons here are narrowed by @template.Chips(others) <a href="/causes/${cause.id()}">Show the whole cause</a></p>
+    @endif
     @template.Tiles(cause.verdicts(), selection, "Last seen " + HumanFormat.ago(cause.lastSeen()), cause.capped())
     <section class="card">
       <header><h2>What to do next</h2>@template.Age(age)</header>
@@ -50,7 +57,7 @@
         @endif
       </ul>
     </section>
-    @template.Chart(chart, Selection.ALL, selection.home())
+    @template.Chart(chart, others, "/causes/" + cause.id())
     <section class="card">
       <header><h2>Examples</h2><a href="${selection.at("/dead-letters")}">All ${HumanFormat.number(cause.count())}</a></header>
       @template.DeadLetterTable(examples)

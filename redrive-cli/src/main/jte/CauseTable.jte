@@ -1,6 +1,7 @@
 @import dev.backstop.cli.text.HumanFormat
 @import dev.backstop.triage.Cause
 @param TrendChart chart
+@param Selection selection
 @param int limit
 <table class="rows">
   <thead>
@@ -10,7 +11,7 @@
   @for(Cause cause : chart.causes().subList(0, Math.min(limit, chart.causes().size())))
     <tr>
       <td class="main marked ${chart.series(cause)}">
-        <a class="row-link clamp" href="${Selection.of(cause).home()}" title="${cause.summary()}">${PageFormat.brief(cause.summary())}</a>
+        <a class="row-link clamp" href="${selection.with("cause", cause.id()).causePage()}" title="${cause.summary()}">${PageFormat.brief(cause.summary())}</a>
         <span class="muted small clamp">${cause.consumer()} · ${cause.kind().label()} ·${cause.capped() > 0 ? " " + HumanFormat.number(cause.capped()) + " capped ·" : ""} ${PageFormat.brief(cause.exampleReason())}</span>
       </td>
       <td class="number strong" data-label="Dead letters">${HumanFormat.number(cause.count())}</td>

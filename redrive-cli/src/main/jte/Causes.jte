@@ -3,6 +3,7 @@
 @param Selection selection
 @param TrendChart chart = null
 @param java.time.Duration age = null
+@param java.util.List<String> missing = java.util.List.of()
 @param String error = null
 !{int limit = 200;}
 @template.Layout(frame = frame, title = "Causes", section = "causes", content = @`
@@ -14,6 +15,7 @@
     <a class="button" href="${selection.at("/dead-letters")}">List the dead letters</a>
   </header>
   @template.FilterForm(selection, "/causes", error)
+  @template.Missing(missing)
   @if(chart != null)
     <div id="causes" class="stack" data-live="10">
       @if(chart.causes().isEmpty())
@@ -22,7 +24,7 @@
         @template.Chart(chart, selection, "/causes")
         <section class="card">
           <header><h2>${HumanFormat.count(chart.causes().size(), "cause")}</h2>@template.Age(age)</header>
-          @template.CauseTable(chart, limit)
+          @template.CauseTable(chart, selection, limit)
           @if(chart.causes().size() > limit)
             <footer class="muted">These are the first ${limit}. Narrow the filter to see the others.</footer>
           @endif

@@ -3,11 +3,13 @@
 @param BulkChange change
 @param Selection selection
 @param ChangePreview preview
+@param java.util.List<String> missing
 @param Risk risk = null
 !{long count = preview.count(); Tally tally = preview.tally();}
 @template.Layout(frame = frame, title = change.title(), section = "dead-letters", content = @`
   <div class="narrow stack">
     <header class="title"><h1>${count == 0 ? change.title() : change.button(count) + "?"}</h1></header>
+    @template.Missing(missing)
     @if(count == 0)
       <section class="card empty">
         <h2>There is nothing to change</h2>

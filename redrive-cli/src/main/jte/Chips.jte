@@ -1,8 +1,9 @@
 @param Selection selection
+@param String everything = "All dead letters"
 <span class="chips">
-  @for(var field : selection.fields().entrySet())
-    <span class="chip">${field.getKey()} <b>${field.getValue()}</b></span>
+  @for(String name : selection.fields().keySet())
+    @for(String value : selection.all(name))<span class="chip">${name} <b>${value}</b></span>@endfor
   @else
-    <span class="muted">All dead letters</span>
+    <span class="muted">${everything}</span>
   @endfor
 </span>

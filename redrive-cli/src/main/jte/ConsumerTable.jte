@@ -7,7 +7,7 @@
   </thead>
   <tbody>
   @for(ConsumerStatus status : consumers)
-    !{var paused = java.util.stream.Stream.concat(java.util.stream.Stream.of(status.pausedBecause()), status.instances().stream().map(ConsumerStatus.Instance::pausedBecause)).filter(java.util.Objects::nonNull).findFirst();}
+    !{var paused = java.util.stream.Stream.concat(java.util.stream.Stream.of(status.pausedBecause(), status.intakePausedBecause()), status.instances().stream().map(ConsumerStatus.Instance::pausedBecause)).filter(java.util.Objects::nonNull).findFirst();}
     <tr>
       <td class="main">
         <a class="row-link" href="${Selection.ALL.with("consumer", status.consumer()).at("/causes")}">${status.consumer()}</a>
@@ -19,6 +19,9 @@
         @if(paused.isPresent())
           <span class="badge needs-fix">Paused</span>
           <span class="muted small clamp">${paused.get()}</span>
+        @endif
+        @if(status.instances().stream().anyMatch(instance -> !instance.slowedBecause().isEmpty()))
+          <a class="badge needs-fix" href="/consumers">Slowed</a>
         @endif
         @for(ConsumerStatus.UnreadSource unread : status.unreadSources())
           <span class="muted small clamp">${HumanFormat.unread(unread)}</span>
@@ -35,7 +38,7 @@
         <td class="muted desktop">–</td>
         <td class="number muted desktop">–</td>
       @endif
-      <td class="number" data-label="Parked">${HumanFormat.number(status.parked())}</td>
+      <td class="number" data-label="Parked"><a href="${Selection.ALL.with("consumer", status.consumer()).at("/parked/causes")}">${HumanFormat.number(status.parked())}</a></td>
       <td class="number" data-label="Held keys">${HumanFormat.number(status.heldKeys())}</td>
     </tr>
   @endfor

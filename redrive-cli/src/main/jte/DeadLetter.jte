@@ -16,7 +16,9 @@
     <div class="actions">
       <a class="button ${details.obstacles().isEmpty() ? "primary" : ""}" href="${selection.at("/redrive")}">Plan a redrive</a>
       @if(!frame.readOnly())
+        <a class="button" href="/dead-letters/${deadLetter.id()}/edit">Edit</a>
         <a class="button quiet-danger" href="${selection.at(BulkChange.DISCARD.path())}">Discard</a>
+        <a class="button quiet-danger" href="${selection.at("/erase")}">Erase</a>
       @endif
     </div>
   </header>
@@ -45,20 +47,8 @@
           @endif
         </div>
       </section>
-      @template.Payload(details, payload)
-      @if(!details.history().isEmpty())
-        <section class="card">
-          <header><h2>Attempts</h2><span class="muted small">${details.history().size() < deadLetter.attempts() ? "The latest of " + deadLetter.attempts() : ""}</span></header>
-          <ol class="timeline">
-            @for(Details.Attempt attempt : details.history())
-              <li>
-                <span class="ordinal">${attempt.attempt()}</span>
-                <div><span class="clamp">${PageFormat.brief(attempt.reason())}</span><p class="muted small">${HumanFormat.time(attempt.failedAt())} · ${attempt.kind().label()} · ${attempt.instance()}</p></div>
-              </li>
-            @endfor
-          </ol>
-        </section>
-      @endif
+      @template.Payload("/dead-letters/" + deadLetter.id(), details.payloadSize(), deadLetter.edited(), details.steps(), payload)
+      @template.Attempts(details.history(), deadLetter.attempts())
     </div>
     <aside class="stack">@template.Facts(details)</aside>
   </div>

@@ -5,7 +5,7 @@
   <section class="card empty">
     @if(audit.isEmpty())
       <h1>There is no dead letter ${id}</h1>
-      <p>Check the id, or look for it by its key.</p>
+      <p>Nor is a message with this id parked. Check the id, or find the message by its key.</p>
     @else
       <h1>Message ${id} is no longer a dead letter</h1>
       <p>These changes touched it.</p>

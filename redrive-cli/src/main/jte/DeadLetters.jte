@@ -3,6 +3,7 @@
 @param Selection selection
 @param Paging paging
 @param Page<DeadLetter> page = null
+@param java.util.List<String> missing = java.util.List.of()
 @param String error = null
 @template.Layout(frame = frame, title = "Dead letters", section = "dead-letters", content = @`
   <header class="title">
@@ -15,12 +16,14 @@
         <a class="button primary" href="${selection.at("/redrive")}">Plan a redrive</a>
         @if(!frame.readOnly())
           <a class="button" href="${selection.at(BulkChange.MARK_FIXED.path())}">Mark fixed</a>
+          <a class="button" href="${selection.at("/repair")}">Repair</a>
           <a class="button quiet-danger" href="${selection.at(BulkChange.DISCARD.path())}">Discard</a>
         @endif
       </div>
     @endif
   </header>
   @template.FilterForm(selection, "/dead-letters", error)
+  @template.Missing(missing)
   @if(page != null && page.items().isEmpty() && paging.first())
     @template.NoMatch(selection, "/dead-letters")
   @elseif(page != null)

@@ -3,13 +3,15 @@
 @param Selection selection
 @param String path
 @param String error
+!{boolean parked = path.startsWith("/parked");}
 <details class="card filters" open="${error != null}">
   <summary>
     <span class="strong">Filter</span>
-    @template.Chips(selection)
+    @template.Chips(selection, parked ? "All parked messages" : "All dead letters")
   </summary>
   <form action="${path}" role="search">
     <label>Consumer <input name="consumer" value="${selection.get("consumer")}"></label>
+    @if(!parked)
     <label>Verdict
       <select name="verdict">
         <option value="">Any</option>
@@ -18,6 +20,7 @@
         @endfor
       </select>
     </label>
+    @endif
     <label>Kind
       <select name="kind">
         <option value="">Any</option>
@@ -31,6 +34,10 @@
     <label>Until <input name="until" value="${selection.get("until")}" placeholder="30m, or a date"></label>
     <label>Cause <input name="cause" value="${selection.get("cause")}"></label>
     <label>Ids <input name="id" value="${selection.get("id")}" placeholder="17, 42"></label>
+    @for(String condition : selection.all("where"))
+      <label class="double">Where <input name="where" value="${condition}" spellcheck="false"></label>
+    @endfor
+    <label class="double">${selection.all("where").isEmpty() ? "Where" : "And where"} <input name="where" placeholder="customer.id=c55" spellcheck="false"><small>A field of the JSON payload or its readable view. This reads every payload that the other fields allow.</small></label>
     <div class="actions">
       <button class="button primary">Apply</button>
       @if(!selection.isAll())<a class="button" href="${path}">Clear</a>@endif

@@ -2,6 +2,7 @@
 @param PageContext frame
 @param String title
 @param String section = ""
+@param String query = ""
 @param Content content
 <!doctype html>
 <html lang="en">
@@ -20,20 +21,23 @@
 <header class="top">
   <a class="brand" href="/"><img src="/assets/icon.svg" alt="" width="24" height="24">Backstop</a>
   <nav aria-label="Sections">
-    @for(String name : java.util.List.of("overview", "causes", "dead-letters", "redrives", "audit"))
-      <a href="/${name.equals("overview") ? "" : name}" aria-current="${name.equals(section) ? "page" : "false"}">${PageFormat.heading(name)}</a>
+    @for(String name : java.util.List.of("overview", "causes", "dead-letters", "parked", "redrives", "consumers", "audit"))
+      <a href="/${name.equals("overview") ? "" : name.equals("parked") ? "parked/causes" : name}" aria-current="${name.equals(section) ? "page" : "false"}">${PageFormat.heading(name)}</a>
     @endfor
   </nav>
+  <form class="find" action="/find" role="search" aria-label="Find a message">
+    <input type="search" name="q" value="${query}" required placeholder="Find a message" aria-label="An idempotency key, ordering key, origin or id" autocomplete="off" spellcheck="false">
+  </form>
   @if(frame.readOnly())
     <span class="who badge">Read-only</span>
   @elseif(!frame.operator().isEmpty())
-    <span class="who">Operator <b>${frame.operator()}</b></span>
+    <span class="who key" title="The name for the audit trail">${frame.operator()}</span>
   @endif
 </header>
 <main id="main" tabindex="-1">
-  <p id="offline" class="note warning" role="alert" hidden>This page is out of date: the console or its database is not answering. Trying again.</p>
-  @if(!frame.notice().isEmpty())
-    <p class="note success" role="status">${frame.notice()}</p>
+  <p id="offline" class="note warning" role="alert" hidden>This page is out of date: the console or its database is slow, or is not answering. Still trying.</p>
+  @if(!frame.notice().text().isEmpty())
+    <p class="note ${frame.notice().success() ? "success" : "warning"}" role="status">${frame.notice().text()}</p>
   @endif
   @if(!frame.refused().because().isEmpty())
     <p id="refused" class="note danger" role="alert">${frame.refused().because()}</p>

@@ -19,10 +19,14 @@
         <p>A consumer appears here as soon as it starts against this database. If you expected one, check <code>--db</code> and <code>--schema</code>.</p>
       </section>
     @else
+      !{long parked = consumers.stream().mapToLong(ConsumerStatus::parked).sum();}
+      @if(parked > 0)
+        <p class="note warning"><b>${HumanFormat.count(parked, "parked message")}</b> ${parked == 1 ? "waits" : "wait"} to run. <a href="/parked/causes">See why</a></p>
+      @endif
       @if(verdicts.total() == 0)
         <section class="card empty clear">
           <h2>No dead letters</h2>
-          <p>Nothing needs you. A message that fails for good will appear here, grouped with others of the same cause.</p>
+          <p>A message that fails for good will appear here, grouped with others of the same cause.</p>
         </section>
       @else
         @template.Tiles(verdicts, Selection.ALL, "From " + HumanFormat.count(chart.causes().size(), "cause"), chart.causes().stream().mapToLong(Cause::capped).sum())
@@ -37,11 +41,11 @@
         @template.Chart(chart, Selection.ALL, "/")
         <section class="card">
           <header><h2>Top causes</h2><a href="/causes">All causes</a></header>
-          @template.CauseTable(chart, TrendChart.COLOURS)
+          @template.CauseTable(chart, Selection.ALL, TrendChart.COLOURS)
         </section>
       @endif
       <section class="card">
-        <header><h2>Consumers</h2></header>
+        <header><h2>Consumers</h2><a href="/consumers">Instances, pauses and the outbox</a></header>
         @template.ConsumerTable(consumers)
       </section>
     @endif

@@ -1,33 +1,42 @@
 @import dev.backstop.cli.text.HumanFormat
 @import dev.backstop.triage.*
-@param Details details
+@import java.nio.charset.StandardCharsets
+@param String page
+@param java.util.OptionalInt size
+@param boolean edited
+@param java.util.List<Details.Step> steps
 @param Payload payload
-!{long id = details.deadLetter().id();}
 <section class="card" id="payload">
   <header>
     <h2>Payload</h2>
-    @if(payload != null)<a href="/dead-letters/${id}">Hide</a>@endif
+    @if(payload != null)<a href="${page}">Hide</a>@endif
   </header>
   @if(payload == null)
     <div class="body split">
       <p class="muted">
-        ${details.payloadSize().isEmpty() ? "A tombstone" : HumanFormat.count(details.payloadSize().getAsInt(), "byte")}${details.deadLetter().edited() ? ", edited" : ""}.
+        ${size.isEmpty() ? "A tombstone" : HumanFormat.count(size.getAsInt(), "byte")}${edited ? ", edited" : ""}.
         Hidden until you ask, since it may hold personal data.
       </p>
-      <a class="button" href="/dead-letters/${id}/payload#payload">Show the payload</a>
+      <a class="button" href="${page}/payload#payload">Show the payload</a>
     </div>
   @else
     @if(payload.edited() != null)
-      @template.Bytes("Edited, and what a redrive runs", payload.edited())
+      @template.Bytes("Edited, and what a redrive runs", payload.edited(), page + "/payload/edited")
+    @endif
+    @if(payload.readableView() != null)
+      <div class="body">
+        <p class="muted small">Readable view, as the consumer decoded it when it last failed</p>
+        <pre class="wrap" tabindex="0">${ReadableBytes.of(payload.readableView().getBytes(StandardCharsets.UTF_8)).text()}</pre>
+      </div>
     @endif
     @if(payload.original() == null)
       <div class="body muted">The broker delivered a tombstone, which has no payload.</div>
     @else
-      @template.Bytes("As delivered", payload.original())
+      @template.Bytes("As delivered" + (payload.schemaId().isPresent() ? " · schema id " + payload.schemaId().getAsLong() : ""), payload.original(), page + "/payload/original")
     @endif
-    @for(Details.Step step : details.steps())
+    @for(Details.Step step : steps)
       @if(step.resultJson() != null)
-        @template.Bytes("Result of the step " + step.name(), step.resultJson().getBytes(java.nio.charset.StandardCharsets.UTF_8))
+        @template.Bytes(title = "Result of the step " + step.name(), bytes = step.resultJson().getBytes(StandardCharsets.UTF_8))
       @endif
     @endfor
   @endif

@@ -3,6 +3,7 @@
 @param PageContext frame
 @param Selection selection
 @param Plan plan
+@param java.util.List<String> missing
 @template.Layout(frame = frame, title = "Plan a redrive", section = "redrives", content = @`
   <div class="narrow stack">
     @template.Stages(1)
@@ -12,8 +13,9 @@
         @template.Chips(selection.with("consumer", plan.consumer()))
       </div>
     </header>
+    @template.Missing(missing)
     @if(plan.selected() == 0 && plan.skipped().isEmpty())
-      <p class="note">No dead letter matches. They may have been redriven or discarded already.</p>
+      <p class="note">No dead letter matches.</p>
     @elseif(plan.selected() == 0)
       <p class="note danger" role="alert"><b>Refused.</b> Only safe dead letters are replayed. Clear the reasons below first.</p>
     @elseif(plan.liveInstances() == 0)
@@ -42,6 +44,7 @@
             <label>Rate <input type="number" name="rate" min="0.001" step="any" placeholder="Full speed" value="${frame.typed("rate", "")}"><small>Messages a second, at most.</small></label>
             <label>Limit <input type="number" name="limit" min="1" placeholder="All" value="${frame.typed("limit", "")}"><small>Replay only this many.</small></label>
           </div>
+          <label class="choice"><input type="checkbox" name="letPass" checked="${!frame.typed("letPass", "").isEmpty()}"><span>Let later messages pass<small>By default, new messages of a key wait for its dead letters. If they pass, they overtake them, and the redrive skips those that turn unsafe.</small></span></label>
           @template.Signature(frame = frame)
           <div class="actions"><button class="button primary">Continue</button><a class="button" href="${selection.home()}">Back</a></div>
         </form>

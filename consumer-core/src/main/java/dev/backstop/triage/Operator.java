@@ -28,7 +28,8 @@ public interface Operator {
    * <p>A change of more than one batch leaves out any that change while it is under way, and then
    * returns a lower count. It holds 16 bytes for each dead letter.
    *
-   * @param fingerprint from {@link Triage#preview} or {@link Triage#fingerprint}
+   * @param fingerprint from {@link Triage#preview} or {@link Triage#fingerprint}; for a pause or
+   *     its end, from {@link Triage#fingerprintOfPause}
    */
   default Operator onlyIfUnchanged(String fingerprint) {
     throw new UnsupportedOperationException("onlyIfUnchanged");

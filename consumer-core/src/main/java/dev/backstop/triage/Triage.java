@@ -46,6 +46,11 @@ public interface Triage {
     throw new UnsupportedOperationException("fingerprint");
   }
 
+  /** Like {@link #fingerprint}, for whether and why a consumer is paused. */
+  default String fingerprintOfPause(String consumer) {
+    throw new UnsupportedOperationException("fingerprintOfPause");
+  }
+
   /** The causes of the matching dead letters, the most frequent first. */
   List<Cause> causes(Filter filter);
 

@@ -12,3 +12,12 @@ select m.id, hashtextextended(row(
                order by s.name, s.nonce))::text, 0) as hash
 from {schema}.message m
 where m.id = any (:ids::bigint[])
+
+-- name: fingerprints.of_pause
+-- plan: any
+select to_hex(hashtextextended(row(paused_because, intake_paused_because, share_pauses)::text, 0))
+from {schema}.consumer where id = :consumer
+
+-- name: fingerprints.lock_pause
+-- plan: any
+select from {schema}.consumer where id = :consumer for no key update

@@ -46,6 +46,7 @@ abstract class BulkChangeCommand extends ChangeCommand {
     ChangePreview preview = triage().preview(action, filters.filter(), risk());
     Tally tally = preview.tally();
     long total = tally.verdicts().total();
+    warnOfMissingIds(filters.filter(), total == 0);
     if (total == 0) {
       filters.refuseUnknownNames();
       done(action, 0, filters.noneMatch());

@@ -6,11 +6,13 @@ import dev.backstop.cli.text.JsonObject;
 import dev.backstop.cli.text.Screen;
 import dev.backstop.cli.text.Style;
 import dev.backstop.triage.Action;
+import dev.backstop.triage.Filter;
 import dev.backstop.triage.Operator;
 import dev.backstop.triage.Verdict;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -87,7 +89,16 @@ abstract class ChangeCommand extends TriageCommand {
 
   final void done(Action action, long changed, String sentence) {
     json(new JsonObject().put("action", action.label()).put("changed", changed));
-    screen().say(Style.GOOD, sentence);
+    screen().say(changed == 0 ? Style.CAUTION : Style.GOOD, sentence);
+  }
+
+  /** Names the ids that are not those of dead letters, and fails if nothing else matches. */
+  final void warnOfMissingIds(Filter filter, boolean nothingMatches) {
+    List<String> missing = MissingIds.explain(triage(), filter);
+    if (nothingMatches && !missing.isEmpty()) {
+      throw CommandErrors.notFound(missing.get(0));
+    }
+    missing.forEach(this::warn);
   }
 
   /** Reports a change to one dead letter, and where that leaves it. */

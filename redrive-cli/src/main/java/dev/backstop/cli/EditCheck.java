@@ -10,10 +10,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** Spots what an editor or a slip did to a payload. Only warns: the payload may be anything. */
-final class EditCheck {
+public final class EditCheck {
   private EditCheck() {}
 
-  static List<String> warnings(byte[] original, byte[] edited) {
+  /** A sentence for each thing that looks wrong. */
+  public static List<String> warnings(byte[] original, byte[] edited) {
     if (Arrays.equals(original, edited)) {
       return List.of("The new payload is the same as the original.");
     }

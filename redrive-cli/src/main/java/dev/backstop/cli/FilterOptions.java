@@ -47,7 +47,11 @@ final class FilterOptions {
       description = "Only this verdict: ${COMPLETION-CANDIDATES}.")
   private @Nullable Verdict verdict;
 
-  @Option(names = "--key", paramLabel = "TEXT", order = 54, description = "Only this ordering key.")
+  @Option(
+      names = "--key",
+      paramLabel = "TEXT",
+      order = 54,
+      description = "Only this ordering key, as show prints it.")
   private @Nullable String key;
 
   @Option(
@@ -88,11 +92,6 @@ final class FilterOptions {
     }
     Instant from = since == null ? null : OptionValues.time("--since", since);
     Instant to = until == null ? null : OptionValues.time("--until", until);
-    if (from != null && to != null && !from.isBefore(to)) {
-      throw CommandErrors.invalid(
-          "--since %s is not before --until %s, so nothing could match. Swap them."
-              .formatted(since, until));
-    }
     Filter filter =
         Filter.all()
             .consumer(consumer)
@@ -102,11 +101,12 @@ final class FilterOptions {
             .since(from)
             .until(to)
             .ids(ids);
+    OptionValues.requireInOrder(filter, "--since " + since, "--until " + until);
     for (String condition : where) {
       filter = filter.where(condition);
     }
     return keyBase64 == null
-        ? filter.key(key)
+        ? filter.keyBytes(key == null ? null : Text.keyBytes(key))
         : filter.keyBytes(OptionValues.base64("--key-base64", keyBase64));
   }
 

@@ -1,11 +1,11 @@
 package dev.backstop.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.Screen;
 import dev.backstop.cli.text.Style;
+import dev.backstop.cli.text.Text;
 import dev.backstop.triage.DeadLetter;
 import dev.backstop.triage.Found;
 import dev.backstop.triage.ParkedMessage;
@@ -98,7 +98,7 @@ final class FindCommand extends TriageCommand {
     }
     return new Search.ByKey(
         key != null
-            ? key.getBytes(UTF_8)
+            ? Text.keyBytes(key)
             : OptionValues.base64("--key-base64", requireNonNull(keyBase64)));
   }
 

@@ -131,7 +131,7 @@ final class ListCommand extends TriageCommand {
   }
 
   static String key(byte @Nullable [] key) {
-    return key == null ? "-" : Text.ofBytes(key);
+    return key == null ? "-" : Text.ofKey(key);
   }
 
   private static String risks(DeadLetter letter) {

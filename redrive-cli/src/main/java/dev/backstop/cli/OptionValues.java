@@ -2,6 +2,7 @@ package dev.backstop.cli;
 
 import dev.backstop.FailureKind;
 import dev.backstop.spi.DurationText;
+import dev.backstop.triage.Filter;
 import dev.backstop.triage.Risk;
 import dev.backstop.triage.Triage;
 import dev.backstop.triage.TriageException;
@@ -93,6 +94,15 @@ public final class OptionValues {
       throw notATime(option, text);
     }
     throw notATime(option, text);
+  }
+
+  /** Refuses a filter whose times, given in these words, leave nothing between them. */
+  public static void requireInOrder(Filter filter, String since, String until) {
+    if (filter.since().isPresent()
+        && filter.until().filter(end -> !filter.since().get().isBefore(end)).isPresent()) {
+      throw CommandErrors.invalid(
+          "%s is not before %s, so nothing could match. Swap them.".formatted(since, until));
+    }
   }
 
   private static TriageException notATime(String option, String text) {

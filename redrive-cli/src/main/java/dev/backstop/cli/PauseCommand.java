@@ -22,6 +22,7 @@ final class PauseCommand extends ChangeCommand {
 
   @Override
   int run() throws IOException {
+    String fingerprint = triage().fingerprintOfPause(consumer);
     ConsumerStatus status =
         onlyConsumer(consumer, triage().status(), ConsumerStatus::consumer).get(0);
     screen()
@@ -32,9 +33,9 @@ final class PauseCommand extends ChangeCommand {
                     HumanFormat.count(status.instances().size(), "live instance"),
                     intake ? "go on" : "wait too"));
     if (intake) {
-      operator().pauseIntake(consumer, confirm("Go ahead?"));
+      operator(fingerprint).pauseIntake(consumer, confirm("Go ahead?"));
     } else {
-      operator().pause(consumer, confirm("Go ahead?"));
+      operator(fingerprint).pause(consumer, confirm("Go ahead?"));
     }
     screen().blank();
     done(Action.PAUSE, 1, "Paused. Its instances notice within a few seconds.");

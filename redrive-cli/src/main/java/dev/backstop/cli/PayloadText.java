@@ -71,7 +71,7 @@ final class PayloadText {
     }
     screen.blank();
     screen.say(Style.STRONG, title);
-    text(bytes).ifPresentOrElse(screen::block, () -> printHex(screen, bytes, most));
+    text(bytes).ifPresentOrElse(screen::exactBlock, () -> printHex(screen, bytes, most));
   }
 
   /** Short Avro and Protobuf messages are often valid UTF-8, but begin with a control character. */

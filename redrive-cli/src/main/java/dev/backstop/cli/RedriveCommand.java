@@ -71,6 +71,7 @@ final class RedriveCommand extends ChangeCommand {
   @Override
   int run() throws IOException {
     List<Plan> plans = plan(filters.filter(), options());
+    warnOfMissingIds(filters.filter(), plans.isEmpty());
     if (plans.isEmpty()) {
       filters.refuseUnknownNames();
       screen().say(filters.noneMatch());

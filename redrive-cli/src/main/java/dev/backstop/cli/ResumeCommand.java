@@ -20,6 +20,7 @@ final class ResumeCommand extends ChangeCommand {
 
   @Override
   int run() throws IOException {
+    String fingerprint = triage().fingerprintOfPause(consumer);
     ConsumerStatus status =
         onlyConsumer(consumer, triage().status(), ConsumerStatus::consumer).get(0);
     String paused =
@@ -28,7 +29,7 @@ final class ResumeCommand extends ChangeCommand {
       done(Action.RESUME, 0, "Nothing was changed: no operator has paused " + consumer + ".");
     } else {
       screen().say(consumer + " was paused: " + paused);
-      operator().resume(consumer, confirm("Resume it?"));
+      operator(fingerprint).resume(consumer, confirm("Resume it?"));
       screen().blank();
       done(Action.RESUME, 1, "Resumed. Its instances notice within a few seconds.");
     }

@@ -43,7 +43,10 @@ final class ShowCommand extends TriageCommand {
       description = "Also show the payload, header values and step results.")
   private boolean withPayload;
 
-  @Option(names = "--trace", order = 2, description = "Show the whole stack trace.")
+  @Option(
+      names = "--trace",
+      order = 2,
+      description = "Show the whole stack trace, and each attempt's reason.")
   private boolean wholeTrace;
 
   @Option(
@@ -151,7 +154,10 @@ final class ShowCommand extends TriageCommand {
   private void printOrigin(Origin origin, Instant sent, byte @Nullable [] key) {
     screen().field("Origin", origin.toString());
     screen().field("Sent", HumanFormat.timeAndAgo(sent));
-    screen().field("Key", key == null ? "none" : Text.ofBytes(key));
+    screen().wholeField("Key", key == null ? "none" : Text.ofKey(key));
+    Optional.ofNullable(key)
+        .flatMap(Text::keyAsQuoted)
+        .ifPresent(text -> screen().wholeField("As text", text));
   }
 
   private void printContent(OptionalInt bytes, boolean edited, List<Header> headers) {
@@ -195,7 +201,21 @@ final class ShowCommand extends TriageCommand {
   }
 
   private void printAttempts(List<Details.Attempt> history) {
-    if (!history.isEmpty()) {
+    if (wholeTrace) {
+      for (Details.Attempt attempt : history) {
+        screen().blank();
+        screen()
+            .say(
+                Style.STRONG,
+                "Attempt %d: %s at %s on %s"
+                    .formatted(
+                        attempt.attempt(),
+                        attempt.kind().label(),
+                        HumanFormat.time(attempt.failedAt()),
+                        attempt.instance()));
+        screen().exactBlock(attempt.reason());
+      }
+    } else if (!history.isEmpty()) {
       screen().blank();
       screen()
           .table(

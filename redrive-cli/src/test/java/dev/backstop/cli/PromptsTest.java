@@ -40,6 +40,11 @@ class PromptsTest {
         .isEqualTo("1");
     assertThat(cli.typing("y\n").ok(resolve + "2 --reason typo").out())
         .contains("replaces its result");
+
+    cli.ok("pause --consumer ledger --yes --reason mine");
+    agreeAfter("pause --consumer ledger", "resume --consumer ledger")
+        .fails(ExitCode.REFUSED, "nothing was changed");
+    assertThat(cli.ok("status --json").each("pausedBecause")).containsExactly("theirs");
   }
 
   /** Runs {@code mine} at a terminal, and {@code theirs} while it waits for its answer. */

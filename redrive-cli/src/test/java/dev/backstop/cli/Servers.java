@@ -5,21 +5,21 @@ import dev.backstop.testkit.LocalPostgres;
 import dev.backstop.testkit.LocalSqs;
 
 /** One of each server for all tests, started when first needed and stopped with the JVM. */
-final class Servers {
+public final class Servers {
   private static LocalPostgres postgres;
   private static LocalKafka kafka;
   private static LocalSqs sqs;
 
   private Servers() {}
 
-  static synchronized LocalPostgres postgres() {
+  public static synchronized LocalPostgres postgres() {
     if (postgres == null) {
       postgres = LocalPostgres.start();
     }
     return postgres;
   }
 
-  static synchronized LocalKafka kafka() {
+  public static synchronized LocalKafka kafka() {
     if (kafka == null) {
       kafka = LocalKafka.start();
     }

@@ -18,7 +18,7 @@ import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
 
 /** A consumer of Avro records behind a registry's prefix, which refuses every one. */
-final class Shipments {
+public final class Shipments {
   private static final byte[] PREFIX = {0, 0, 0, 0, 17};
   private static final Schema SCHEMA =
       SchemaBuilder.record("Shipment")
@@ -30,7 +30,7 @@ final class Shipments {
 
   private Shipments() {}
 
-  static ConsumerBuilder<GenericRecord> consumer(String name, Store store, String topic) {
+  public static ConsumerBuilder<GenericRecord> consumer(String name, Store store, String topic) {
     Decoder<GenericRecord> decoder =
         bytes ->
             new GenericDatumReader<GenericRecord>(SCHEMA)
@@ -53,7 +53,7 @@ final class Shipments {
             });
   }
 
-  static byte[] of(String order, int grams) throws IOException {
+  public static byte[] of(String order, int grams) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     bytes.write(PREFIX);
     new GenericDatumWriter<GenericRecord>(SCHEMA)

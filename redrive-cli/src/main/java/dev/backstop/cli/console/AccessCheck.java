@@ -18,6 +18,8 @@ final class AccessCheck {
   // A page from elsewhere can point a DNS name at this machine, but not one of these.
   private static final Pattern FIXED_HOST =
       Pattern.compile("localhost|\\d{1,3}(\\.\\d{1,3}){3}|\\[[0-9a-f:.]+]");
+  private static final Pattern OWN_PAGE = Pattern.compile("/[a-z?][!-~]*");
+
   private static final Map<String, String> HEADERS =
       Map.of(
           "Content-Security-Policy",
@@ -73,7 +75,7 @@ final class AccessCheck {
           .skipRemainingHandlers()
           .status(HttpStatus.UNAUTHORIZED)
           .header("WWW-Authenticate", "Bearer");
-      pages.signIn(request, token != null);
+      pages.signIn(request, token != null, pageAskedFor(request));
     } else {
       request.attribute(SESSION, session);
       if (!isRead(request)) {
@@ -93,7 +95,7 @@ final class AccessCheck {
     return FIXED_HOST.matcher(host).matches() || settings.hosts().contains(host);
   }
 
-  /** The token in the printed link, or from the sign-in form. Both lead to the overview. */
+  /** The token in the printed link, or from the sign-in form. */
   private static @Nullable String offeredToken(Context request) {
     if (!request.path().equals("/")) {
       return null;
@@ -112,7 +114,19 @@ final class AccessCheck {
                   open(),
                   "https".equals(request.header("X-Forwarded-Proto")) ? "; Secure" : ""));
     }
-    request.skipRemainingHandlers().redirect("/", HttpStatus.SEE_OTHER);
+    request.skipRemainingHandlers().redirect(pageAskedFor(request), HttpStatus.SEE_OTHER);
+  }
+
+  /** Where to go after signing in: always a page of this console, and never with the token. */
+  private static String pageAskedFor(Context request) {
+    String query = request.queryString();
+    String page =
+        !isRead(request)
+            ? field(request, "next")
+            : request.queryParam("token") != null
+                ? null
+                : request.path() + (query == null ? "" : "?" + query);
+    return page != null && OWN_PAGE.matcher(page).matches() ? page : "/";
   }
 
   private void checkChange(Context request, Session session) {

@@ -1,6 +1,6 @@
 package dev.backstop.cli.console;
 
-import dev.backstop.cli.text.HumanFormat;
+import dev.backstop.cli.MissingIds;
 import dev.backstop.triage.ChangePreview;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Operator;
@@ -30,6 +30,7 @@ final class ChangePages {
     ChangePreview preview = triage.preview(change.action, selection.filter(), risk);
     Map<String, Object> values =
         new HashMap<>(Map.of("change", change, "selection", selection, "preview", preview));
+    values.put("missing", MissingIds.explain(triage, selection.filter()));
     if (risk != null) {
       values.put("risk", risk);
     }
@@ -44,14 +45,8 @@ final class ChangePages {
             changes.operator(request), filter, risk(request, change), changes.reason(request));
     changes.done(
         request,
-        change.notice(changed) + leftAlone(request, changed),
+        Notice.of(changed, RequestValues.shownCount(request), change.notice(changed)),
         change == BulkChange.DISCARD ? "/dead-letters" : selection.home());
-  }
-
-  private static String leftAlone(Context request, long changed) {
-    String count = request.formParam("count");
-    long left = count == null || !count.matches("\\d{1,18}") ? 0 : Long.parseLong(count) - changed;
-    return left > 0 ? " " + HumanFormat.leftAlone(left) : "";
   }
 
   void resolve(Context request) {
@@ -66,7 +61,7 @@ final class ChangePages {
       case "not-happened" -> operator.resolveNotHappened(id, step, reason);
       default -> throw ErrorPageException.invalid("say whether the step happened");
     }
-    changes.done(request, "Resolved the step " + step + ".", "/dead-letters/" + id);
+    changes.done(request, Notice.of("Resolved the step " + step + "."), "/dead-letters/" + id);
   }
 
   void audit(Context request) {

@@ -17,18 +17,21 @@ final class ChangeRequests {
     this.counts = counts;
   }
 
-  /**
-   * Acts under the name in the form, and remembers it for the next form. Changes only what the form
-   * showed.
-   */
+  /** The person of the form, who changes only what its fingerprint stands for. */
   Operator operator(Context request) {
+    Operator operator = operatorOfAnything(request);
+    String shown = request.formParam("shown");
+    return shown == null ? operator : operator.onlyIfUnchanged(shown);
+  }
+
+  /** Acts under the name in the form, and remembers it for the next form. */
+  Operator operatorOfAnything(Context request) {
     String name =
         RequestValues.required(
             request.formParam("operator"), "give your name, for the audit trail");
     Operator operator = triage.as(name);
     requireNonNull(AccessCheck.sessionOf(request)).operator(name);
-    String shown = request.formParam("shown");
-    return shown == null ? operator : operator.onlyIfUnchanged(shown);
+    return operator;
   }
 
   String reason(Context request) {
@@ -37,7 +40,7 @@ final class ChangeRequests {
   }
 
   /** Redirects, so that a reload does not repeat the change. */
-  void done(Context request, String notice, String nextPage) {
+  void done(Context request, Notice notice, String nextPage) {
     counts.forget();
     requireNonNull(AccessCheck.sessionOf(request)).leaveNotice(notice);
     request.redirect(nextPage, HttpStatus.SEE_OTHER);

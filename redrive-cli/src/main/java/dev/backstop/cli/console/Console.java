@@ -11,7 +11,7 @@ import io.javalin.util.JavalinException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The running web server, and the table of its routes. */
+/** The running web server. */
 public final class Console implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Console.class);
 
@@ -25,7 +25,7 @@ public final class Console implements AutoCloseable {
     this.settings = settings;
     this.triage = triage;
     this.pages = new PageRenderer(settings.readOnly());
-    this.counts = new CountCache();
+    this.counts = new CountCache(System::nanoTime);
     this.server = Javalin.create(this::configure);
   }
 
@@ -72,45 +72,9 @@ public final class Console implements AutoCloseable {
     config.startup.showOldJavalinVersionWarning = false;
     config.startup.startupWatcherEnabled = false;
     config.routes.before(new AccessCheck(settings, pages)::check);
-    addPages(config.routes);
+    new Routes(config.routes, triage, counts, pages).add();
     addErrors(config.routes);
     Assets.addTo(config.routes);
-  }
-
-  private void addPages(RoutesConfig routes) {
-    ChangeRequests changes = new ChangeRequests(triage, counts);
-    OverviewPages overview = new OverviewPages(triage, counts, pages);
-    DeadLetterPages deadLetters = new DeadLetterPages(triage, pages);
-    ChangePages change = new ChangePages(triage, changes, pages);
-    RedrivePages redrives = new RedrivePages(triage, changes, pages);
-
-    routes.get("/", overview::overview);
-    routes.get("/causes", overview::causes);
-    routes.get("/causes/{cause}", overview::cause);
-    routes.get("/dead-letters", deadLetters::list);
-    routes.get("/dead-letters/{id}", request -> deadLetters.show(request, false));
-    routes.get("/dead-letters/{id}/payload", request -> deadLetters.show(request, true));
-    routes.post(
-        "/dead-letters/{id}/resolve",
-        RefusedForm.orAgain(change::resolve, request -> deadLetters.show(request, false)));
-    for (BulkChange bulk : BulkChange.values()) {
-      routes.get(bulk.path(), request -> change.ask(request, bulk));
-      routes.post(
-          bulk.path(),
-          RefusedForm.orAgain(
-              request -> change.apply(request, bulk), request -> change.ask(request, bulk)));
-    }
-    routes.get("/redrive", redrives::dryRun);
-    routes.post("/redrive", RefusedForm.orAgain(redrives::plan, redrives::dryRun));
-    routes.get("/redrives", redrives::list);
-    routes.get("/redrives/{id}", redrives::show);
-    routes.post("/redrives/{id}/confirm", RefusedForm.orAgain(redrives::confirm, redrives::show));
-    routes.post("/redrives/{id}/cancel", RefusedForm.orAgain(redrives::cancel, redrives::show));
-    routes.get("/audit", change::audit);
-    routes.get(
-        "/metrics",
-        request ->
-            request.contentType(DepthMetrics.CONTENT_TYPE).result(DepthMetrics.of(triage.depth())));
   }
 
   private void addErrors(RoutesConfig routes) {

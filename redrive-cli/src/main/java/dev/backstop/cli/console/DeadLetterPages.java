@@ -1,5 +1,8 @@
 package dev.backstop.cli.console;
 
+import dev.backstop.cli.MissingIds;
+import dev.backstop.triage.ParkedDetails;
+import dev.backstop.triage.Payload;
 import dev.backstop.triage.Triage;
 import dev.backstop.triage.TriageException;
 import io.javalin.http.Context;
@@ -25,7 +28,10 @@ final class DeadLetterPages {
     FilterErrors.keepOnPage(
         request,
         values,
-        () -> values.put("page", triage.list(selection.filter(), paging.cursor(), Paging.SIZE)));
+        () -> {
+          values.put("page", triage.list(selection.filter(), paging.cursor(), Paging.SIZE));
+          values.put("missing", MissingIds.explain(triage, selection.filter()));
+        });
     pages.render(request, "DeadLetters", values);
   }
 
@@ -42,9 +48,34 @@ final class DeadLetterPages {
       if (e.problem() != TriageException.Problem.NOT_FOUND) {
         throw e;
       }
-      pages.render(request.status(HttpStatus.NOT_FOUND), "DeadLetterGone", values);
+      if (RefusedForm.of(request).because().isEmpty() && triage.showParked(id).isPresent()) {
+        request.redirect("/parked/" + id, HttpStatus.SEE_OTHER);
+      } else {
+        pages.render(request.status(HttpStatus.NOT_FOUND), "DeadLetterGone", values);
+      }
       return;
     }
     pages.render(request, "DeadLetter", values);
+  }
+
+  /** Sends the exact bytes of a dead letter or a parked message, as a file that no browser runs. */
+  void download(Context request) {
+    long id = RequestValues.id(request);
+    Payload payload =
+        triage.showParked(id).map(ParkedDetails::payload).orElseGet(() -> triage.payload(id));
+    String which = request.pathParam("which");
+    byte[] bytes =
+        switch (which) {
+          case "original" -> payload.original();
+          case "edited" -> payload.edited();
+          default -> null;
+        };
+    if (bytes == null) {
+      throw ErrorPageException.noSuchPage();
+    }
+    request
+        .header("Content-Disposition", "attachment; filename=\"%d-%s.bin\"".formatted(id, which))
+        .contentType("application/octet-stream")
+        .result(bytes);
   }
 }

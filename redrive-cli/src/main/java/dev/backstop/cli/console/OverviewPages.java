@@ -1,8 +1,10 @@
 package dev.backstop.cli.console;
 
+import dev.backstop.cli.MissingIds;
 import dev.backstop.cli.console.CountCache.Counted;
 import dev.backstop.triage.Cause;
 import dev.backstop.triage.ConsumerStatus;
+import dev.backstop.triage.DeadLetter;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Trend;
 import dev.backstop.triage.Triage;
@@ -55,27 +57,37 @@ final class OverviewPages {
           Counted<TrendChart> chart = chart(request, selection);
           values.put("chart", chart.value());
           values.put("age", chart.age());
+          values.put("missing", MissingIds.explain(triage, selection.filter()));
         });
     pages.render(request, "Causes", values);
   }
 
   void cause(Context request) {
     String id = request.pathParam("cause");
-    Selection selection = Selection.ALL.with("cause", id);
+    Selection selection = Selection.of(request).with("cause", id);
     Counted<TrendChart> chart = chart(request, selection);
     if (chart.value().causes().isEmpty()) {
       request.status(404);
-      pages.render(request, "CauseGone", Map.of("id", id));
+      pages.render(request, "CauseGone", Map.of("selection", selection));
       return;
     }
     pages.render(
         request,
         "Cause",
         Map.of(
+            "selection", selection,
             "cause", chart.value().causes().get(0),
             "chart", chart.value(),
-            "examples", triage.list(selection.filter(), 0, EXAMPLES).items(),
+            "examples", examples(selection),
             "age", chart.age()));
+  }
+
+  /** With a condition on payloads, finding even a few may read them all. */
+  private List<DeadLetter> examples(Selection selection) {
+    Filter filter = selection.filter();
+    return counts
+        .get(List.of("examples", selection), () -> triage.list(filter, 0, EXAMPLES).items())
+        .value();
   }
 
   private Counted<TrendChart> chart(Context request, Selection selection) {
@@ -89,8 +101,7 @@ final class OverviewPages {
             List.of(selection, window), () -> triage.trend(filter, window.length, window.buckets));
     return new Counted<>(
         new TrendChart(causes.value(), window, trend.value()),
-        causes.cost().plus(trend.cost()),
-        causes.at() - trend.at() < 0 ? causes.at() : trend.at());
+        Collections.max(List.of(causes.age(), trend.age())));
   }
 
   private static VerdictCounts sum(List<VerdictCounts> all) {

@@ -1,6 +1,9 @@
 package dev.backstop.cli.console;
 
+import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.Text;
+import dev.backstop.triage.ParkedMessage;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -24,6 +27,18 @@ final class PageFormat {
 
   static String day(Instant time) {
     return DAY.format(time);
+  }
+
+  /** Such as {@code in 5m}, or {@code due}. */
+  static String due(Instant time) {
+    Duration left = Duration.between(Instant.now(), time);
+    return left.isNegative() ? "due" : "in " + HumanFormat.duration(left);
+  }
+
+  /** How many a parked message holds, which is counted only so far. */
+  static String held(ParkedMessage message) {
+    return HumanFormat.number(message.heldBehind())
+        + (message.heldBehind() == ParkedMessage.MAX_HELD ? "+" : "");
   }
 
   static String capital(String text) {

@@ -29,20 +29,18 @@ final class PageRenderer {
 
   void render(Context request, String template, Map<String, ?> values) {
     Session session = requireNonNull(AccessCheck.sessionOf(request));
+    // Another tab that renews itself must not swallow the notice.
+    Notice notice = request.header("X-Renewal") == null ? session.takeNotice() : Notice.NONE;
     Map<String, Object> all = new HashMap<>(values);
     all.put(
         "frame",
         new PageContext(
-            session.csrf(),
-            session.operator(),
-            readOnly,
-            session.takeNotice(),
-            RefusedForm.of(request)));
+            session.csrf(), session.operator(), readOnly, notice, RefusedForm.of(request)));
     send(request, template, all);
   }
 
-  void signIn(Context request, boolean wrongToken) {
-    send(request, "SignIn", Map.of("wrongToken", wrongToken));
+  void signIn(Context request, boolean wrongToken, String next) {
+    send(request, "SignIn", Map.of("wrongToken", wrongToken, "next", next));
   }
 
   void refuse(Context request, ErrorPageException refusal) {

@@ -1,5 +1,7 @@
 package dev.backstop.cli.console;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -21,27 +23,38 @@ import java.util.Optional;
 record ReadableBytes(String format, String text, boolean cut) {
   private static final int MAX_CHARACTERS = 100_000;
   private static final int MAX_DUMPED = 4096;
-  private static final int MAX_INLINE = 2000;
+  private static final int MAX_INLINE = 200;
   private static final JsonFactory JSON = new JsonFactory();
 
   /** Indented JSON, or else text, or else a hex dump. */
   static ReadableBytes of(byte[] bytes) {
-    Optional<String> text = Text.utf8(bytes);
+    // Short Avro and Protobuf messages are often valid UTF-8, but have control characters.
+    Optional<String> text = Text.utf8(bytes).filter(all -> all.chars().noneMatch(c -> c < '\t'));
     if (text.isEmpty()) {
-      return new ReadableBytes("binary", dump(bytes), bytes.length > MAX_DUMPED);
+      return hex(bytes);
     }
     Optional<String> json =
         text.filter(all -> all.length() <= MAX_CHARACTERS).flatMap(ReadableBytes::indented);
-    String shown = json.orElse(text.get());
+    String shown = json.orElse(text.get().replace("\t", "\\t"));
     return new ReadableBytes(
         json.isPresent() ? "JSON, indented" : "text",
         StoredText.of(shown, MAX_CHARACTERS),
         shown.length() > MAX_CHARACTERS);
   }
 
-  /** A key or a header's value, as the CLI spells it. */
-  static String inline(byte[] bytes) {
-    return StoredText.of(Text.ofBytes(bytes), MAX_INLINE);
+  /** All of a text, indented if it is JSON. */
+  static String whole(byte[] bytes) {
+    String text = new String(bytes, UTF_8);
+    return indented(text).orElse(text);
+  }
+
+  static ReadableBytes hex(byte[] bytes) {
+    return new ReadableBytes("binary", dump(bytes), bytes.length > MAX_DUMPED);
+  }
+
+  /** As much of a key as a list has room for. */
+  static String inline(byte[] key) {
+    return Text.cut(Text.ofKey(key), MAX_INLINE);
   }
 
   /** Goes token by token: a tree would round numbers and drop repeated names, hiding the bug. */

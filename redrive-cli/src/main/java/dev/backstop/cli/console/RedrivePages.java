@@ -1,5 +1,6 @@
 package dev.backstop.cli.console;
 
+import dev.backstop.cli.MissingIds;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Plan;
 import dev.backstop.triage.Redrive;
@@ -66,15 +67,19 @@ final class RedrivePages {
   }
 
   void confirm(Context request) {
-    Redrive redrive =
-        changes.operator(request).confirm(RequestValues.id(request), changes.reason(request));
-    changes.done(request, "", "/redrives/" + redrive.id());
+    long id = RequestValues.id(request);
+    boolean planned = triage.redrive(id).state() == Redrive.State.PLANNED;
+    changes.operator(request).confirm(id, changes.reason(request));
+    changes.done(
+        request,
+        planned ? Notice.NONE : new Notice("Nothing was changed: it was confirmed already.", false),
+        "/redrives/" + id);
   }
 
   void cancel(Context request) {
     Redrive redrive =
         changes.operator(request).cancel(RequestValues.id(request), changes.reason(request));
-    changes.done(request, "", "/redrives/" + redrive.id());
+    changes.done(request, Notice.NONE, "/redrives/" + redrive.id());
   }
 
   void list(Context request) {
@@ -82,11 +87,23 @@ final class RedrivePages {
   }
 
   private void showPlan(Context request, Selection selection, Plan plan) {
-    pages.render(request, "Plan", Map.of("selection", selection, "plan", plan));
+    pages.render(
+        request,
+        "Plan",
+        Map.of(
+            "selection",
+            selection,
+            "plan",
+            plan,
+            "missing",
+            MissingIds.explain(triage, selection.filter())));
   }
 
   private static RedriveOptions options(Context request) {
-    RedriveOptions options = RedriveOptions.defaults();
+    RedriveOptions options =
+        request.formParam("letPass") == null
+            ? RedriveOptions.defaults()
+            : RedriveOptions.defaults().letPass();
     String canary = RequestValues.optional(request.formParam("canary"));
     if (canary != null) {
       options =

@@ -51,7 +51,7 @@ record RefusedForm(String because, Map<String, String> fields) {
     Map<String, String> fields = new HashMap<>();
     request
         .formParamMap()
-        .forEach((name, values) -> fields.put(name, values.get(0).replace("\r\n", "\n")));
+        .forEach((name, values) -> fields.put(name, RequestValues.lines(request, name)));
     if (refusal.status() != HttpStatus.BAD_REQUEST) {
       fields.remove("outcome"); // it answered a question that may be another by now
     }

@@ -34,7 +34,7 @@ record RemedyLink(String text, String href) {
   /** The obstacle's remedy in the words of the buttons, not those of the commands. */
   static String advice(Details.Obstacle obstacle) {
     return switch (obstacle.action()) {
-      case MARK_FIXED -> "Deploy a fix and mark it fixed, or edit its payload with redrive-cli.";
+      case MARK_FIXED -> "Deploy a fix and mark it fixed, or edit its payload.";
       case APPROVE -> "Approve it if it should run anyway, or discard it.";
       case RESOLVE ->
           obstacle.risk() == null

@@ -1,6 +1,7 @@
 package dev.backstop.cli.console;
 
 import io.javalin.http.Context;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,17 @@ final class RequestValues {
 
   static long id(Context request) {
     return number("an id", request.pathParam("id"));
+  }
+
+  /** How many messages a form said that it would change. */
+  static long shownCount(Context form) {
+    String count = form.formParam("count");
+    return count != null && count.matches("\\d{1,18}") ? Long.parseLong(count) : 0;
+  }
+
+  /** The text of a field of several lines, without the carriage returns that browsers add. */
+  static String lines(Context form, String name) {
+    return Objects.toString(form.formParam(name), "").replace("\r\n", "\n");
   }
 
   /** Where a page of a list begins; zero for the first. */

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.backstop.FailureKind;
 import dev.backstop.cli.OptionValues;
-import dev.backstop.triage.Cause;
+import dev.backstop.cli.text.Text;
 import dev.backstop.triage.DeadLetter;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Verdict;
@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Selection(Map<String, String> fields) {
   static final Selection ALL = new Selection(Map.of());
+  private static final String WHERE = "where";
   private static final List<String> NAMES =
       List.of("consumer", "cause", "kind", "verdict", "key", "since", "until", "id");
 
@@ -34,11 +35,11 @@ record Selection(Map<String, String> fields) {
       // Spaces may be part of a key.
       selection = selection.with(name, name.equals("key") ? value : RequestValues.optional(value));
     }
-    return selection;
-  }
-
-  static Selection of(Cause cause) {
-    return ALL.with("cause", cause.id());
+    return selection.with(
+        WHERE,
+        request.queryParams(WHERE).stream()
+            .filter(text -> !text.isBlank())
+            .collect(Collectors.joining("\n")));
   }
 
   static Selection of(DeadLetter deadLetter) {
@@ -77,8 +78,10 @@ record Selection(Map<String, String> fields) {
   String at(String path) {
     return isAll()
         ? path
-        : fields.entrySet().stream()
-            .map(field -> field.getKey() + "=" + URLEncoder.encode(field.getValue(), UTF_8))
+        : fields.keySet().stream()
+            .flatMap(
+                name ->
+                    all(name).stream().map(value -> name + "=" + URLEncoder.encode(value, UTF_8)))
             .collect(Collectors.joining("&", path + "?", ""));
   }
 
@@ -87,22 +90,35 @@ record Selection(Map<String, String> fields) {
     if (get("id").matches("\\d+")) {
       return "/dead-letters/" + get("id");
     }
-    if (fields.size() == 1 && get("cause").matches("[\\w-]+")) {
-      return "/causes/" + get("cause");
-    }
-    return at("/dead-letters");
+    return get("cause").isEmpty() || !get("verdict").isEmpty() ? at("/dead-letters") : causePage();
+  }
+
+  /** The page of its cause, narrowed by its other fields. */
+  String causePage() {
+    return with("cause", null).at("/causes/" + URLEncoder.encode(get("cause"), UTF_8));
+  }
+
+  /** The values of a field, of which only {@code where} can have several. */
+  List<String> all(String name) {
+    return name.equals(WHERE) ? get(name).lines().toList() : List.of(get(name));
   }
 
   Filter filter() {
-    return Filter.all()
-        .consumer(fields.get("consumer"))
-        .cause(fields.get("cause"))
-        .kind(parsed("kind", FailureKind::ofLabel))
-        .verdict(parsed("verdict", Verdict::ofLabel))
-        .key(fields.get("key"))
-        .since(parsed("since", text -> OptionValues.time("since", text)))
-        .until(parsed("until", text -> OptionValues.time("until", text)))
-        .ids(parsed("id", Selection::ids));
+    Filter filter =
+        Filter.all()
+            .consumer(fields.get("consumer"))
+            .cause(fields.get("cause"))
+            .kind(parsed("kind", FailureKind::ofLabel))
+            .verdict(parsed("verdict", Verdict::ofLabel))
+            .keyBytes(parsed("key", Text::keyBytes))
+            .since(parsed("since", text -> OptionValues.time("since", text)))
+            .until(parsed("until", text -> OptionValues.time("until", text)))
+            .ids(parsed("id", Selection::ids));
+    OptionValues.requireInOrder(filter, "since " + get("since"), "until " + get("until"));
+    for (String condition : all(WHERE)) {
+      filter = filter.where(condition);
+    }
+    return filter;
   }
 
   private static List<Long> ids(String text) {

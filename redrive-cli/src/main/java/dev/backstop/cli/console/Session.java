@@ -9,7 +9,7 @@ final class Session {
 
   private final long startedAt = System.nanoTime();
   private final String csrf = Tokens.random();
-  private final AtomicReference<String> notice = new AtomicReference<>("");
+  private final AtomicReference<Notice> notice = new AtomicReference<>(Notice.NONE);
   private volatile String operator;
 
   Session(String operator) {
@@ -35,11 +35,11 @@ final class Session {
   }
 
   /** Leaves a sentence for the next page. */
-  void leaveNotice(String sentence) {
+  void leaveNotice(Notice sentence) {
     notice.set(sentence);
   }
 
-  String takeNotice() {
-    return notice.getAndSet("");
+  Notice takeNotice() {
+    return notice.getAndSet(Notice.NONE);
   }
 }

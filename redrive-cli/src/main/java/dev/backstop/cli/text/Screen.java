@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /**
  * Text for a person. Everything passes through {@link Text#printable}, so callers hand over other
@@ -71,6 +72,11 @@ public final class Screen {
     }
   }
 
+  /** A labelled value to copy, which is therefore never broken. */
+  public void wholeField(String label, String value) {
+    line(margin(label) + value);
+  }
+
   /** A labelled value, cut to one line. */
   public void shortField(String label, String value) {
     shortLine(margin(label) + value);
@@ -84,6 +90,11 @@ public final class Screen {
   /** Text with lines of its own, such as a stack trace, indented and otherwise as it is. */
   public void block(String text) {
     text.lines().forEach(line -> line("  " + line.replace("\t", "  ")));
+  }
+
+  /** Like {@link #block}, but spells out tabs and carriage returns, which are data in a payload. */
+  public void exactBlock(String text) {
+    Stream.of(text.split("\n", -1)).forEach(line -> line("  " + line));
   }
 
   /** A command to copy, which is therefore never broken. */

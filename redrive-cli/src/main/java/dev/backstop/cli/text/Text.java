@@ -13,6 +13,8 @@ import java.util.regex.Pattern;
 /** Makes other people's text safe for a terminal, and measures it. */
 public final class Text {
   private static final String CUT = "...";
+  private static final String BASE64 = "base64:";
+  private static final Pattern UNSEEN_END = Pattern.compile("^\\p{Z}|\\p{Z}$|^$");
   private static final Pattern PLAIN_WORD = Pattern.compile("[\\w@%+:,./][\\w@%+=:,./-]*");
 
   /** The first and last code point of each block that terminals draw two cells wide. */
@@ -68,7 +70,41 @@ public final class Text {
 
   /** The bytes as text, or else as {@code base64:...}. */
   public static String ofBytes(byte[] bytes) {
-    return utf8(bytes).orElseGet(() -> "base64:" + Base64.getEncoder().encodeToString(bytes));
+    return utf8(bytes).orElseGet(() -> BASE64 + Base64.getEncoder().encodeToString(bytes));
+  }
+
+  /**
+   * A key as {@link #keyBytes} reads it back: as text if that shows every byte, and otherwise as
+   * {@code base64:...}.
+   */
+  public static String ofKey(byte[] key) {
+    return utf8(key)
+        .filter(
+            text ->
+                printable(text).equals(text)
+                    && !text.startsWith(BASE64)
+                    && !UNSEEN_END.matcher(text).find())
+        .orElseGet(() -> BASE64 + Base64.getEncoder().encodeToString(key));
+  }
+
+  /** A key that is text but has to be typed in Base64, between quotes for a person to read. */
+  public static Optional<String> keyAsQuoted(byte[] key) {
+    return utf8(key)
+        .filter(text -> !text.equals(ofKey(key)))
+        .map(text -> '"' + printable(text) + '"');
+  }
+
+  /** The key that {@link #ofKey} spells like this, or else the text itself in UTF-8. */
+  public static byte[] keyBytes(String text) {
+    if (text.startsWith(BASE64)) {
+      try {
+        byte[] key = Base64.getDecoder().decode(text.substring(BASE64.length()));
+        return ofKey(key).equals(text) ? key : text.getBytes(UTF_8);
+      } catch (IllegalArgumentException notBase64) {
+        return text.getBytes(UTF_8);
+      }
+    }
+    return text.getBytes(UTF_8);
   }
 
   /** An option and its value as a shell reads them back. */

@@ -2,6 +2,9 @@
 // and renews each element that has data-live="SECONDS" from the same address.
 'use strict';
 
+const SLOW_MILLIS = 3000;
+const GIVE_UP_MILLIS = 120000;
+
 for (const button of document.querySelectorAll('[data-back]')) {
   button.hidden = history.length < 2;
   button.addEventListener('click', () => history.back());
@@ -24,6 +27,10 @@ const announcer = document.body.appendChild(document.createElement('p'));
 announcer.className = 'unseen';
 announcer.setAttribute('role', 'status');
 
+// Several links may lead to one address, so the focus is known by its place among its like.
+const alike = (region, element) => [...region.querySelectorAll(element.tagName)]
+    .filter((other) => other.href === element.href && other.name === element.name);
+
 function replace(region, fresh) {
   const selection = getSelection();
   const beingCopied = !selection.isCollapsed && region.contains(selection.anchorNode);
@@ -31,16 +38,21 @@ function replace(region, fresh) {
     return;
   }
   served.set(region.id, fresh.outerHTML);
-  const focused = region.contains(document.activeElement) && document.activeElement.href;
+  const focused = region.contains(document.activeElement) ? document.activeElement : null;
+  const place = focused && alike(region, focused).indexOf(focused);
   if (fresh.dataset.announce !== region.dataset.announce) {
     announcer.textContent = fresh.dataset.announce;
   }
   region.replaceWith(fresh);
-  [...fresh.querySelectorAll('a')].find((link) => link.href === focused)?.focus({preventScroll: true});
+  if (focused) {
+    const candidates = alike(fresh, focused);
+    fresh.tabIndex = -1; // if its element is gone, the keyboard goes on from here
+    (candidates[place] ?? candidates.at(-1) ?? fresh).focus({preventScroll: true});
+  }
 }
 
 async function renew() {
-  const response = await fetch(location.href);
+  const response = await fetch(location.href, {headers: {'X-Renewal': 'true'}, signal: AbortSignal.timeout(GIVE_UP_MILLIS)});
   if (response.status === 401 || response.status === 404) {
     location.reload(); // the page that says why
     return;
@@ -54,13 +66,20 @@ async function renew() {
   }
 }
 
+function showOutOfDate(outOfDate) {
+  document.getElementById('offline').hidden = !outOfDate;
+}
+
 function schedule() {
   const seconds = Number(regions()[0]?.dataset.live);
   // The address of a refused form takes only its POST.
   if (seconds > 0 && !document.getElementById('refused')) {
     setTimeout(async () => {
       if (!document.hidden) {
-        document.getElementById('offline').hidden = await renew().then(() => true, () => false);
+        const slow = setTimeout(() => showOutOfDate(true), SLOW_MILLIS);
+        const failed = await renew().then(() => false, () => true);
+        clearTimeout(slow);
+        showOutOfDate(failed);
       }
       schedule();
     }, seconds * 1000);

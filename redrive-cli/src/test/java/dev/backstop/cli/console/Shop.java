@@ -10,11 +10,14 @@ import dev.backstop.HandlerContext;
 import dev.backstop.Header;
 import dev.backstop.Message;
 import dev.backstop.PermanentException;
+import dev.backstop.RetryPolicy;
+import dev.backstop.TransientException;
+import dev.backstop.cli.Servers;
 import dev.backstop.postgres.PostgresStore;
-import dev.backstop.testkit.LocalPostgres;
 import dev.backstop.triage.DeadLetter;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Operator;
+import dev.backstop.triage.ParkedMessage;
 import dev.backstop.triage.Redrive;
 import dev.backstop.triage.RedriveOptions;
 import dev.backstop.triage.Triage;
@@ -31,13 +34,13 @@ import java.util.List;
 /**
  * A database of its own, a running consumer named "ledger", and consoles over them. A payload that
  * begins with "bug" fails until {@link #deployFix}; one that begins with "charge" ends in doubt,
- * and so does one that begins with "receipt", whose step returns a number.
+ * and so does one that begins with "receipt", whose step returns a number. One that begins with
+ * "down" is parked until the fix, and JSON with the currency "yen" always fails.
  */
 final class Shop implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofMinutes(2);
-  private static final LocalPostgres POSTGRES = LocalPostgres.start();
 
-  final String url = POSTGRES.createDatabase();
+  final String url = Servers.postgres().createDatabase();
   final PostgresStore store = PostgresStore.open(url);
   final Triage triage = store.triage();
   private final HandFedSource source = new HandFedSource("payments");
@@ -52,6 +55,7 @@ final class Shop implements AutoCloseable {
         BackstopConsumer.builder("ledger", Decoder.text())
             .source(source)
             .store(store)
+            .retry(RetryPolicy.exponential(Duration.ofHours(1), Duration.ofHours(1)))
             .handler(this::handle)
             .build()
             .start();
@@ -60,6 +64,12 @@ final class Shop implements AutoCloseable {
   private void handle(Message<String> message, HandlerContext ctx) {
     if (message.payload().startsWith("bug") && !fixed) {
       throw new PermanentException("cannot book " + message.payload());
+    }
+    if (message.payload().startsWith("down") && !fixed) {
+      throw new TransientException("the bank is down for " + message.payload());
+    }
+    if (message.payload().contains("\"cur\":\"yen\"")) {
+      throw new PermanentException("no such currency");
     }
     if (message.payload().startsWith("charge")) {
       ctx.runAtMostOnce(
@@ -150,6 +160,22 @@ final class Shop implements AutoCloseable {
 
   void awaitDeadLetters(int count) {
     await().atMost(PATIENCE).until(() -> triage.tally(Filter.all()).verdicts().total() == count);
+  }
+
+  /** Sends a message that is going to wait, and returns its id once it is parked. */
+  long park(String key, String payload) {
+    Filter ofKey = Filter.all().key(key);
+    int before = triage.listParked(ofKey, 0, 100).items().size();
+    send(key, payload);
+    return await()
+        .atMost(PATIENCE)
+        .pollDelay(Duration.ZERO)
+        .until(
+            () -> triage.listParked(ofKey, 0, 100).items(),
+            found ->
+                found.size() > before && found.get(0).waitsFor() == ParkedMessage.WaitsFor.RETRY)
+        .get(before)
+        .id();
   }
 
   void deployFix() {

@@ -80,7 +80,7 @@ final class Visitor {
             .matcher(page.body());
     while (input.find()) {
       if (!all.contains(input.group(1))) {
-        all.addAll(List.of(input.group(1), input.group(2)));
+        all.addAll(List.of(input.group(1), input.group(2).replace("&amp;", "&")));
       }
     }
     return post(page.find("method=\"post\" action=\"([^\"]*)\""), all.toArray(String[]::new));

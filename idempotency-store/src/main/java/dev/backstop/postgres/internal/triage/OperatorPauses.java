@@ -11,8 +11,13 @@ import org.jspecify.annotations.Nullable;
 final class OperatorPauses {
   private final TriageTransactions transactions;
   private final String operator;
+  private final @Nullable String shown;
 
-  OperatorPauses(TriageTransactions transactions, String operator) {
+  /**
+   * {@code shown} is the fingerprint of what the person saw, or null if they are not held to one.
+   */
+  OperatorPauses(TriageTransactions transactions, String operator, @Nullable String shown) {
+    this.shown = shown;
     this.transactions = transactions;
     this.operator = operator;
   }
@@ -46,17 +51,30 @@ final class OperatorPauses {
     transactions.use(tx -> set(tx, KnownConsumer.named(tx, consumer).id(), null, null, audit));
   }
 
+  static String fingerprint(Transaction tx, int consumerId) throws SQLException {
+    return tx.sql("fingerprints.of_pause")
+        .bind("consumer", consumerId)
+        .one(row -> row.getString(1));
+  }
+
   private AuditedChange audit(Action action, String detail, String reason) {
     return new AuditedChange(operator, action, detail, TriageErrors.reason(reason));
   }
 
-  private static void set(
+  private void set(
       Transaction tx,
       int consumerId,
       @Nullable String whole,
       @Nullable String intake,
       AuditedChange audit)
       throws SQLException {
+    if (shown != null) {
+      tx.sql("fingerprints.lock_pause").bind("consumer", consumerId).forEach(row -> {});
+      if (!shown.equals(fingerprint(tx, consumerId))) {
+        throw TriageErrors.refused(
+            "nothing was changed: the consumer has been paused or resumed since it was shown; look at it again");
+      }
+    }
     tx.sql("pauses.set")
         .bind("consumer", consumerId)
         .bind("whole", whole)

@@ -32,7 +32,7 @@ final class PostgresOperator implements Operator {
     this.scan = scan;
     this.shown = shown;
     this.parked = new ParkedChanges(transactions, scan, name, shown);
-    this.pauses = new OperatorPauses(transactions, name);
+    this.pauses = new OperatorPauses(transactions, name, shown);
     this.changes = new DeadLetterChanges(transactions, name, shown);
   }
 

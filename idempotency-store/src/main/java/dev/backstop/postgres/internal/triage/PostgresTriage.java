@@ -88,6 +88,12 @@ public final class PostgresTriage implements Triage {
   }
 
   @Override
+  public String fingerprintOfPause(String consumer) {
+    return transactions.run(
+        tx -> OperatorPauses.fingerprint(tx, KnownConsumer.named(tx, consumer).id()));
+  }
+
+  @Override
   public List<Cause> causes(Filter filter) {
     Filter found = scan.deadLetters(filter);
     return transactions.run(tx -> DeadLetterCounts.causes(tx, found));
