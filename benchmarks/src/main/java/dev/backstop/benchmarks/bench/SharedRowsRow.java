@@ -48,7 +48,7 @@ final class SharedRowsRow {
     }
   }
 
-  /** Over a window that opens once every instance has committed something. */
+  /** Over a window that opens a second after every instance has committed something. */
   private static double rate(Lab lab, int instances, int rows, boolean queued) throws Exception {
     Feed feed = lab.backlog().tail(BACKLOG / (lab.quick() ? 4 : 1));
     Duration window = (queued ? QUEUED_WINDOW : CONNECTION_WINDOW).dividedBy(lab.quick() ? 9 : 1);
@@ -74,6 +74,7 @@ final class SharedRowsRow {
         }
         consumers.parallelStream().forEach(BackstopConsumer::start);
         awaitAllWorking(meters);
+        Thread.sleep(1_000); // for the new connections and the last rebalance
         long began = System.nanoTime();
         double before = meters.stream().mapToDouble(SharedRowsRow::done).sum();
         Thread.sleep(window.toMillis());

@@ -16,6 +16,9 @@ import java.util.concurrent.locks.ReentrantLock;
 final class GroupQueue {
   // A second transaction in flight pays only when there is enough to fill it.
   private static final int OVERFLOW_AT = 200;
+  // PostgreSQL keeps each version of a row that was written while some group waited for its turn,
+  // and every update walks past them all. Smaller groups leave fewer.
+  private static final int MAX_IN_TURN = 200;
 
   final GroupLimit limit = new GroupLimit();
   final WritePace pace;
@@ -84,6 +87,9 @@ final class GroupQueue {
   private List<Pending> nextGroup() {
     WritePace.Selection selection = pace.select(waiting);
     int places = Math.min(waiting.size(), limit.at(clock.now()));
+    if (turns.active()) {
+      places = Math.min(places, MAX_IN_TURN);
+    }
     List<Pending> group = new ArrayList<>(places);
     List<Pending> passedOver = new ArrayList<>();
     Set<UUID> hashes = new HashSet<>(2 * places);
