@@ -110,7 +110,8 @@ public interface Operator {
 
   /**
    * Discards the matching dead letters together with their steps' results and unsent copies. No
-   * import brings them back. Refused if parked messages match too: see {@link #eraseParked}.
+   * import brings them back. Refused if the filter names a key or a field, and parked messages
+   * match too: see {@link #eraseParked}.
    */
   long erase(Filter filter, String reason);
 

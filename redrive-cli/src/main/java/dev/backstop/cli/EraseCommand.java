@@ -68,7 +68,9 @@ final class EraseCommand extends BulkChangeCommand {
 
   /** The API refuses this too, but is not asked if no dead letter matches. */
   private void refuseIfAnyIsParked(Filter filter) {
-    if (filter.verdict().isEmpty() && !triage().listParked(filter, 0, 1).items().isEmpty()) {
+    if ((filter.keyBytes().isPresent() || !filter.where().isEmpty())
+        && filter.verdict().isEmpty()
+        && !triage().listParked(filter, 0, 1).items().isEmpty()) {
       throw CommandErrors.refused(
           "Nothing was erased: parked messages match too, and would keep their data. Add --parked to erase them as well, or select dead letters alone with --id or --verdict.");
     }

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.backstop.BackstopConsumer;
 import dev.backstop.Decoder;
+import dev.backstop.FailureKind;
 import dev.backstop.Message;
 import dev.backstop.MessageHandler;
 import dev.backstop.RetryPolicy;
@@ -186,6 +187,7 @@ class ParkedMessagesTest {
 
     assertFails(
         Problem.REFUSED, "parked messages match", () -> incident.operator.erase(key, "asked to"));
+    assertThat(incident.operator.erase(ALL.kind(FailureKind.TRANSIENT), "by kind")).isZero();
     assertThat(incident.count(ALL)).isOne();
     assertThat(incident.operator.eraseParked(key, "asked to")).isEqualTo(2);
     assertThat(incident.operator.erase(key, "asked to")).isOne();

@@ -76,9 +76,13 @@ final class ParkedChanges {
     return takeOut(Action.ERASE, filter, reason);
   }
 
-  /** Refuses an erasure of dead letters that would leave the same data in parked messages. */
+  /**
+   * Refuses an erasure of one key's or customer's data that would leave some in parked messages.
+   * One by cause or age is about dead letters alone.
+   */
   void refuseIfAnyMatch(Filter filter) {
-    if (filter.verdict().isEmpty()
+    if ((filter.keyBytes().isPresent() || !filter.where().isEmpty())
+        && filter.verdict().isEmpty()
         && !IdBatches.of(scan.parked(filter.widened(), 0, 1), 1).isEmpty()) {
       throw TriageErrors.refused(
           "the dead letters were not erased, because parked messages match too and would keep their"
