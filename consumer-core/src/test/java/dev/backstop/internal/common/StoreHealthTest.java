@@ -8,9 +8,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 class StoreHealthTest {
-  private static final StoreUnavailableException DISK_FULL =
+  private final StoreUnavailableException diskFull =
       new StoreUnavailableException("disk full", null, true);
-
   private final AtomicLong now = new AtomicLong();
   private final StoreHealth health = new StoreHealth("ledger", now::get);
 
@@ -24,7 +23,7 @@ class StoreHealthTest {
   @Test
   void aPartialOutageLetsWorkBeTriedAndLastsUntilThatGoesWell() {
     for (int i = 0; i < 10; i++) {
-      health.down(DISK_FULL);
+      health.down(diskFull);
       assertThat(health.isUp()).isFalse();
       health.up();
       assertThat(health.isUp()).isTrue();
@@ -39,7 +38,7 @@ class StoreHealthTest {
   @Test
   void withNoMessageDoneSinceItOutlastsTheLongestWaitOfACommit() {
     health.messageDone();
-    health.down(DISK_FULL);
+    health.down(diskFull);
     health.up();
     beatAfter(29);
     assertThat(health.outage()).isNotNull();

@@ -132,9 +132,11 @@ class SharedStoreTest {
                     throw e.getCause();
                   }
                 });
+    // Told of more connections than there are, as when a pool is slow to grow.
+    PostgresStore store =
+        PostgresStore.builder().dataSource(counting).poolSize(POOL_SIZE + 1).build();
     return rig.start(
-        rig.consumer((message, ctx) -> handler.handle(message, ctx))
-            .store(rig.closing(PostgresStore.open(counting))));
+        rig.consumer((message, ctx) -> handler.handle(message, ctx)).store(rig.closing(store)));
   }
 
   /** What follows the consumer's name in the names of its threads. */

@@ -46,7 +46,7 @@ public final class Database implements AutoCloseable {
     this.poolSize = poolSize;
     this.handlerConnections =
         new HandlerConnections(Math.max(1, poolSize - Math.max(2, poolSize / 4)), ownPool);
-    this.poolQueue = new PoolQueue(() -> loans.size() >= poolSize, () -> inUse() >= poolSize);
+    this.poolQueue = new PoolQueue(() -> loans.size() >= poolSize, this::inUse, poolSize);
     this.reaper =
         Executors.newSingleThreadScheduledExecutor(
             task -> {

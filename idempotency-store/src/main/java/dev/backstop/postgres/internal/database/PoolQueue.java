@@ -5,6 +5,7 @@ import java.sql.SQLTransientConnectionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntSupplier;
 
 /**
  * The way to the pool. While the pool is empty, callers get their connections in the order of
@@ -19,7 +20,8 @@ public final class PoolQueue {
   private static final long BUSY_FOR = TimeUnit.SECONDS.toNanos(10);
 
   private final BooleanSupplier allLent;
-  private final BooleanSupplier allInUse;
+  private final IntSupplier inUse;
+  private final int size;
   private final ReentrantLock front = new ReentrantLock(true);
   private volatile long answeredAt = System.nanoTime();
   private volatile long busyUntil = System.nanoTime();
@@ -32,11 +34,12 @@ public final class PoolQueue {
 
   /**
    * @param allLent whether Backstop holds every connection; quick
-   * @param allInUse whether every connection is in use, by anyone
+   * @param inUse how many connections are in use, by anyone
    */
-  PoolQueue(BooleanSupplier allLent, BooleanSupplier allInUse) {
+  PoolQueue(BooleanSupplier allLent, IntSupplier inUse, int size) {
     this.allLent = allLent;
-    this.allInUse = allInUse;
+    this.inUse = inUse;
+    this.size = size;
   }
 
   /**
@@ -51,7 +54,7 @@ public final class PoolQueue {
     long asked = System.nanoTime();
     try {
       T taken = source.get();
-      if (System.nanoTime() - began > LONG_WAIT && (queues || allInUse.getAsBoolean())) {
+      if (System.nanoTime() - began > LONG_WAIT && (queues || inUse.getAsInt() >= size)) {
         noteBusy();
       }
       return taken;
@@ -98,12 +101,13 @@ public final class PoolQueue {
   /** If the connections in use hang, their own time limits end them, and that is the outage. */
   private boolean isOnlyBusy(Exception failure, long asked) {
     long waited = System.nanoTime() - asked;
-    // HikariCP gives its last failure to connect as the cause of a timeout.
+    // HikariCP gives its last failure to connect as the cause of a timeout. Without one, a pool
+    // that is not full is only slow to grow.
     boolean plainTimeout =
         SqlErrors.innermost(failure) instanceof SQLTransientConnectionException timeout
             && timeout.getCause() == null;
     return waited >= SHORTEST_TIMEOUT
-        && (answeredAt - asked > waited / 2 || (plainTimeout && allInUse.getAsBoolean()));
+        && (answeredAt - asked > waited / 2 || (plainTimeout && inUse.getAsInt() > 0));
   }
 
   private void noteBusy() {
