@@ -44,6 +44,15 @@ final class ErrorPageException extends RuntimeException {
     };
   }
 
+  /** A failure as something that the person can mend in their form. Throws any other. */
+  static ErrorPageException mendable(RuntimeException failure) {
+    RuntimeException worded = failure instanceof TriageException triage ? of(triage) : failure;
+    if (worded instanceof ErrorPageException refusal && !refusal.status.isServerError()) {
+      return refusal;
+    }
+    throw worded;
+  }
+
   HttpStatus status() {
     return status;
   }

@@ -10,19 +10,12 @@ final class FilterErrors {
 
   /** Runs the query. If its filter is bad, adds an {@code error} to the template's values. */
   static void keepOnPage(Context request, Map<String, Object> values, Runnable query) {
-    ErrorPageException refusal;
     try {
       query.run();
-      return;
-    } catch (ErrorPageException e) {
-      refusal = e;
-    } catch (TriageException e) {
-      refusal = ErrorPageException.of(e);
+    } catch (ErrorPageException | TriageException e) {
+      ErrorPageException refusal = ErrorPageException.mendable(e);
+      request.status(refusal.status());
+      values.put("error", String.valueOf(refusal.getMessage()));
     }
-    if (refusal.status().isServerError()) {
-      throw refusal;
-    }
-    request.status(refusal.status());
-    values.put("error", String.valueOf(refusal.getMessage()));
   }
 }

@@ -30,20 +30,13 @@ record RefusedForm(String because, Map<String, String> fields) {
   /** Handles a form with {@code change}. If that is refused, {@code form} shows the form again. */
   static Handler orAgain(Handler change, Handler form) {
     return request -> {
-      ErrorPageException refusal;
       try {
         change.handle(request);
-        return;
-      } catch (ErrorPageException e) {
-        refusal = e;
-      } catch (TriageException e) {
-        refusal = ErrorPageException.of(e);
+      } catch (ErrorPageException | TriageException e) {
+        ErrorPageException refusal = ErrorPageException.mendable(e);
+        request.attribute(ATTRIBUTE, of(request, refusal));
+        form.handle(request.status(refusal.status()));
       }
-      if (refusal.status().isServerError()) {
-        throw refusal;
-      }
-      request.attribute(ATTRIBUTE, of(request, refusal));
-      form.handle(request.status(refusal.status()));
     };
   }
 
