@@ -90,7 +90,9 @@ public final class AttemptContext implements HandlerContext, Caller {
   @Override
   public void writeOnCommit(String sql, @Nullable Object... args) {
     // A lone null argument arrives as a null array.
-    queue(factory.store().write(sql, args == null ? new Object[] {null} : args));
+    @Nullable Object[] given = args == null ? new Object[] {null} : args;
+    makeRoomToCopy(QueueGuard.bytesToCopy(given));
+    queue(factory.store().write(sql, given));
   }
 
   @Override
@@ -251,6 +253,24 @@ public final class AttemptContext implements HandlerContext, Caller {
       }
     } catch (RuntimeException e) {
       throw poison(e);
+    }
+  }
+
+  /** The store copies a write's arrays, so a handler that has to wait must do so before that. */
+  private void makeRoomToCopy(long bytes) {
+    if (bytes == 0) {
+      return;
+    }
+    lock.lock();
+    try {
+      checkValid();
+      if (transaction == null) {
+        guard.reserve(bytes);
+      }
+    } catch (PermanentException e) {
+      throw poison(e);
+    } finally {
+      lock.unlock();
     }
   }
 

@@ -7,6 +7,7 @@ import dev.backstop.internal.workers.Deadline;
 import dev.backstop.spi.Write;
 import java.time.Duration;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps what one attempt queues within the memory bound. Guarded by its context's lock. */
 final class QueueGuard {
@@ -14,12 +15,14 @@ final class QueueGuard {
   private static final Duration WAIT = Duration.ofMillis(100);
   // What may gather for an open connection before it is sent.
   private static final long MAX_UNSENT = 256 << 10;
+  private static final long LEAST_RESERVED = 16 << 10;
 
   final QueuedBytes.Share share;
   private final long limit;
   private final Deadline deadline;
   private final NanoClock clock;
   private long total;
+  private long reserved;
   private long unsent;
   private String lastSql = "";
 
@@ -38,6 +41,27 @@ final class QueueGuard {
    */
   void keep(Write write, boolean mayWait) {
     long bytes = footprint(write);
+    long counted = Math.min(bytes, reserved);
+    reserved -= counted;
+    count(bytes - counted, mayWait);
+  }
+
+  /** How much of these arguments is worth {@link #reserve reserving}. */
+  static long bytesToCopy(@Nullable Object[] args) {
+    long bytes = 0;
+    for (Object arg : args) {
+      bytes += arg instanceof byte[] array ? array.length : 0;
+    }
+    return bytes < LEAST_RESERVED ? 0 : bytes;
+  }
+
+  /** Like {@link #keep}, for a part of the next write, before it is made. */
+  void reserve(long bytes) {
+    count(bytes, true);
+    reserved += bytes;
+  }
+
+  private void count(long bytes, boolean mayWait) {
     total += bytes;
     if (total > limit) {
       throw new PermanentException(

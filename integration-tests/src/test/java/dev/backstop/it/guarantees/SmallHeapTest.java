@@ -23,6 +23,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -34,6 +35,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Heavy messages, with default settings, in a JVM of 256 MB that exits if it runs out. */
 class SmallHeapTest {
+  private static final List<String> SMALL_HEAP =
+      List.of("-Xmx256m", "-XX:+UseG1GC", "-XX:+ExitOnOutOfMemoryError");
+
   /** How a message reaches the attempt that applies it. */
   enum Route {
     LIVE,
@@ -44,6 +48,25 @@ class SmallHeapTest {
   @Test
   void aKafkaBacklogThatDecompressesToTwiceTheHeapIsApplied() throws Exception {
     applies(Broker.KAFKA, Route.LIVE, 500, 1_000_000, 1);
+  }
+
+  @Test
+  void handlersThatAllQueueOneLargeArrayDoNotAllCopyIt() throws Exception {
+    try (Rig rig = new Rig(Broker.SQS_STANDARD)) {
+      rig.execute("create unlogged table line (size int)");
+      rig.send(Rig.payloads(CopyingConsumer.CONCURRENCY, 1));
+      Process process =
+          ChildJvm.start(
+              CopyingConsumer.class,
+              SMALL_HEAP,
+              rig.name,
+              rig.url,
+              Servers.sqsEndpoint().toString(),
+              rig.channel.address);
+      rig.closing(process::destroyForcibly);
+
+      awaitRows(rig, process, "line", CopyingConsumer.CONCURRENCY);
+    }
   }
 
   @Tag("slow")
@@ -72,7 +95,7 @@ class SmallHeapTest {
       Process process =
           ChildJvm.start(
               SmallConsumer.class,
-              List.of("-Xmx256m", "-XX:+UseG1GC", "-XX:+ExitOnOutOfMemoryError"),
+              SMALL_HEAP,
               rig.name,
               rig.url,
               onKafka ? Servers.bootstrapServers() : Servers.sqsEndpoint().toString(),
@@ -138,6 +161,31 @@ class SmallHeapTest {
                 new ProducerRecord<>(rig.channel.address, ("k" + i).getBytes(UTF_8), payload));
       }
       return payload;
+    }
+  }
+
+  static final class CopyingConsumer {
+    static final int CONCURRENCY = 64;
+
+    public static void main(String[] args) {
+      ChildJvm.endWithParent();
+      byte[] template = new byte[4_000_000];
+      CountDownLatch allRunning = new CountDownLatch(CONCURRENCY);
+      BackstopConsumer.builder(args[0], Decoder.text())
+          .source(
+              SqsSource.builder()
+                  .client(Queues.newClient(URI.create(args[2])))
+                  .queueUrl(args[3])
+                  .build())
+          .store(PostgresStore.open(args[1]))
+          .handler(
+              (message, ctx) -> {
+                allRunning.countDown();
+                Rig.await(allRunning);
+                ctx.writeOnCommit("insert into line values (length(?::bytea))", template);
+              })
+          .build()
+          .run();
     }
   }
 
