@@ -223,12 +223,23 @@ public final class Workers {
     }
 
     private void work() {
-      for (Task task = take(this, true); task != null; task = take(this, false)) {
-        if (!runInTime(task)) {
-          abandonedThreads.decrementAndGet();
-          return;
-        }
+      boolean goesOn = runNext(true);
+      while (goesOn) {
+        goesOn = runNext(false);
       }
+    }
+
+    /** A method of its own, so that a waiting thread does not keep its last task in memory. */
+    private boolean runNext(boolean justStarted) {
+      Task task = take(this, justStarted);
+      if (task == null) {
+        return false;
+      }
+      boolean inTime = runInTime(task);
+      if (!inTime) {
+        abandonedThreads.decrementAndGet();
+      }
+      return inTime;
     }
 
     private boolean runInTime(Task task) {
