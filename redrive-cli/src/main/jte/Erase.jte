@@ -1,3 +1,4 @@
+@import dev.backstop.cli.text.Cautions
 @import dev.backstop.cli.text.HumanFormat
 @import dev.backstop.triage.*
 @param PageContext frame
@@ -7,8 +8,10 @@
 @param String token
 !{long count = parked.total() + dead.count(); String back = parked.total() > 0 ? selection.at("/parked") : selection.home();}
 !{String waiting = parked.total() == 0 ? "" : HumanFormat.count(parked.total(), "parked message");}
+!{long unreadable = parked.filter().unreadable() + dead.filter().unreadable();}
 @template.Layout(frame = frame, title = "Erase", content = @`
   <div class="narrow stack">
+    @if(unreadable > 0)<p class="note warning">${Cautions.unreadable(unreadable)}</p>@endif
     @if(count == 0)
       <section class="card empty">
         <h1>There is nothing to erase</h1>
@@ -17,7 +20,8 @@
       </section>
     @else
       <header class="title"><h1>Erase ${waiting}${parked.total() > 0 && dead.count() > 0 ? " and " : ""}${dead.count() == 0 ? "" : HumanFormat.deadLetters(dead.count())}?</h1></header>
-      <p class="note danger">They are deleted for good, with their edits, reasons, step results and unsent copies, and are never applied. No import brings them back. Your reason stays in the audit trail, so keep personal data out of it.</p>
+      <p class="note danger">They are deleted for good, with their edits, reasons, step results and unsent copies. No import brings them back. Your reason stays in the audit trail, so keep personal data out of it.</p>
+      @if(parked.total() > 0)<p class="note warning">${Cautions.MAY_RUN_FIRST}</p>@endif
       <section class="card">
         <dl class="facts">
           <dt>Filter</dt><dd>@template.Chips(selection, "Every stored message")</dd>

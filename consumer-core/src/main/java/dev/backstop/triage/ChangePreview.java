@@ -6,7 +6,8 @@ package dev.backstop.triage;
  * change.
  *
  * @param tally all that the filter matches
- * @param count how many of them the change would touch
+ * @param count how many of them the change would touch; for {@link Action#WITHDRAW_FIX}, plus those
+ *     that are parked in a redrive
  * @param fingerprint stands for which those are, and for what people have done to them so far
  */
 public record ChangePreview(Tally tally, long count, String fingerprint) {

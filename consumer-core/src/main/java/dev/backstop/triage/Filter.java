@@ -36,6 +36,8 @@ public final class Filter {
   private List<String> where = List.of();
   private long @Nullable [] narrowedTo;
   private boolean needsPayloads;
+  private boolean forErasure;
+  private long unreadable;
 
   private Filter() {}
 
@@ -161,6 +163,27 @@ public final class Filter {
     return where;
   }
 
+  /**
+   * Applies the conditions on payloads as an erasure does: the original of an edited message counts
+   * as well as the edit, and {@link #unreadable} is counted.
+   */
+  public Filter forErasure() {
+    return with(copy -> copy.forErasure = true);
+  }
+
+  /** Whether {@link #forErasure} applies. */
+  public boolean isForErasure() {
+    return forErasure;
+  }
+
+  /**
+   * In the filter of a {@link Tally} or {@link ParkedTally} that was made {@link #forErasure}: how
+   * many messages were passed over because the conditions on payloads found no JSON to look at.
+   */
+  public long unreadable() {
+    return unreadable;
+  }
+
   /** Without the conditions on payloads. */
   public Filter withoutWhere() {
     return with(
@@ -174,11 +197,12 @@ public final class Filter {
    * For the store: only these, which it has found to meet the conditions on payloads. The filter of
    * a {@link Tally} or a {@link ParkedTally} may be narrowed so, and then reads no payload again.
    */
-  public Filter narrowedTo(long[] found) {
+  public Filter narrowedTo(long[] found, long unreadable) {
     return with(
         copy -> {
           copy.narrowedTo = found.clone();
           Arrays.sort(copy.narrowedTo);
+          copy.unreadable = unreadable;
           copy.needsPayloads = false;
         });
   }
@@ -188,6 +212,7 @@ public final class Filter {
     return with(
         copy -> {
           copy.narrowedTo = null;
+          copy.unreadable = 0;
           copy.needsPayloads = !where.isEmpty();
         });
   }
@@ -235,6 +260,8 @@ public final class Filter {
     copy.where = where;
     copy.narrowedTo = narrowedTo;
     copy.needsPayloads = needsPayloads;
+    copy.forErasure = forErasure;
+    copy.unreadable = unreadable;
     change.accept(copy);
     return copy;
   }

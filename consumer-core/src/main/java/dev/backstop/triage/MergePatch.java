@@ -16,12 +16,17 @@ import dev.backstop.triage.TriageException.Problem;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** See {@link Repair#mergePatch}. */
 final class MergePatch implements Repair {
   private static final ObjectMapper JSON =
       JsonMapper.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
+
+  private static final Pattern DUPLICATE = Pattern.compile("Duplicate field( '\\P{C}{1,100}')?");
 
   private final ObjectNode patch;
   private final long digest;
@@ -121,7 +126,10 @@ final class MergePatch implements Repair {
       return "is not UTF-8; save it as that";
     }
     JsonLocation at = e instanceof JsonProcessingException json ? json.getLocation() : null;
-    return (message.startsWith("Duplicate field") ? "repeats a field" : "is not valid JSON")
+    Matcher duplicate = DUPLICATE.matcher(message);
+    return (duplicate.lookingAt()
+            ? "repeats a field" + Objects.toString(duplicate.group(1), "")
+            : "is not valid JSON")
         + (at == null ? "" : " at line %d, column %d".formatted(at.getLineNr(), at.getColumnNr()));
   }
 

@@ -60,7 +60,8 @@ public interface Operator {
 
   /**
    * Undoes {@link #markFixed}, and what an {@link #edit} counted for: the matching dead letters
-   * that needed a fix need one again. Edited payloads stay.
+   * that needed a fix need one again. Edited payloads stay. That includes those which are parked in
+   * a redrive: it skips them, unless an instance has taken them already.
    */
   default long withdrawFix(Filter filter, String reason) {
     throw new UnsupportedOperationException("withdrawFix");
@@ -126,16 +127,19 @@ public interface Operator {
   }
 
   /**
-   * Makes dead letters of the matching parked messages, each with its last failure. It waits up to
-   * 40 seconds for those that an instance is running, and leaves out any that end meanwhile.
+   * Makes dead letters of the matching parked messages, each with its last failure. Those that an
+   * instance has taken may run first, even if they have not started: it waits up to 40 seconds for
+   * them, and leaves out any that end meanwhile. After a {@link #pause}, that is only those which
+   * are running.
    */
   default long giveUp(Filter filter, String reason) {
     throw new UnsupportedOperationException("giveUp");
   }
 
   /**
-   * Like {@link #erase}, for parked messages, which are then never applied. It waits as {@link
-   * #giveUp} does. Call it first: erasing a dead letter may let those behind it run.
+   * Like {@link #erase}, for parked messages, which are then never applied. Some may run first, as
+   * with {@link #giveUp}, so compare the count with that of a {@link Filter#forErasure} tally. Call
+   * it first: erasing a dead letter may let those behind it run.
    */
   default long eraseParked(Filter filter, String reason) {
     throw new UnsupportedOperationException("eraseParked");

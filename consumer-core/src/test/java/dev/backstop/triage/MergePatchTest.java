@@ -39,6 +39,12 @@ class MergePatchTest {
   }
 
   @Test
+  void aRepeatedFieldIsNamed() {
+    assertThatThrownBy(() -> Repair.mergePatch("{\"dup\":1,\"dup\":2}".getBytes(UTF_8)))
+        .hasMessageContaining("repeats a field 'dup' at line 1");
+  }
+
+  @Test
   void aPatchMayBeSavedAsWindowsSavesIt() throws IOException {
     String patch = "\ufeff{\r\n  \"a\": \"é\"\r\n}\r\n";
     for (Charset charset : List.of(UTF_8, StandardCharsets.UTF_16LE)) {

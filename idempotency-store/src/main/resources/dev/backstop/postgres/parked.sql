@@ -82,6 +82,33 @@ select id, key_hash, consumer_id from {schema}.message
 where id = any (:ids::bigint[]) and (state = (select 'parked') or :evenIfDead)
 order by id
 
+-- name: parked.fixed_in_redrive
+-- plan: scan
+-- The messages that are parked in a redrive on the strength of a fix. A retry has overwritten their
+-- kind and cause, so those that they were redriven with count too. If the history has dropped that
+-- kind, the fix is withdrawn to be safe.
+select m.id, m.key_hash, m.consumer_id
+from {schema}.judged_message m
+cross join lateral (
+  select (select entry ->> 'kind' from jsonb_array_elements(m.history) with ordinality as tries (entry, place)
+          where (entry ->> 'attempt')::integer = m.attempts_before
+          order by place desc limit 1) as kind) died
+where m.state = 'parked' and m.redrive_id is not null and not m.needs_fix
+  and (coalesce(died.kind, m.kind) in ('unexpected', 'permanent', 'undecodable', 'crash')
+       or died.kind is null and jsonb_array_length(m.history) >= 20)
+  and (:consumer::integer is null or m.consumer_id = :consumer::integer)
+  and (:cause::text is null or :cause::text in (m.cause, (
+         select cause from {schema}.redrive_item where redrive_id = m.redrive_id and message_id = m.id)))
+  and (:key::bytea is null or m.key = :key::bytea)
+  and (:kind::text is null or :kind::text in (m.kind, died.kind))
+  and (:verdict::text is null or m.verdict = :verdict::text)
+  and (:since::timestamptz is null or m.failed_at >= :since::timestamptz)
+  and (:until::timestamptz is null or m.failed_at < :until::timestamptz)
+  and (:ids::bigint[] is null or m.id = any (:ids::bigint[]))
+  and m.id > :after
+order by m.id
+limit :limit
+
 -- name: parked.retry
 update {schema}.message set due_at = now()
 where id = any (:ids::bigint[]) and state = (select 'parked') and due_at > now()
@@ -138,6 +165,7 @@ set state = 'dead', failed_at = now(), inbox_hash = :inboxHash, attempts_before 
 where id = :id
 
 -- name: parked.end_redrive
+-- A retry stores no stack trace, so one that has failed in this redrive holds that of an earlier failure.
 with redriven as (
   select id, redrive_id from {schema}.message where id = any (:ids::bigint[]) and redrive_id is not null
 ), items as (
@@ -145,5 +173,8 @@ with redriven as (
   from redriven where i.redrive_id = redriven.redrive_id and i.message_id = redriven.id
 )
 update {schema}.message
-set state = 'dead', redrive_id = null, attempts_before = attempts, waiting_since = null, started_lease = null
+set state = 'dead', failed_at = now(), redrive_id = null, attempts_before = attempts,
+    stack_trace = case when attempts = attempts_before and waiting_since is null then stack_trace end,
+    needs_fix = needs_fix or attempts > attempts_before and kind = 'unexpected',
+    waiting_since = null, started_lease = null
 where id = any (array(select id from redriven))

@@ -3,7 +3,7 @@
 select array_agg(id order by id) as ids
 from (
   select id, (sum(size) over (order by id) - size) / :bytes as part
-  from (select id, coalesce(octet_length(edited_payload), octet_length(payload), 0)
+  from (select id, coalesce(octet_length(edited_payload), 0) + coalesce(octet_length(payload), 0)
                      + coalesce(octet_length(readable_view), 0) as size
         from {schema}.message where id = any (:ids::bigint[])) sized
 ) parted
@@ -14,3 +14,9 @@ order by part
 select id, coalesce(edited_payload, payload) as payload, readable_view
 from {schema}.message where id = any (:ids::bigint[])
 order by id
+
+-- name: payloads.read_with_originals
+select id, coalesce(edited_payload, payload) as payload, readable_view
+from {schema}.message where id = any (:ids::bigint[])
+union all
+select id, payload, null from {schema}.message where id = any (:ids::bigint[]) and edited_payload is not null

@@ -40,27 +40,37 @@ abstract class BulkChangeCommand extends ChangeCommand {
     return true;
   }
 
+  /** Says beforehand what the filter may have missed. */
+  void warnOfGaps(ChangePreview preview) {}
+
+  /** Throws if it is a failure to have changed only so many. */
+  void checkResult(long changed, long shown) {}
+
   @Override
   int run() throws IOException {
     filters.requireSome("dead letters");
     ChangePreview preview = triage().preview(action, filters.filter(), risk());
     Tally tally = preview.tally();
     long total = tally.verdicts().total();
-    warnOfMissingIds(filters.filter(), total == 0);
-    if (total == 0) {
+    long affected = preview.count();
+    boolean nothingMatches = total == 0 && affected == 0;
+    warnOfMissingIds(MissingIds.explain(triage(), filters.filter(), action), nothingMatches);
+    warnOfGaps(preview);
+    if (nothingMatches) {
       filters.refuseUnknownNames();
       done(action, 0, filters.noneMatch());
       return ExitCode.OK;
     }
-    long affected = preview.count();
-    screen()
-        .say(
-            Style.STRONG,
-            "%s of %s: %s"
-                .formatted(
-                    HumanFormat.deadLetters(total),
-                    String.join(", ", tally.consumers()),
-                    HumanFormat.verdicts(tally.verdicts())));
+    if (total > 0) {
+      screen()
+          .say(
+              Style.STRONG,
+              "%s of %s: %s"
+                  .formatted(
+                      HumanFormat.deadLetters(total),
+                      String.join(", ", tally.consumers()),
+                      HumanFormat.verdicts(tally.verdicts())));
+    }
     screen().say(explain(affected));
     long changed =
         affected == 0
@@ -76,6 +86,7 @@ abstract class BulkChangeCommand extends ChangeCommand {
         changed == 0
             ? "Nothing was changed."
             : HumanFormat.deadLetters(changed) + " " + participle() + ".");
+    checkResult(changed, affected);
     if (leadsToRedrive()) {
       next("To replay the safe ones", "redrive", filters.words("--verdict"), "--wait");
     } else {

@@ -94,7 +94,10 @@ abstract class ChangeCommand extends TriageCommand {
 
   /** Names the ids that are not those of dead letters, and fails if nothing else matches. */
   final void warnOfMissingIds(Filter filter, boolean nothingMatches) {
-    List<String> missing = MissingIds.explain(triage(), filter);
+    warnOfMissingIds(MissingIds.explain(triage(), filter), nothingMatches);
+  }
+
+  final void warnOfMissingIds(List<String> missing, boolean nothingMatches) {
     if (nothingMatches && !missing.isEmpty()) {
       throw CommandErrors.notFound(missing.get(0));
     }

@@ -25,7 +25,10 @@ final class CheckedRepair implements Repair {
   public byte @Nullable [] apply(byte[] payload) throws IOException {
     byte[] after = repair.apply(payload.clone());
     if (after == null) {
-      warnings.merge("The payload is not a JSON object, and is left as it is.", 1L, Long::sum);
+      warnings.merge(
+          "The payload is not a JSON object, or repeats a field, and is left as it is.",
+          1L,
+          Long::sum);
     } else if (!Arrays.equals(payload, after)) {
       EditCheck.warnings(payload, after).forEach(warning -> warnings.merge(warning, 1L, Long::sum));
     }

@@ -1,5 +1,6 @@
 package dev.backstop.cli;
 
+import dev.backstop.cli.text.Cautions;
 import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.Style;
 import dev.backstop.triage.Action;
@@ -20,8 +21,10 @@ final class EraseCommand extends BulkChangeCommand {
   @Option(
       names = "--parked",
       order = 1,
-      description = "Also the parked messages that match, which are then never applied.")
+      description = "Also the parked messages that match, unless they run first.")
   private boolean parked;
+
+  private long unreadableParked;
 
   EraseCommand() {
     super(Action.ERASE);
@@ -30,7 +33,7 @@ final class EraseCommand extends BulkChangeCommand {
   @Override
   int run() throws IOException {
     filters.requireSome("messages");
-    Filter filter = filters.filter();
+    Filter filter = filters.filter().forErasure();
     if (!parked) {
       refuseIfAnyIsParked(filter);
       return super.run();
@@ -38,13 +41,18 @@ final class EraseCommand extends BulkChangeCommand {
     // In this order, a message that dies in between is counted twice and not missed.
     ParkedTally waiting = triage().tallyParked(filter);
     ChangePreview dead = triage().preview(Action.ERASE, filter, null);
+    unreadableParked = waiting.filter().unreadable();
+    warnOfGaps(dead);
     if (waiting.total() + dead.count() == 0) {
       filters.refuseUnknownNames();
       done(Action.ERASE, 0, "No stored message matches " + filters.words() + ".");
       return ExitCode.OK;
     }
     screen().say(Style.STRONG, both(waiting.total(), dead.count()) + " match.");
-    screen().say(explain(dead.count()) + " The parked ones are never applied.");
+    screen().say(explain(dead.count()));
+    if (waiting.total() > 0) {
+      screen().say(Style.CAUTION, Cautions.MAY_RUN_FIRST);
+    }
     String reason = confirm("Go ahead?");
     long erasedParked = operator().eraseParked(waiting.filter(), reason);
     long erasedDead;
@@ -58,21 +66,41 @@ final class EraseCommand extends BulkChangeCommand {
           e);
     }
     screen().blank();
-    if (erasedParked < waiting.total()) {
-      warn(
-          HumanFormat.number(waiting.total() - erasedParked) + " ran before they could be erased.");
-    }
     done(Action.ERASE, erasedParked + erasedDead, both(erasedParked, erasedDead) + " erased.");
+    checkResult(erasedParked + erasedDead, waiting.total() + dead.count());
     return ExitCode.OK;
   }
 
-  /** The API refuses this too, but is not asked if no dead letter matches. */
+  /** The API refuses a key or a field too, but is not asked if no dead letter matches. */
   private void refuseIfAnyIsParked(Filter filter) {
-    if ((filter.keyBytes().isPresent() || !filter.where().isEmpty())
-        && filter.verdict().isEmpty()
-        && !triage().listParked(filter, 0, 1).items().isEmpty()) {
+    boolean byData = filter.keyBytes().isPresent() || !filter.where().isEmpty();
+    if (filter.verdict().isPresent() || (!byData && filter.ids().isEmpty())) {
+      return;
+    }
+    ParkedTally waiting = triage().tallyParked(filter);
+    unreadableParked = waiting.filter().unreadable();
+    if (filter.ids().filter(ids -> ids.size() == waiting.total()).isPresent()) {
+      throw CommandErrors.notFound(
+          "Nothing was erased: --id names only parked messages, and no dead letter. Add --parked to erase them.");
+    }
+    if (byData && waiting.total() > 0) {
       throw CommandErrors.refused(
-          "Nothing was erased: parked messages match too, and would keep their data. Add --parked to erase them as well, or select dead letters alone with --id or --verdict.");
+          "Nothing was erased: parked messages match too, and would keep their data. Add --parked to erase them as well, or select dead letters alone with --verdict or their ids.");
+    }
+  }
+
+  @Override
+  void warnOfGaps(ChangePreview dead) {
+    long unreadable = unreadableParked + dead.filter().unreadable();
+    if (unreadable > 0) {
+      warn(Cautions.unreadable(unreadable));
+    }
+  }
+
+  @Override
+  void checkResult(long changed, long shown) {
+    if (changed < shown) {
+      throw CommandErrors.refused(Cautions.incompleteErasure(changed, shown));
     }
   }
 

@@ -42,7 +42,8 @@ final class FilterProgram implements Repair {
 
   @Override
   public byte[] apply(byte[] payload) throws IOException {
-    Process process = new ProcessBuilder("sh", "-c", command).start();
+    // The shell outlives its background jobs, which as orphans could not be found and ended.
+    Process process = new ProcessBuilder("sh", "-c", "trap wait EXIT; " + command).start();
     try {
       return withoutAddedLineBreak(payload, outputOf(process, payload));
     } catch (TimeoutException e) {
@@ -90,6 +91,10 @@ final class FilterProgram implements Repair {
     if (bytes.length == 0 && payload.length > 0) {
       throw new IOException(
           "the program wrote nothing; to leave a payload as it is, it must write it back");
+    }
+    if (EditCheck.isJson(payload) && !EditCheck.isJson(bytes)) {
+      throw new IOException(
+          "the program was given JSON and wrote something that is not JSON; mend it, or use 'edit ID --file' if that is meant");
     }
     return bytes;
   }

@@ -1,6 +1,7 @@
 package dev.backstop.cli;
 
-import dev.backstop.cli.text.HumanFormat;
+import dev.backstop.cli.text.Cautions;
+import dev.backstop.cli.text.Style;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.ParkedTally;
 import java.io.IOException;
@@ -21,10 +22,11 @@ final class GiveUpCommand extends ParkedChangeCommand {
         .say(
             "This makes them dead letters, which run only if they are redriven. Later messages of"
                 + " their keys then overtake them, unless the consumer's ordering is key-blocking.");
+    screen().say(Style.CAUTION, Cautions.MAY_RUN_FIRST);
     long changed = operator().giveUp(tally.filter(), confirm("Go ahead?"));
     screen().blank();
     if (changed < tally.total()) {
-      warn(HumanFormat.number(tally.total() - changed) + " had ended by themselves meanwhile.");
+      warn(Cautions.ranMeanwhile(tally.total() - changed));
     }
     done(Action.GIVE_UP, changed, ParkedText.count(changed) + " given up.");
     next("To see the dead letters", "causes");

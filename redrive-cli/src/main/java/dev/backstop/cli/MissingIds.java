@@ -1,6 +1,7 @@
 package dev.backstop.cli;
 
 import dev.backstop.cli.text.HumanFormat;
+import dev.backstop.triage.Action;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Triage;
 import dev.backstop.triage.TriageException;
@@ -15,6 +16,19 @@ public final class MissingIds {
   private static final int MAX_EXPLAINED = 5;
 
   private MissingIds() {}
+
+  /** For a change. The withdrawal of a fix reaches parked messages too. */
+  public static List<String> explain(Triage triage, Filter filter, Action change) {
+    if (change != Action.WITHDRAW_FIX || filter.ids().isEmpty()) {
+      return explain(triage, filter);
+    }
+    Set<Long> ids = new TreeSet<>(filter.ids().get());
+    triage
+        .listParked(Filter.all().ids(ids), 0, Filter.MAX_IDS)
+        .items()
+        .forEach(parked -> ids.remove(parked.id()));
+    return explain(triage, filter.ids(ids));
+  }
 
   /** A sentence for each of the first few. Empty if the filter has no such id. */
   public static List<String> explain(Triage triage, Filter filter) {

@@ -19,8 +19,8 @@ final class WithdrawFixCommand extends BulkChangeCommand {
   String explain(long affected) {
     return affected == 0
         ? "None of them was marked fixed or edited."
-        : "This makes %s of them need a fix again. A redrive under way skips those that it has not reached."
-            .formatted(HumanFormat.number(affected));
+        : "This makes %s need a fix again, counting any that are parked in a redrive. It skips all that no instance has taken yet."
+            .formatted(HumanFormat.count(affected, "message"));
   }
 
   @Override

@@ -64,6 +64,8 @@ class ParkedCommandsTest {
   @Test
   void eraseNeverSucceedsWhileAParkedMessageKeepsTheData() {
     cli.run("erase --key kim --yes --reason asked").fails(ExitCode.REFUSED, "--parked");
+    cli.run("erase --yes --reason asked --id " + shop.first("id", "--parked"))
+        .fails(ExitCode.NOT_FOUND, "Add --parked");
     cli.ok("erase --verdict needs-fix --yes --reason asked");
     cli.run("erase --key kim --yes --reason asked").fails(ExitCode.REFUSED, "--parked");
     shop.sendKeyed("lee", "reject 4").awaitDeadLetters(1);

@@ -11,11 +11,16 @@ import dev.backstop.triage.Filter;
 import dev.backstop.triage.Operator;
 import dev.backstop.triage.Repair;
 import dev.backstop.triage.Triage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Selecting dead letters by their payloads, and repairing many at once. */
 class RepairTest {
@@ -96,7 +101,7 @@ class RepairTest {
   @Test
   void aProgramThatFailsHangsOrWritesNothingChangesNothing() {
     String failsOnTheLast =
-        "p=$(cat); case $p in *3,*) echo no good >&2; exit 3;; esac; echo $p JPY";
+        "p=$(cat); case $p in *3,*) echo no good >&2; exit 3;; esac; echo $p | sed s/c55/JPY/";
     cli.run(EDIT + "--through", failsOnTheLast).fails(ExitCode.INVALID, "exited with 3", "no good");
     cli.run(EDIT + "--timeout 200ms --through", "sleep 60; cat")
         .fails(ExitCode.INVALID, "--timeout");
@@ -107,6 +112,38 @@ class RepairTest {
 
     assertThat(cli.ok(EDIT + "--json --through", "sed s/c55/JPY/").each("changed"))
         .containsExactly("2");
+  }
+
+  @Test
+  void aProgramThatTurnsJsonIntoSomethingElseChangesNothing() {
+    cli.run(EDIT + "--through", "echo nonsense").fails(ExitCode.INVALID, "not JSON");
+
+    assertNothingEdited();
+  }
+
+  @Test
+  void aProgramThatOverrunsLeavesNoBackgroundJob(@TempDir Path directory) throws IOException {
+    Path pid = directory.resolve("pid");
+
+    cli.run(EDIT + "--timeout 1s --through", "sleep 20 & echo $! > '" + pid + "'; cat")
+        .fails(ExitCode.INVALID, "--timeout");
+
+    long job = Long.parseLong(Files.readString(pid).strip());
+    Awaitility.await()
+        .until(() -> ProcessHandle.of(job).flatMap(each -> each.info().command()).isEmpty());
+  }
+
+  @Test
+  void anErasureMatchesTheOriginalOfAnEditAndCountsWhatItCouldNotRead() {
+    cli.ok(EDIT + "--where n=2 --patch '{\"customer\":{\"id\":\"c8\"}}'");
+    assertThat(cli.ok("list --json --where customer.id=c7").lines()).isEmpty();
+
+    Cli.Output erased = cli.ok("erase --json --yes --reason asked --where customer.id=c7");
+
+    assertThat(erased.each("changed")).containsExactly("1");
+    assertThat(erased.err()).contains("1 message could not be read");
+    assertThat(cli.ok("erase --json --parked --yes --reason asked --where n=9").err())
+        .contains("1 message could not be read");
   }
 
   @Test

@@ -21,7 +21,7 @@ enum BulkChange {
       Action.WITHDRAW_FIX,
       "Withdraw the fix from %s",
       "Withdrew the fix from %s.",
-      "They need a fix again, so no redrive takes them. Edited ones keep their payloads.",
+      "They need a fix again, so no redrive takes them. That includes any that are parked in a redrive, unless an instance has taken them already. Edited ones keep their payloads.",
       "Why is it not fixed after all?"),
   APPROVE(
       Action.APPROVE,

@@ -30,7 +30,7 @@ final class ChangePages {
     ChangePreview preview = triage.preview(change.action, selection.filter(), risk);
     Map<String, Object> values =
         new HashMap<>(Map.of("change", change, "selection", selection, "preview", preview));
-    values.put("missing", MissingIds.explain(triage, selection.filter()));
+    values.put("missing", MissingIds.explain(triage, selection.filter(), change.action));
     if (risk != null) {
       values.put("risk", risk);
     }

@@ -1,5 +1,6 @@
 package dev.backstop.cli.console;
 
+import dev.backstop.cli.text.Cautions;
 import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Filter;
@@ -18,7 +19,8 @@ enum ParkedChange {
       Action.GIVE_UP,
       "Make dead letters of %s",
       "Made dead letters of %s.",
-      "They then run only if they are redriven. Later messages of their keys overtake them, unless the consumer's ordering is key-blocking.",
+      "They then run only if they are redriven. Later messages of their keys overtake them, unless the consumer's ordering is key-blocking. "
+          + Cautions.MAY_RUN_FIRST,
       "Why will they not succeed?");
 
   private final Action action;

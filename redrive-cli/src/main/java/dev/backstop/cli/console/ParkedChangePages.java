@@ -1,5 +1,6 @@
 package dev.backstop.cli.console;
 
+import dev.backstop.cli.text.Cautions;
 import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.ChangePreview;
@@ -42,14 +43,18 @@ final class ParkedChangePages {
     long changed = change.apply(operator, tally.filter(), reason);
     changes.done(
         request,
-        Notice.of(changed, change.count(tally), change.notice(changed)),
+        change == ParkedChange.GIVE_UP && changed < tally.total()
+            ? new Notice(
+                change.notice(changed) + " " + Cautions.ranMeanwhile(tally.total() - changed),
+                false)
+            : Notice.of(changed, change.count(tally), change.notice(changed)),
         change == ParkedChange.RETRY ? "/parked/causes" : "/causes");
   }
 
   void askToErase(Context request) {
     Selection selection = Selection.of(request);
     // In this order, a message that dies in between is counted twice and not missed.
-    ParkedTally parked = triage.tallyParked(selection.filter());
+    ParkedTally parked = triage.tallyParked(selection.filter().forErasure());
     ChangePreview dead = triage.preview(Action.ERASE, selection.filter(), null);
     pages.render(
         request,
@@ -83,12 +88,13 @@ final class ParkedChangePages {
               .formatted(HumanFormat.count(erased, "parked message"), e.getMessage()),
           e);
     }
+    long count = RequestValues.shownCount(request);
+    String done = "Erased " + HumanFormat.count(erased, "message") + ".";
     changes.done(
         request,
-        Notice.of(
-            erased,
-            RequestValues.shownCount(request),
-            "Erased " + HumanFormat.count(erased, "message") + "."),
+        erased < count
+            ? new Notice(done + " " + Cautions.incompleteErasure(erased, count), false)
+            : Notice.of(done),
         "/");
   }
 }

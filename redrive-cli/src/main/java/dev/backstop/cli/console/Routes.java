@@ -95,7 +95,14 @@ final class Routes {
 
   /** A form that posts to its own address, and comes back if it is refused. */
   private void form(String path, Handler ask, Handler change) {
-    routes.get(path, ask);
-    routes.post(path, RefusedForm.orAgain(change, ask));
+    routes.get(path, strict(ask));
+    routes.post(path, strict(RefusedForm.orAgain(change, ask)));
+  }
+
+  private static Handler strict(Handler page) {
+    return request -> {
+      Selection.refuseUnknownNames(request);
+      page.handle(request);
+    };
   }
 }

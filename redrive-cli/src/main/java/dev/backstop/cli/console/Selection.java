@@ -27,11 +27,12 @@ record Selection(Map<String, String> fields) {
   private static final String WHERE = "where";
   private static final List<String> NAMES =
       List.of("consumer", "cause", "kind", "verdict", "key", "since", "until", "id");
+  private static final List<String> OTHER_NAMES = List.of(WHERE, "accept", "");
 
   static Selection of(Context request) {
     Selection selection = ALL;
     for (String name : NAMES) {
-      String value = request.queryParam(name);
+      String value = value(request, name);
       // Spaces may be part of a key.
       selection = selection.with(name, name.equals("key") ? value : RequestValues.optional(value));
     }
@@ -40,6 +41,27 @@ record Selection(Map<String, String> fields) {
         request.queryParams(WHERE).stream()
             .filter(text -> !text.isBlank())
             .collect(Collectors.joining("\n")));
+  }
+
+  /** Several ids add up. Of any other field, a second value would be lost. */
+  private static String value(Context request, String name) {
+    List<String> values =
+        request.queryParams(name).stream().filter(text -> !text.isEmpty()).distinct().toList();
+    if (values.size() > 1 && !name.equals("id")) {
+      throw ErrorPageException.invalid("the address has more than one " + name + "; keep one");
+    }
+    return String.join(",", values);
+  }
+
+  /** For a page that changes things: without a mistyped filter, it would offer more than meant. */
+  static void refuseUnknownNames(Context request) {
+    for (String name : request.queryParamMap().keySet()) {
+      if (!NAMES.contains(name) && !OTHER_NAMES.contains(name)) {
+        throw ErrorPageException.invalid(
+            "the address has the unknown parameter '%s'; the filters are %s and %s"
+                .formatted(name, String.join(", ", NAMES), WHERE));
+      }
+    }
   }
 
   static Selection of(DeadLetter deadLetter) {

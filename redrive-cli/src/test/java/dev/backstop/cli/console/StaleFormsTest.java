@@ -50,6 +50,30 @@ class StaleFormsTest {
   }
 
   @Test
+  void aFormOffersWhatItsWholeAddressSaysOrNothing() throws Exception {
+    long first = shop.fail("account-1", "bug").id();
+    long second = shop.fail("account-2", "bug").id();
+
+    assertThat(visitor.get("/discard?id=" + first + "&id=" + second).body())
+        .contains("Discard 2 dead letters?");
+    assertThat(visitor.get("/discard?key=account-1&key=account-2").status()).isEqualTo(400);
+    Reply mistyped = visitor.get("/discard?consumer=ledger&wher=n%3D1");
+    assertThat(mistyped.status()).isEqualTo(400);
+    assertThat(mistyped.body()).contains("wher");
+  }
+
+  @Test
+  void anErasureSaysSoIfAMessageThatItShowedIsNoLongerThere() throws Exception {
+    shop.park("kim", "down");
+    Reply form = visitor.get("/erase?key=kim");
+    assertThat(form.body()).contains("may run first");
+    colleague.eraseParked(Filter.all(), "first");
+
+    assertThat(visitor.follow(visitor.submit(form, "reason", "request 7")).body())
+        .contains("The erasure is incomplete", "1 of the 1");
+  }
+
+  @Test
   void aDiscardIsRefusedIfAnotherHasTakenThePlaceOfTheOneShown() throws Exception {
     long shown = shop.fail("account-1", "bug").id();
     long other = shop.fail("account-2", "bug").id();

@@ -12,8 +12,10 @@ import dev.backstop.triage.Verdict;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Calls the statements that select dead letters by a {@link Filter}. */
@@ -42,11 +44,51 @@ final class FilteredSql {
 
   /** The ids of the first dead letters after {@code after} that match. */
   static List<Long> ids(Transaction tx, Filter filter, long after, int limit) throws SQLException {
-    return MessageRef.ids(page(tx, filter, null, null, after, limit));
+    return MessageRef.ids(deadLetters(tx, filter, null, null, after, limit));
   }
 
-  /** The first dead letters after {@code after} that match, and that the action would change. */
+  /** The same, with the messages that are parked in a redrive on the strength of a fix. */
+  static List<Long> idsWithRedriven(Transaction tx, Filter filter, long after, int limit)
+      throws SQLException {
+    List<MessageRef> dead = deadLetters(tx, filter, null, null, after, limit);
+    return MessageRef.ids(withRedriven(tx, dead, filter, after, limit));
+  }
+
+  /** The first messages after {@code after} that match, and that the action would change. */
   static List<MessageRef> page(
+      Transaction tx,
+      Filter filter,
+      @Nullable Action action,
+      @Nullable String risk,
+      long after,
+      int limit)
+      throws SQLException {
+    List<MessageRef> dead = deadLetters(tx, filter, action, risk, after, limit);
+    return action == Action.WITHDRAW_FIX ? withRedriven(tx, dead, filter, after, limit) : dead;
+  }
+
+  /** The dead letters were read first, so none is missed that a redrive takes in between. */
+  private static List<MessageRef> withRedriven(
+      Transaction tx, List<MessageRef> dead, Filter filter, long after, int limit)
+      throws SQLException {
+    List<MessageRef> redriven =
+        slices(
+            filter,
+            after,
+            limit,
+            (slice, left) ->
+                MessageRef.from(
+                    call(tx, "parked.fixed_in_redrive", slice)
+                        .bind("after", after)
+                        .bind("limit", left)));
+    return Stream.concat(dead.stream(), redriven.stream())
+        .distinct()
+        .sorted(Comparator.comparingLong(MessageRef::id))
+        .limit(limit)
+        .toList();
+  }
+
+  private static List<MessageRef> deadLetters(
       Transaction tx,
       Filter filter,
       @Nullable Action action,

@@ -1,11 +1,15 @@
 package dev.backstop.postgres.internal.triage;
 
 import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.triage.Action;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.ScanProgress;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
 /**
@@ -35,12 +39,15 @@ final class MessageScan {
 
   /** The same, for no more than the first {@code limit} after an id. */
   Filter deadLetters(Filter filter, long after, int limit) {
-    if (!filter.needsPayloads()) {
-      return filter;
+    return filter.needsPayloads() ? narrow(FilteredSql::ids, filter, after, limit) : filter;
+  }
+
+  /** The filter in a form that SQL can apply to all that this change may touch. */
+  Filter forChange(Action change, Filter filter) {
+    if (change == Action.WITHDRAW_FIX && filter.needsPayloads()) {
+      return narrow(FilteredSql::idsWithRedriven, filter, 0, Integer.MAX_VALUE);
     }
-    // Ends at those that exist now, however fast more are failing.
-    Filter bounded = transactions.run(tx -> FilteredSql.untilNow(tx, filter));
-    return bounded.narrowedTo(ids(FilteredSql::ids, bounded, after, limit));
+    return deadLetters(change == Action.ERASE ? filter.forErasure() : filter);
   }
 
   /** The filter, narrowed to the first {@code limit} parked messages after an id that match. */
@@ -48,8 +55,7 @@ final class MessageScan {
     if (filter.verdict().isPresent()) {
       throw TriageErrors.invalid("a parked message has no verdict; leave that filter out");
     }
-    Filter bounded = transactions.run(tx -> FilteredSql.untilNow(tx, filter));
-    return bounded.narrowedTo(ids(ParkedReader::ids, bounded, after, limit));
+    return narrow(ParkedReader::ids, filter, after, limit);
   }
 
   /** The filter, narrowed to all the parked messages that match. */
@@ -57,21 +63,26 @@ final class MessageScan {
     return parked(filter, 0, Integer.MAX_VALUE);
   }
 
-  private long[] ids(Candidates candidates, Filter filter, long from, int limit) {
+  private Filter narrow(Candidates candidates, Filter wanted, long from, int limit) {
+    // Ends at those that exist now, however fast more are failing.
+    Filter filter = transactions.run(tx -> FilteredSql.untilNow(tx, wanted));
     PayloadMatcher matcher = filter.needsPayloads() ? new PayloadMatcher(filter.where()) : null;
     Filter others = filter.withoutWhere();
     int size = matcher == null ? Math.min(limit, BATCH) : BATCH;
     LongStream.Builder found = LongStream.builder();
     long scanned = 0;
     long matches = 0;
+    long unreadable = filter.unreadable();
     long after = from;
     while (matches < limit) {
       long start = after;
       List<Long> batch = transactions.run(tx -> candidates.next(tx, others, start, size));
-      List<Long> matching = matcher == null ? batch : matching(batch, matcher);
-      matching.forEach(found::add);
+      Matches matching =
+          matcher == null ? new Matches(batch, 0) : matching(batch, matcher, filter.isForErasure());
+      unreadable += matching.unreadable;
+      matching.ids.forEach(found::add);
       scanned += batch.size();
-      matches += matching.size();
+      matches += matching.ids.size();
       if (matcher != null) {
         progress.scanned(scanned, matches);
       }
@@ -80,19 +91,28 @@ final class MessageScan {
       }
       after = batch.get(size - 1);
     }
-    return found.build().limit(limit).toArray();
+    return filter.narrowedTo(found.build().limit(limit).toArray(), unreadable);
   }
 
-  private List<Long> matching(List<Long> ids, PayloadMatcher matcher) {
-    List<Long> matching = new ArrayList<>();
-    StoredPayload.forEach(
-        transactions,
-        ids,
+  private Matches matching(List<Long> ids, PayloadMatcher matcher, boolean forErasure) {
+    Set<Long> matching = new TreeSet<>();
+    Set<Long> unreadable = new HashSet<>();
+    Consumer<StoredPayload> test =
         stored -> {
-          if (matcher.matchesPayload(stored.bytes()) || matcher.matchesView(stored.view())) {
+          if (matcher.matches(stored)) {
             matching.add(stored.id());
+          } else if (forErasure && !matcher.canRead(stored)) {
+            unreadable.add(stored.id());
           }
-        });
-    return matching;
+        };
+    if (forErasure) {
+      StoredPayload.forEachWithOriginals(transactions, ids, test);
+    } else {
+      StoredPayload.forEach(transactions, ids, test);
+    }
+    unreadable.removeAll(matching);
+    return new Matches(List.copyOf(matching), unreadable.size());
   }
+
+  private record Matches(List<Long> ids, int unreadable) {}
 }

@@ -29,6 +29,19 @@ final class PayloadMatcher {
     this.conditions = conditions.stream().map(FieldCondition::parse).toList();
   }
 
+  boolean matches(StoredPayload stored) {
+    return matchesPayload(stored.bytes()) || matchesView(stored.view());
+  }
+
+  /** Whether there is JSON to look at, or nothing at all, as in a tombstone. */
+  boolean canRead(StoredPayload stored) {
+    byte[] bytes = stored.bytes();
+    String view = stored.view();
+    return bytes == null
+        || (view != null && view.stripLeading().startsWith("{"))
+        || read(bytes, new BitSet());
+  }
+
   /** Whether the payload is one JSON value that meets every condition. */
   boolean matchesPayload(byte @Nullable [] payload) {
     BitSet met = new BitSet();

@@ -65,7 +65,8 @@ final class PostgresOperator implements Operator {
 
   @Override
   public long withdrawFix(Filter filter, String reason) {
-    return changes.apply(Action.WITHDRAW_FIX, scan.deadLetters(filter), null, reason);
+    return changes.apply(
+        Action.WITHDRAW_FIX, scan.forChange(Action.WITHDRAW_FIX, filter), null, reason);
   }
 
   @Override
@@ -104,8 +105,8 @@ final class PostgresOperator implements Operator {
 
   @Override
   public long erase(Filter filter, String reason) {
-    parked.refuseIfAnyMatch(filter);
-    return changes.apply(Action.ERASE, scan.deadLetters(filter), null, reason);
+    parked.refuseIfAnyMatch(filter.forErasure());
+    return changes.apply(Action.ERASE, scan.forChange(Action.ERASE, filter), null, reason);
   }
 
   @Override
@@ -128,7 +129,7 @@ final class PostgresOperator implements Operator {
 
   @Override
   public long eraseParked(Filter filter, String reason) {
-    return parked.erase(filter, reason);
+    return parked.erase(filter.forErasure(), reason);
   }
 
   @Override

@@ -76,7 +76,8 @@ public final class PostgresTriage implements Triage {
 
   @Override
   public ChangePreview preview(Action change, Filter filter, @Nullable Risk risk) {
-    BatchedChange batches = new BatchedChange(transactions, change, scan.deadLetters(filter), risk);
+    BatchedChange batches =
+        new BatchedChange(transactions, change, scan.forChange(change, filter), risk);
     // First, so that it is never newer than the counts that are shown with it.
     Fingerprint fingerprint = batches.fingerprint();
     return new ChangePreview(tally(batches.filter()), fingerprint.count(), fingerprint.text());

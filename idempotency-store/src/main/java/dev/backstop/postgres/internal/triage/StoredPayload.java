@@ -21,7 +21,15 @@ record StoredPayload(long id, byte @Nullable [] bytes, @Nullable String view) {
   static void forEach(
       TriageTransactions transactions, List<Long> ids, Consumer<StoredPayload> action) {
     for (List<Long> part : transactions.run(tx -> parts(tx, ids))) {
-      transactions.run(tx -> read(tx, part)).forEach(action);
+      transactions.run(tx -> read(tx, "payloads.read", part)).forEach(action);
+    }
+  }
+
+  /** The same in no order, and each edited message once more, with its original payload. */
+  static void forEachWithOriginals(
+      TriageTransactions transactions, List<Long> ids, Consumer<StoredPayload> action) {
+    for (List<Long> part : transactions.run(tx -> parts(tx, ids))) {
+      transactions.run(tx -> read(tx, "payloads.read_with_originals", part)).forEach(action);
     }
   }
 
@@ -29,7 +37,7 @@ record StoredPayload(long id, byte @Nullable [] bytes, @Nullable String view) {
   static void forEach(Transaction tx, List<Long> ids, Consumer<StoredPayload> action)
       throws SQLException {
     for (List<Long> part : parts(tx, ids)) {
-      read(tx, part).forEach(action);
+      read(tx, "payloads.read", part).forEach(action);
     }
   }
 
@@ -41,8 +49,9 @@ record StoredPayload(long id, byte @Nullable [] bytes, @Nullable String view) {
         .list(row -> Columns.ids(row, "ids"));
   }
 
-  private static List<StoredPayload> read(Transaction tx, List<Long> ids) throws SQLException {
-    return tx.sql("payloads.read")
+  private static List<StoredPayload> read(Transaction tx, String statement, List<Long> ids)
+      throws SQLException {
+    return tx.sql(statement)
         .bindLongs("ids", ids)
         .list(
             row ->
