@@ -42,3 +42,38 @@ where r.oid >= 16384 and r.ev_type <> '1'
 select lower(c.relname), lower(p.proname), t.tgdeferrable
 from pg_trigger t join pg_class c on c.oid = t.tgrelid join pg_proc p on p.oid = t.tgfoid
 where not t.tgisinternal
+
+-- name: catalog.links
+-- plan: any
+-- What a statement can reach without naming it, and from which table or function. Null is from anywhere.
+with owners (classid, objid, relid) as (
+  select tableoid, oid, adrelid from pg_attrdef
+  union all select tableoid, oid, conrelid from pg_constraint where conrelid <> 0
+  union all select tableoid, oid, tgrelid from pg_trigger where not tgisinternal
+  union all select tableoid, oid, ev_class from pg_rewrite where ev_type <> '1'
+  union all select cast('pg_class' as regclass), indexrelid, indrelid from pg_index
+  union all select tableoid, oid, oid from pg_class where relkind in ('r', 'p', 'm')
+), tables (target, source) as (
+  select inhrelid, inhparent from pg_inherits
+  union
+  select conrelid, confrelid from pg_constraint
+  where contype = 'f' and (confdeltype in ('c', 'n', 'd') or confupdtype in ('c', 'n', 'd'))
+  union
+  select d.refobjid, r.ev_class
+  from pg_rewrite r join pg_depend d on d.classid = r.tableoid and d.objid = r.oid
+  where r.oid >= 16384 and d.refclassid = cast('pg_class' as regclass)
+  union
+  select tgrelid, null from pg_trigger where tgtype & 32 <> 0 -- on TRUNCATE
+)
+select lower(t.relname), lower(s.relname)
+from tables join pg_class t on t.oid = target left join pg_class s on s.oid = source
+where t.relkind not in ('i', 'I') and (source is null or s.oid is not null)
+union
+-- Such as a default's function, or a view's or an operator's. An immutable one waits for no lock.
+select lower(p.proname), lower(coalesce(c.relname, caller.proname))
+from pg_proc p
+join pg_depend d on d.refclassid = p.tableoid and d.refobjid = p.oid
+left join owners o on o.classid = d.classid and o.objid = d.objid
+left join pg_class c on c.oid = o.relid
+left join pg_proc caller on caller.tableoid = d.classid and caller.oid = d.objid
+where p.oid >= 16384 and p.provolatile <> 'i'

@@ -3,7 +3,9 @@ package dev.backstop.postgres.internal.writes;
 import dev.backstop.postgres.internal.database.Transaction;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,17 +13,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CatalogCache {
   private static final Duration RECENT = Duration.ofSeconds(1);
+  private static final Duration RECENT_LINKS = Duration.ofSeconds(5);
 
   private volatile @Nullable Catalog last;
   private volatile long checkedAt;
+  private volatile long linksCheckedAt;
 
   /** The catalog as this transaction sees it, for the price of one small query. */
   public Catalog current(Transaction tx) throws SQLException {
     long now = System.nanoTime();
     String version = tx.sql("catalog.version").one(row -> row.getString(1));
     Catalog catalog = last;
-    if (catalog == null || !catalog.version.equals(version)) {
-      catalog = new Catalog(version, constraints(tx), code(tx));
+    if (catalog == null || !catalog.version.equals(version) || linksChanged(tx, catalog, now)) {
+      catalog = read(tx, version);
       last = catalog;
     }
     checkedAt = now;
@@ -46,6 +50,36 @@ public final class CatalogCache {
     last = null;
   }
 
+  /** The version does not show them, and they are too dear to read each time. */
+  private boolean linksChanged(Transaction tx, Catalog catalog, long now) throws SQLException {
+    if (!catalog.code.catchesLockErrors() || now - linksCheckedAt < RECENT_LINKS.toNanos()) {
+      return false;
+    }
+    linksCheckedAt = now;
+    return !catalog.links.equals(links(tx));
+  }
+
+  private Catalog read(Transaction tx, String version) throws SQLException {
+    List<UserCode.Function> functions =
+        tx.sql("catalog.functions")
+            .list(row -> new UserCode.Function(row.getString(1), row.getString(2)));
+    List<UserCode.Trigger> triggers =
+        tx.sql("catalog.triggers")
+            .list(
+                row -> new UserCode.Trigger(row.getString(1), row.getString(2), row.getBoolean(3)));
+    // Only code that catches lock errors is followed along links.
+    boolean catches =
+        functions.stream().anyMatch(each -> CaughtLockErrors.in(SqlText.searchable(each.body())));
+    Set<UserCode.Link> links = catches ? links(tx) : Set.of();
+    linksCheckedAt = System.nanoTime();
+    return new Catalog(version, constraints(tx), new UserCode(functions, triggers, links), links);
+  }
+
+  private static Set<UserCode.Link> links(Transaction tx) throws SQLException {
+    return Set.copyOf(
+        tx.sql("catalog.links").list(row -> new UserCode.Link(row.getString(1), row.getString(2))));
+  }
+
   private static DeferredConstraints constraints(Transaction tx) throws SQLException {
     return DeferredConstraints.of(
         tx.sql("catalog.deferrable_constraints")
@@ -58,15 +92,5 @@ public final class CatalogCache {
                         row.getBoolean(4),
                         row.getBoolean(5),
                         row.getBoolean(6))));
-  }
-
-  private static UserCode code(Transaction tx) throws SQLException {
-    return new UserCode(
-        tx.sql("catalog.functions")
-            .list(row -> new UserCode.Function(row.getString(1), row.getString(2))),
-        tx.sql("catalog.triggers")
-            .list(
-                row ->
-                    new UserCode.Trigger(row.getString(1), row.getString(2), row.getBoolean(3))));
   }
 }

@@ -19,9 +19,9 @@ final class CaughtLockErrors {
 
   private static final Pattern HANDLER =
       Pattern.compile(
-          "\\b(?:when|or)\\s++(?:others|lock_not_available|object_not_in_prerequisite_state"
+          "\\b(?:when|or)\\b\\s*+\"?(?:others|lock_not_available|object_not_in_prerequisite_state"
               + "|deadlock_detected|transaction_rollback|query_canceled|operator_intervention"
-              + "|sqlstate\\s++'++(?:55|40|57)\\w++)\\b",
+              + "|sqlstate\\s*+(?:e?'++|\\$\\w*+\\$)(?:55|40|57)\\w++)\\b",
           Pattern.CASE_INSENSITIVE);
 
   private CaughtLockErrors() {}

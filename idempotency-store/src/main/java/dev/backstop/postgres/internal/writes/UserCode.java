@@ -9,9 +9,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the database's functions, rules and triggers could carry from one message to the next. A
@@ -27,6 +29,10 @@ final class UserCode {
       Pattern.compile(
           CHANGED_TABLE + "|\\b([\\w$]++)\"?\\s*+\\(",
           Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CHARACTER_CLASS);
+  // Other names are not among a statement's references, and PostgreSQL cuts long ones short.
+  private static final Pattern FOLLOWED_NAME =
+      Pattern.compile("[\\w$]{1,62}", Pattern.UNICODE_CHARACTER_CLASS);
+  private static final String ANYWHERE = "*"; // no followed name
   private static final Pattern ON_COMMIT =
       Pattern.compile("\\bon\\s+commit\\s+(?:drop|delete)\\b", Pattern.CASE_INSENSITIVE);
   private static final Pattern MAY_WRITE =
@@ -38,6 +44,7 @@ final class UserCode {
   private final Set<String> needOwnTransaction;
   private final Set<String> spoilSession;
   private final Set<String> catchLockErrors;
+  private final boolean anyStatementMayCatch;
   private final boolean deferredTriggersWrite;
 
   /** A function, or a rule under the name of its table. */
@@ -45,11 +52,19 @@ final class UserCode {
 
   record Trigger(String table, String function, boolean deferrable) {}
 
-  UserCode(List<Function> functions, List<Trigger> triggers) {
+  /**
+   * A way to a table or a function that SQL does not spell out, such as a partition or a cascade.
+   *
+   * @param source null if any statement may take it
+   */
+  record Link(String target, @Nullable String source) {}
+
+  UserCode(List<Function> functions, List<Trigger> triggers, Set<Link> links) {
     Map<String, Set<String>> reachedFrom = new HashMap<>();
     Set<String> needingOwn = new HashSet<>();
     Set<String> spoiling = new HashSet<>();
     Set<String> catching = new HashSet<>();
+    Set<String> buildingSql = new HashSet<>();
     for (Function function : functions) {
       String body = SqlText.searchable(function.body());
       references(body).forEach(name -> link(reachedFrom, name, function.name()));
@@ -62,6 +77,9 @@ final class UserCode {
       DynamicSql dynamic = DynamicSql.in(SqlText.tokens(function.body()));
       if (changes.computed() || dynamic != DynamicSql.NONE || ON_COMMIT.matcher(body).find()) {
         needingOwn.add(function.name());
+      }
+      if (dynamic != DynamicSql.NONE) {
+        buildingSql.add(function.name());
       }
       if (changes.computedLasting() || dynamic == DynamicSql.SESSION) {
         spoiling.add(function.name());
@@ -86,7 +104,17 @@ final class UserCode {
     this.deferredTriggersWrite = write;
     this.needOwnTransaction = reaching(needingOwn, reachedFrom);
     this.spoilSession = reaching(spoiling, reachedFrom);
+
+    // A swallowed error loses a write in silence, so here whatever cannot be ruled out counts.
+    if (!catching.isEmpty()) {
+      catching.addAll(buildingSql);
+    }
+    links.forEach(
+        each ->
+            link(reachedFrom, each.target(), Objects.requireNonNullElse(each.source(), ANYWHERE)));
     this.catchLockErrors = reaching(catching, reachedFrom);
+    this.anyStatementMayCatch =
+        !catchLockErrors.stream().allMatch(FOLLOWED_NAME.asMatchPredicate());
   }
 
   /** The lower-case names of the functions that SQL may call and the tables that it may change. */
@@ -122,7 +150,15 @@ final class UserCode {
 
   /** See {@link CaughtLockErrors}. */
   boolean catchesLockErrors(SqlText statement) {
-    return statement.catchesLockErrors() || reaches(statement, catchLockErrors);
+    return statement.catchesLockErrors()
+        || anyStatementMayCatch
+        || reaches(statement, catchLockErrors)
+        || (statement.dynamicSql() != DynamicSql.NONE && catchesLockErrors());
+  }
+
+  /** Whether any function does. */
+  boolean catchesLockErrors() {
+    return !catchLockErrors.isEmpty();
   }
 
   /** Whether only the end of the connection keeps its traces from the next message. */
