@@ -12,8 +12,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param secondHash another row that it must win as well, because other instances may know the
  *     message by it; null if there is none. That row has no digests, and never says dead.
+ * @param rivalHash for a conflict, the row of the payload that holds its idempotency key; otherwise
+ *     null. Only that row leads a copy to the conflict's own, so the store keeps it as long.
  */
-public record Claim(UUID hash, Digests digests, @Nullable UUID secondHash) {
+public record Claim(
+    UUID hash, Digests digests, @Nullable UUID secondHash, @Nullable UUID rivalHash) {
+  /** The claim of a message that is no conflict. */
+  public Claim(UUID hash, Digests digests, @Nullable UUID secondHash) {
+    this(hash, digests, secondHash, null);
+  }
+
   /** A claim to one row. */
   public Claim(UUID hash, Digests digests) {
     this(hash, digests, null);
@@ -26,7 +34,7 @@ public record Claim(UUID hash, Digests digests, @Nullable UUID secondHash) {
 
   /** The same claim to another row. */
   public Claim withHash(UUID other) {
-    return new Claim(other, digests, secondHash);
+    return new Claim(other, digests, secondHash, rivalHash);
   }
 
   /** The rows that it needs. */

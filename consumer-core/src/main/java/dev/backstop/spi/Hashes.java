@@ -54,7 +54,8 @@ public final class Hashes {
     Digests digests = conflicting.digests();
     UUID ofCopies = derive('v', conflicting.hash(), Long.toString(digests.ofCopies()));
     UUID ofContent = derive('v', conflicting.hash(), Long.toString(digests.content()));
-    return new Claim(ofCopies, digests, ofCopies.equals(ofContent) ? null : ofContent);
+    return new Claim(
+        ofCopies, digests, ofCopies.equals(ofContent) ? null : ofContent, conflicting.hash());
   }
 
   /** A message from the broker, with its hashes. */

@@ -84,7 +84,7 @@ public interface Upkeep {
   /**
    * What an instance learns from its heartbeat.
    *
-   * @param anyIdentifiesByOrigin whether some live instance has no idempotency key
+   * @param anyIdentifiesByOrigin whether an instance without an idempotency key may still run
    * @param hasWork whether a redrive is under way, or a parked message is due before the next beat
    */
   record Notices(StoredPauses pauses, boolean anyIdentifiesByOrigin, boolean hasWork) {

@@ -21,13 +21,16 @@ update {schema}.message set redrives_before = redrives where id = any (:ids::big
 -- name: changes.discard
 -- The inbox rows are kept for a whole retention from now, since the messages no longer spare them.
 with gone as (
-  delete from {schema}.message where id = any (:ids::bigint[]) returning inbox_hash
+  delete from {schema}.message where id = any (:ids::bigint[]) returning inbox_hash, rival_hash
 ), claims as (
   select hash from {schema}.inbox
-  where hash = any (array(select inbox_hash from gone)) and outcome = 'dead'
+  where hash = any (array(select inbox_hash from gone union all select rival_hash from gone))
+    and (outcome = 'dead' or hash in (select rival_hash from gone))
   order by hash for update
 )
-update {schema}.inbox set outcome = 'discarded', retained_from = now()
+update {schema}.inbox
+set outcome = case when outcome = 'dead' and hash in (select inbox_hash from gone) then 'discarded' else outcome end,
+    retained_from = now()
 where hash = any (array(select hash from claims))
 
 -- name: changes.lock_steps

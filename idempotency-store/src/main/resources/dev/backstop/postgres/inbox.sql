@@ -46,8 +46,17 @@ update {schema}.inbox set outcome = 'done', retained_from = now()
 where hash = any (:hashes::uuid[]) and outcome = 'dead'
 returning hash
 
+-- name: inbox.renew_rivals
+-- For conflicts that are about to end. One that was imported knows its rival only from its claim.
+update {schema}.inbox set retained_from = now()
+where hash = any (array(
+  select hash from {schema}.inbox
+  where hash = any (:hashes::uuid[] || array(select rival_hash from {schema}.message where id = any (:ids::bigint[])))
+  order by hash for update))
+
 -- name: inbox.prune
 -- A row that a message refers to starts a new retention, or every batch would meet it again.
+-- A row waits for its steps, or another payload could take its key and be given their results.
 -- A message that was stored undecoded may be a copy of any row, so it holds back all that were there
 -- then or came since: for one retention if it waits for a person, and otherwise until it has run.
 -- keys.sql explains "state = (select 'parked')".
@@ -71,7 +80,9 @@ with settings as (
 ), expired as (
   select ctid,
          coalesce((select true from {schema}.message m where m.inbox_hash = i.hash limit 1),
-                  (select true from {schema}.message m where m.origin_hash = i.hash)) as spared
+                  (select true from {schema}.message m where m.origin_hash = i.hash),
+                  (select true from {schema}.message m where m.rival_hash = i.hash limit 1)) as spared,
+         (select true from {schema}.step s where s.inbox_hash = i.hash limit 1) as has_steps
   from {schema}.inbox i
   where consumer_id = :consumer and retained_from < (select at - retention from horizon)
   order by retained_from
@@ -80,9 +91,13 @@ with settings as (
 ), kept as (
   update {schema}.inbox set retained_from = now()
   where ctid = any (array(select ctid from expired where spared))
+), postponed as (
+  update {schema}.inbox i
+  set retained_from = greatest(retained_from, (select max(s.retained_from) from {schema}.step s where s.inbox_hash = i.hash))
+  where ctid = any (array(select ctid from expired where spared is null and has_steps))
 ), deleted as (
   delete from {schema}.inbox
-  where ctid = any (array(select ctid from expired where spared is null))
+  where ctid = any (array(select ctid from expired where spared is null and has_steps is null))
 ), noted as (
   -- Those that have stopped holding it back are stale, even if the retention is raised later.
   update {schema}.consumer

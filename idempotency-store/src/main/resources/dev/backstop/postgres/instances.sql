@@ -40,10 +40,13 @@ where id = any (array(
 
 -- name: instances.settings
 -- plan: any
--- The settings in force, and those of each instance that counts.
+-- The settings in force, and those of each instance that counts. One that identifies by origin counts
+-- for that as long as it has a row: it may be frozen in mid-handler, and commit when it wakes.
 select true as in_force, ordering, when_overtaken, 1000 * extract(epoch from retention) as retention,
        1000 * extract(epoch from replay_window) as replay_window, max_redrives, sources,
-       unordered_until = 'infinity' as unordered, false as identifies_by_origin
+       unordered_until = 'infinity' as unordered,
+       exists (select from {schema}.instance where consumer_id = :consumer and identifies_by_origin)
+         as identifies_by_origin
 from {schema}.consumer where id = :consumer
 union all
 select false, ordering, when_overtaken, 1000 * extract(epoch from retention),

@@ -43,15 +43,14 @@ order by started_at
 
 -- name: journal.prune
 -- A row that a message refers to starts a new retention, or every batch would meet it again.
--- So does one whose attempt may have run within the retention, since a live message has no row.
+-- Any other is kept for a retention after its attempt must have ended, since a live message has no row.
 with horizon as materialized (
   select now() - retention as at from {schema}.consumer where id = :consumer
 ), expired as (
   select ctid,
          coalesce((select true from {schema}.message m where m.inbox_hash = s.inbox_hash limit 1),
-                  (select true from {schema}.message m where m.origin_hash = s.origin_hash),
-                  nullif(greatest(started_at, deadline) + :attempt * interval '1 millisecond'
-                         >= (select at from horizon), false)) as spared
+                  (select true from {schema}.message m where m.origin_hash = s.origin_hash)) as spared,
+         greatest(started_at, deadline) + :attempt * interval '1 millisecond' >= (select at from horizon) as recent
   from {schema}.step s
   where consumer_id = :consumer and retained_from < (select at from horizon)
   order by retained_from
@@ -60,8 +59,11 @@ with horizon as materialized (
 ), kept as (
   update {schema}.step set retained_from = now()
   where ctid = any (array(select ctid from expired where spared))
+), postponed as (
+  update {schema}.step set retained_from = greatest(started_at, deadline) + :attempt * interval '1 millisecond'
+  where ctid = any (array(select ctid from expired where spared is null and recent))
 ), deleted as (
   delete from {schema}.step
-  where ctid = any (array(select ctid from expired where spared is null))
+  where ctid = any (array(select ctid from expired where spared is null and not recent))
 )
 select count(*) from expired

@@ -33,7 +33,7 @@ where origin_hash = :originHash and state = (select 'parked')
 -- name: messages.dead_letter
 -- A conflict that has made no call leaves the keys of its calls to its rival.
 update {schema}.message
-set state = 'dead', failed_at = now(), inbox_hash = :inboxHash,
+set state = 'dead', failed_at = now(), inbox_hash = :inboxHash, rival_hash = coalesce(rival_hash, :rivalHash),
     attempts = :attempts, attempts_before = :attempts,
     history = (case when jsonb_array_length(history) < 20 then history else history - 1 end)
       || jsonb_strip_nulls(jsonb_build_object(

@@ -3,6 +3,7 @@ package dev.backstop.internal.rules;
 import dev.backstop.FailureKind;
 import dev.backstop.RetryPolicy;
 import dev.backstop.spi.Claim;
+import dev.backstop.spi.Digests;
 import dev.backstop.spi.Failure;
 import dev.backstop.spi.Hashes;
 import dev.backstop.spi.Inbound;
@@ -62,9 +63,10 @@ public record RetryRules(Hashes hashes, RetryPolicy policy, Duration giveUpAfter
 
   /** The inbox row that a dead letter would claim. A conflict's own is taken by its rival. */
   public static Claim claimOfDeadLetter(Turn turn, FailedAttempt attempt) {
+    Claim claim = IdentityRules.claimOf(turn);
     return isConflict(attempt)
-        ? Claim.byOrigin(turn.message().originHash())
-        : IdentityRules.claimOf(turn);
+        ? new Claim(turn.message().originHash(), Digests.NONE, null, claim.hash())
+        : claim;
   }
 
   /** Whether the message has spent no attempt, counting from its redrive if it is in one. */

@@ -30,7 +30,10 @@ public final class Runner {
   private final BooleanSupplier anyIdentifiesByOrigin;
   private final NanoClock clock;
 
-  /** {@code anyIdentifiesByOrigin} says whether some live instance has no idempotency key. */
+  /**
+   * {@code anyIdentifiesByOrigin} says whether an instance without an idempotency key may still
+   * run.
+   */
   public Runner(
       MessageRules rules,
       Attempt.Factory attempts,

@@ -32,6 +32,7 @@ alter table {schema}.inbox
 alter table {schema}.message
   add column readable_view text, -- of the payload that it runs with, for people
   add column effects_hash uuid, -- what the keys of its calls derive from, once its handler has run
+  add column rival_hash uuid, -- the inbox row that made it a conflict, and that it keeps from pruning
   add column calls text[] not null default '{}', -- the step names of its calls that succeeded
   add column watched boolean not null default false, -- an instance may have died while it held the message
   add column started_lease uuid; -- under which it has started, if it is watched
@@ -48,6 +49,8 @@ create index key_held on {schema}.key (consumer_id, held_by) where held_by is no
 -- Messages whose idempotency key may be unknown. They hold the pruning of the inbox back.
 create index message_undecoded on {schema}.message (consumer_id, state, stored_at)
   where inbox_hash is null or inbox_hash = origin_hash and failed_at is not null;
+
+create index message_by_rival on {schema}.message (rival_hash) where rival_hash is not null;
 
 -- For the searches of operators.
 create index message_parked_by_key on {schema}.message (substring(key, 1, 64), id)
@@ -162,10 +165,11 @@ cross join lateral (
          'rule' = any (m.risks) and 'rule' <> all (m.accepted_risks) as rule
 ) r;
 
+update {schema}.instance set identifies_by_origin = true; -- each may, and schema 1 did not record it
+
 update {schema}.instance i
 set ordering = c.ordering, when_overtaken = c.when_overtaken, retention = c.retention,
-    replay_window = c.replay_window, max_redrives = c.max_redrives,
-    identifies_by_origin = true -- it may, and schema 1 did not record whether it does
+    replay_window = c.replay_window, max_redrives = c.max_redrives
 from {schema}.consumer c
 where c.id = i.consumer_id and i.seen_at > now() - interval '15 seconds';
 

@@ -42,6 +42,7 @@ class QueryPlansTest {
           "inbox.look_up",
           "inbox.claim",
           "inbox.revive",
+          "inbox.renew_rivals",
           "inbox.prune",
           "keys.lock",
           "keys.leases",
@@ -112,7 +113,7 @@ class QueryPlansTest {
       key=null::bytea verdict=null::text since=null::timestamptz until=null::timestamptz
       action=null::text risk=null::text contentDigests='{0}'::int8[] sources='{}'::text[]
       readableView=null::text state='dead'::text
-      effectsHash=null::uuid calls='{}'::text[] beganCall=false::bool origins=array[md5('last')]::uuid[]
+      rivalHash=null::uuid effectsHash=null::uuid calls='{}'::text[] beganCall=false::bool origins=array[md5('last')]::uuid[]
       """;
 
   private static final Pattern TOKEN = Pattern.compile("--.*|'[^']*'|::|:(\\w+)");

@@ -145,6 +145,107 @@ class IdentityTest {
     assertThat(rig.deadLetters()).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"applied", "in doubt", "discarded"})
+  void aCopyOfAnAcceptedConflictIsADuplicateAfterItsRivalsRetention(String end) {
+    use(Broker.SQS_FIFO);
+    incident.fault =
+        (message, ctx) ->
+            ctx.runAtMostOnce(
+                bank,
+                "charge",
+                key -> {
+                  charges.add(message.payload());
+                  if (message.payload().endsWith(":250") && !end.equals("applied")) {
+                    throw new SocketTimeoutException("no answer");
+                  }
+                });
+    try (var unused = rig.start(payments())) {
+      rig.send("a-p1:100");
+      rig.awaitLedger("a-p1:100");
+      age(13);
+      incident.fail("a-p1:250");
+      incident.operator.approve(ALL, Risk.CONFLICT, "a second payment");
+      incident.redrive();
+    }
+    if (end.equals("discarded")) {
+      incident.operator.discard(ALL, "settled by hand");
+    }
+    age(2);
+    prune();
+
+    rig.start(payments());
+    rig.send("a-p1:250");
+    rig.awaitAcknowledged();
+
+    assertThat(charges).containsExactly("a-p1:100", "a-p1:250");
+    assertThat(rig.ledger()).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aConflictThatIsApprovedAfterItsRivalsRetentionHasKeysOfItsOwn() {
+    use(Broker.SQS_FIFO);
+    Queue<Object> keys = new ConcurrentLinkedQueue<>();
+    incident.fault = (message, ctx) -> ctx.run(bank, "charge", keys::add);
+    try (var unused = rig.start(payments())) {
+      rig.send("a-p1:100");
+      incident.fail("a-p1:250");
+    }
+    age(15);
+    prune();
+
+    rig.start(payments());
+    incident.operator.approve(ALL, Risk.CONFLICT, "a second payment");
+    incident.redrive();
+
+    assertThat(keys).hasSize(2).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aKeyIsForgottenNoEarlierThanItsSteps() {
+    use(Broker.SQS_FIFO);
+    incident.fault = (message, ctx) -> charge(message, ctx, true);
+    try (var unused = rig.start(payments())) {
+      rig.send("a-p1:100");
+      rig.awaitIdle();
+    }
+    // The step's deadline is still within the retention.
+    age(14);
+    prune();
+    try (var unused = rig.start(payments())) {
+      rig.send("a-p1:250");
+      rig.awaitAcknowledged();
+    }
+    assertThat(rig.ledger()).containsExactly("a-p1:100");
+    incident.operator.discard(ALL, "too early");
+
+    age(15);
+    prune();
+    rig.start(payments());
+    rig.send("a-p1:300");
+
+    rig.awaitLedger("a-p1:100", "a-p1:300");
+    assertThat(charges).containsExactly("a-p1:100", "a-p1:300");
+  }
+
+  @Test
+  void anInstanceWithoutAKeyThatHasLongBeenSilentCannotApplyARecordAgain() {
+    use(Broker.KAFKA);
+    rig.start(payments()).close();
+    rig.execute(
+        """
+        insert into backstop.instance (id, consumer_id, name, seen_at, identifies_by_origin)
+        values (gen_random_uuid(), 1, 'frozen', now() - interval '10 minutes', true)""");
+    rig.start(payments());
+    rig.send("a-p1:10", "a-p2:20");
+    rig.awaitIdle();
+
+    rig.start(rig.consumer(Decoder.text(), Rig.BOOKING).source(rig.channel.sourceOfAnotherGroup()));
+
+    Rig.await(() -> assertThat(rig.counted("done") + rig.counted("duplicate")).isEqualTo(4));
+    assertThat(rig.ledger()).containsExactly("a-p1:10", "a-p2:20");
+  }
+
   @Test
   void afterAnEditIsAppliedBothItAndTheOriginalAreDuplicates() {
     use(Broker.SQS_FIFO);
@@ -568,6 +669,18 @@ class IdentityTest {
   private void makeDue() {
     rig.execute(
         "update backstop.message set due_at = now(); update backstop.key set due_at = now() where due_at is not null");
+  }
+
+  /** Lets days pass for the inbox and the journal. */
+  private void age(int days) {
+    rig.execute(
+        """
+        update backstop.inbox set retained_from = retained_from - interval '%1$d hours';
+        update backstop.step
+        set retained_from = retained_from - interval '%1$d hours', started_at = started_at - interval '%1$d hours',
+            deadline = deadline - interval '%1$d hours';
+        delete from backstop.reservation"""
+            .formatted(24 * days));
   }
 
   /** A row far past any retention shows when the consumer has pruned. */

@@ -161,6 +161,17 @@ public final class Inbox {
                 .list(row -> row.getObject(1, UUID.class)));
   }
 
+  /** Starts a new retention for the rivals of those redriven messages that are conflicts. */
+  void renewRivals(Transaction tx, List<Long> messageIds, List<UUID> claimedRivals)
+      throws SQLException {
+    if (!messageIds.isEmpty()) {
+      tx.sql("inbox.renew_rivals")
+          .bindLongs("ids", messageIds)
+          .bindUuids("hashes", claimedRivals)
+          .update();
+    }
+  }
+
   /** Returns how many expired rows it looked at. */
   public int prune(Transaction tx, int batch) throws SQLException {
     return tx.sql("inbox.prune")

@@ -137,6 +137,7 @@ final class MessageChanges {
                         dead.objection(),
                         dead.failure().kind() == FailureKind.CONFLICT)
                     .bind("inboxHash", dead.claim().hash())
+                    .bind("rivalHash", dead.claim().rivalHash())
                     .bind("beganCall", dead.calls().any())
                     .bind("stackTrace", tx.codec().encodeText(dead.failure().stackTrace())));
     overtakeByCalls(

@@ -68,6 +68,7 @@ public final class Settlement {
     yieldToReservations();
     claim(contenders());
     revive(contenders);
+    renewRivals(contenders);
     for (int i : contenders) {
       change(group.get(i), results[i], keys);
     }
@@ -210,6 +211,23 @@ public final class Settlement {
             results[i] = Result.DUPLICATE;
           }
         });
+  }
+
+  /** A copy of a conflict is recognised only while its rival's row is there. */
+  private void renewRivals(List<Integer> contenders) throws SQLException {
+    List<Long> ids = new ArrayList<>();
+    List<UUID> rivals = new ArrayList<>();
+    for (int i : contenders) {
+      if (group.get(i) instanceof Outcome.Done done
+          && done.fenced() instanceof Inbound.Redriven redriven) {
+        ids.add(redriven.id());
+        UUID rival = done.claim().rivalHash();
+        if (rival != null) {
+          rivals.add(rival);
+        }
+      }
+    }
+    inbox.renewRivals(tx, ids, rivals);
   }
 
   private void change(Outcome outcome, Result result, KeyRows keys) {

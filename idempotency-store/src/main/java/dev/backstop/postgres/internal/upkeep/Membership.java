@@ -144,7 +144,7 @@ public final class Membership {
     return new Survey(
         inForce,
         inForce.agreedAmong(instances.stream().map(Row::settings).toList()),
-        instances.stream().anyMatch(Row::identifiesByOrigin));
+        requireNonNull(rows.get(true)).stream().anyMatch(Row::identifiesByOrigin));
   }
 
   /** A new consumer under that name would apply everything again, or share the other's hashes. */
