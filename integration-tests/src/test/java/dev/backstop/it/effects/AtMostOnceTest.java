@@ -347,7 +347,10 @@ class AtMostOnceTest extends EffectsFixture {
     awaitDead("doubt-1 in-doubt unsafe");
     first.close();
 
-    rig.execute("update backstop.step set retained_from = now() - interval '1 year'");
+    rig.execute(
+        """
+        update backstop.step
+        set (started_at, deadline, retained_from) = (select t, t, t from (select now() - interval '1 year' as t) ago)""");
     rig.start(handler);
 
     Rig.await(() -> assertThat(steps()).containsExactly("intent"));
