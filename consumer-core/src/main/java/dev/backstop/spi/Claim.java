@@ -42,6 +42,16 @@ public record Claim(
     return secondHash == null ? List.of(hash) : List.of(hash, secondHash);
   }
 
+  /**
+   * What it reserves before a call. A copy that reaches the second row by way of another first one
+   * would make its calls under other keys, so that row admits only those that share the first.
+   */
+  public List<Claim> toReserve() {
+    return secondHash == null
+        ? List.of(this)
+        : List.of(this, new Claim(secondHash, Digests.of(hash.getMostSignificantBits())));
+  }
+
   /** What these rows, of which at least one is among {@link #hashes()}, make of it. */
   public Result lostTo(Map<UUID, InboxRow> rows) {
     InboxRow second = secondHash == null ? null : rows.get(secondHash);

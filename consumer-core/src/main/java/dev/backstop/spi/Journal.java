@@ -13,7 +13,7 @@ public interface Journal {
   /**
    * Makes a {@link Reservation}, which comes before a message's first call of any kind.
    *
-   * @return false if another payload has reserved or settled the claim's hash
+   * @return false if another payload has reserved or settled any of {@link Claim#toReserve()}
    */
   boolean reserve(Claim claim, UUID originHash);
 

@@ -106,7 +106,9 @@ record Records(String url, String consumer) {
       operator.markFixed(inDoubt, "only the doubt is to stand in the way");
       return query(
           """
-          select id, payload, kind, attempts, reason,
+          select id, payload, attempts, reason,
+                 -- A redrive that meets an outage and then skips the message leaves that as its last failure.
+                 case when history -> 0 ->> 'kind' = 'permanent' then 'permanent' else kind end as kind,
                  exists (select from backstop.step s where s.inbox_hash = m.inbox_hash and s.state = 'intent') as open
           from backstop.message m where state = 'dead' and
           """

@@ -155,7 +155,7 @@ record ModelCommit(ModelStore store) {
     }
     if (!owns(dead.message(), claim)
         && !claim.digests().equals(Digests.NONE)
-        && !new ModelJournal(store).reserve(claim, dead.message().originHash())) {
+        && !new ModelJournal(store).reserveOne(claim, dead.message().originHash())) {
       return Result.CONFLICT;
     }
     return claim(dead.message(), claim, true);

@@ -33,6 +33,14 @@ record ModelJournal(ModelStore store) implements Journal {
 
   @Override
   public boolean reserve(Claim claim, UUID originHash) {
+    boolean all = true;
+    for (Claim each : claim.toReserve()) {
+      all &= reserveOne(each, originHash);
+    }
+    return all;
+  }
+
+  boolean reserveOne(Claim claim, UUID originHash) {
     Digests digests = claim.digests();
     InboxRow row = store.inbox.get(claim.hash());
     if (row != null) {

@@ -29,7 +29,8 @@ public final class PostgresJournal implements Journal {
 
   @Override
   public boolean reserve(Claim claim, UUID originHash) {
-    List<Reservations.Request> request = List.of(new Reservations.Request(claim, originHash));
+    List<Reservations.Request> request =
+        claim.toReserve().stream().map(each -> new Reservations.Request(each, originHash)).toList();
     return run(tx -> Reservations.reserve(tx, scope.consumerId(), request)).isEmpty();
   }
 
