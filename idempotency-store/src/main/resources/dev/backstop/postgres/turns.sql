@@ -1,5 +1,9 @@
 -- Groups that update the same rows take turns, by advisory locks that end with their transactions.
 
+-- name: turns.try_first
+-- plan: any
+select pg_try_advisory_xact_lock(:space, :lock)
+
 -- name: turns.take
 -- plan: any
 -- The locks come sorted, and before any other lock of the transaction.

@@ -106,7 +106,7 @@ public final class GroupCommit {
         new Limits(patience, GROUP.total()),
         onlySuccesses,
         tx ->
-            switch (GroupTurn.take(scope, tx, all.tables())) {
+            switch (GroupTurn.take(scope, tx, all.tables(), patience)) {
               case MISSED -> new GroupResult.TurnMissed();
               case TAKEN -> commit.in(tx);
               // This transaction then only holds the turn for another.
