@@ -52,6 +52,14 @@ public record Claim(
         : List.of(this, new Claim(secondHash, Digests.of(hash.getMostSignificantBits())));
   }
 
+  /**
+   * Whether a copy that has finished is sure to have made its calls under the same keys. That of an
+   * accepted conflict may have begun under another {@code conflictDigest}.
+   */
+  public boolean sharesCallsWithFinishedCopy() {
+    return rivalHash == null;
+  }
+
   /** What these rows, of which at least one is among {@link #hashes()}, make of it. */
   public Result lostTo(Map<UUID, InboxRow> rows) {
     InboxRow second = secondHash == null ? null : rows.get(secondHash);

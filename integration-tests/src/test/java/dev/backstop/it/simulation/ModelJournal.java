@@ -44,7 +44,7 @@ record ModelJournal(ModelStore store) implements Journal {
     Digests digests = claim.digests();
     InboxRow row = store.inbox.get(claim.hash());
     if (row != null) {
-      return row.against(digests) != Result.CONFLICT;
+      return row.against(digests) != Result.CONFLICT && claim.sharesCallsWithFinishedCopy();
     }
     Reservation held =
         store.reservations.computeIfAbsent(

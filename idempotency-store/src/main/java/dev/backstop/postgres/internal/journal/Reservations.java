@@ -41,8 +41,11 @@ public final class Reservations {
             row -> {
               UUID hash = row.getObject(1, UUID.class);
               Request request = requireNonNull(sorted.get(hash));
-              if (!request.originHash().equals(row.getObject(2, UUID.class))
-                  && !request.claim().digests().agreeWith(row.getLong(3), row.getLong(4))) {
+              UUID holder = row.getObject(2, UUID.class); // null if the inbox has a row
+              boolean shared =
+                  request.originHash().equals(holder)
+                      || request.claim().digests().agreeWith(row.getLong(3), row.getLong(4));
+              if (!shared || (holder == null && !request.claim().sharesCallsWithFinishedCopy())) {
                 taken.add(hash);
               }
             });
