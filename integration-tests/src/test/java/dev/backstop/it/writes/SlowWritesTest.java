@@ -41,6 +41,8 @@ class SlowWritesTest {
   @ValueSource(ints = {1, 2})
   void theOtherMessagesCommitWhileSlowStatementsRunAndThenThoseDo(int slow) {
     try (WriteRig rig = new WriteRig(SCHEMA)) {
+      // The function must see its release.
+      rig.defaultTo("default_transaction_isolation", "read committed");
       rig.start((message, ctx) -> ctx.writeOnCommit("select book(?)", message.payload()));
       List<String> payloads = new ArrayList<>(WriteRig.numbers(150));
       for (int i = 1; i <= slow; i++) {

@@ -29,6 +29,8 @@ class TimeLimitsTest {
       throws Exception {
     try (WriteRig rig = new WriteRig(ACCOUNTS);
         Connection holder = DriverManager.getConnection(rig.url)) {
+      // At a higher level it would catch a serialization failure, as it does in plain JDBC.
+      rig.defaultTo("default_transaction_isolation", "read committed");
       holder.setAutoCommit(false);
       WriteRig.query(holder, "update account set cents = cents + 10");
       rig.start(
