@@ -101,7 +101,10 @@ class SharedRowsTest {
       ofHealthy.hand(List.of("1"));
       Rig.await(() -> assertThat(healthy.health().detail()).contains(TAKING_TURNS));
     }
-    String turns = "select distinct pid from pg_locks where locktype = 'advisory' and granted";
+    String turns =
+        """
+        select distinct pid from pg_locks join pg_database on pg_database.oid = database
+        where datname = current_database() and locktype = 'advisory' and granted""";
     List<String> frozen = rig.query(turns);
     ofHealthy.hand(WriteRig.numbers(ACCOUNTS).subList(2, ACCOUNTS));
 
