@@ -60,7 +60,7 @@ public final class MemberMain {
     Link link = broker == Broker.KAFKA ? kafka(args[1], release) : sqs(args[1], release);
     ConsumerBuilder<Event> builder =
         release
-            .configure(BackstopConsumer.builder(broker.label(), LedgerHandler::decode))
+            .configure(BackstopConsumer.builder(broker.label(), EventHandler::decode))
             .store(store)
             .publishesTo(link.destination())
             .idempotencyKey(message -> Long.toString(message.payload().id()))
@@ -72,7 +72,7 @@ public final class MemberMain {
             .handlerTimeout(Duration.ofSeconds(5))
             .drainTimeout(Duration.ofSeconds(5))
             .handler(
-                new LedgerHandler(broker, release, name, URI.create(args[3]), link.destination()));
+                new EventHandler(broker, release, name, URI.create(args[3]), link.destination()));
     List<BackstopConsumer> consumers = new ArrayList<>();
     for (Source source : link.sources()) {
       Supplier<BackstopConsumer> start = () -> builder.source(source).build().start();

@@ -54,7 +54,7 @@ final class OnCall {
     Operator operator = triage.as("chaos");
     Filter all = Filter.all().consumer(consumer);
     for (Cause cause : triage.causes(all.kind(FailureKind.PERMANENT))) {
-      if (cause.unfixed() > 0 && cause.exampleReason().contains(LedgerHandler.UNTIL_REDRIVEN)) {
+      if (cause.unfixed() > 0 && cause.exampleReason().contains(EventHandler.UNTIL_REDRIVEN)) {
         operator.markFixed(all.cause(cause.id()), "a second attempt works");
       }
     }

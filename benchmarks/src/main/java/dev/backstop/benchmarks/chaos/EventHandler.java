@@ -25,7 +25,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 
 /** Charges, writes and publishes as the event says, and only then fails if it says so. */
-final class LedgerHandler implements MessageHandler<Event> {
+final class EventHandler implements MessageHandler<Event> {
   static final String UNTIL_REDRIVEN = "failing until it is redriven";
 
   private static final String INSERT =
@@ -47,7 +47,7 @@ final class LedgerHandler implements MessageHandler<Event> {
   private final URI endpoint;
   private final Destination destination;
 
-  LedgerHandler(
+  EventHandler(
       Broker broker, Release release, String member, URI endpoint, Destination destination) {
     this.broker = broker;
     this.release = release;
