@@ -55,7 +55,7 @@ final class CommitTries {
   }
 
   void alone(Pending pending) throws InterruptedException {
-    storeHealth.awaitUp();
+    awaitStore(List.of(pending));
     long began = clock.now();
     Result result = noteOutage(() -> store.commitAlone(pending.outcome()));
     meters.commitTook(clock.now() - began);
@@ -67,7 +67,7 @@ final class CommitTries {
   }
 
   private GroupResult once(List<Pending> group, GroupTry how) throws InterruptedException {
-    storeHealth.awaitUp();
+    awaitStore(group);
     List<Outcome> outcomes = new ArrayList<>(group.size());
     for (Pending pending : group) {
       outcomes.add(pending.outcome());
@@ -81,6 +81,17 @@ final class CommitTries {
       }
     }
     return result;
+  }
+
+  /**
+   * A commit that is sent into a silent network can arrive after the outage has been noticed and
+   * has ended. So the store must answer before a message is blamed for what an outage explains.
+   */
+  private void awaitStore(List<Pending> group) throws InterruptedException {
+    storeHealth.awaitUp();
+    if (group.stream().anyMatch(Pending::outageWouldExcuse)) {
+      noteOutage(() -> store.lookUp(List.of(), List.of()));
+    }
   }
 
   private <R> R noteOutage(Supplier<R> call) {

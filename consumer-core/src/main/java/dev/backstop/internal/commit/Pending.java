@@ -28,6 +28,11 @@ public interface Pending {
   /** Asked before each try, since an outage in between may excuse a failure. */
   Outcome outcome();
 
+  /** Whether its outcome would change if the store turned out to have been down. */
+  default boolean outageWouldExcuse() {
+    return false;
+  }
+
   /** The inbox row that it may claim, whichever outcome it gives. */
   default @Nullable UUID inboxHash() {
     return null;

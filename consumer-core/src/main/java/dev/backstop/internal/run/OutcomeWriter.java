@@ -7,6 +7,7 @@ import dev.backstop.internal.commit.Pending;
 import dev.backstop.internal.common.StoreHealth;
 import dev.backstop.internal.outbox.Publisher;
 import dev.backstop.internal.policy.FailureText;
+import dev.backstop.internal.rules.Blame;
 import dev.backstop.internal.rules.FailedAttempt;
 import dev.backstop.internal.rules.RetryRules;
 import dev.backstop.spi.Outcome;
@@ -122,6 +123,12 @@ public final class OutcomeWriter {
       }
       chosen = outcome;
       return outcome;
+    }
+
+    @Override
+    public boolean outageWouldExcuse() {
+      return attempt.blame() == Blame.MESSAGE_UNLESS_STORE_WAS_DOWN
+          && !storeHealth.wasDownSince(job.began);
     }
 
     @Override

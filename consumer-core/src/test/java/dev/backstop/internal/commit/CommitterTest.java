@@ -11,11 +11,14 @@ import dev.backstop.internal.common.Threads;
 import dev.backstop.spi.ConsumerStore;
 import dev.backstop.spi.Lease;
 import dev.backstop.spi.Outcome;
+import dev.backstop.spi.Result;
 import dev.backstop.spi.StoreRefusedException;
+import dev.backstop.spi.StoreUnavailableException;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.lang.reflect.Proxy;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -65,5 +68,47 @@ class CommitterTest {
     assertThat(stop.get())
         .isInstanceOf(BackstopException.class)
         .hasMessageContainingAll("5 minutes", "permission denied");
+  }
+
+  @Test
+  void blameIsNotDecidedBeforeACallThatHangsThroughAnOutage() throws Exception {
+    NanoClock clock = System::nanoTime;
+    StoreHealth health = new StoreHealth("ledger", clock);
+    long attemptBegan = clock.now();
+    ConsumerStore cutOff =
+        (ConsumerStore)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {ConsumerStore.class},
+                (proxy, method, args) -> {
+                  // While the first call hangs, the heartbeat sees the outage begin and end.
+                  if (!health.wasDownSince(attemptBegan)) {
+                    health.down(new StoreUnavailableException("no answer", null));
+                    health.up();
+                  }
+                  return method.getName().equals("commitAlone") ? Result.RECORDED : null;
+                });
+    List<Boolean> excused = new ArrayList<>();
+    Pending timedOut =
+        new Pending() {
+          @Override
+          public Outcome outcome() {
+            excused.add(health.wasDownSince(attemptBegan));
+            return new Outcome.Released(new Lease(UUID.randomUUID(), UUID.randomUUID()), List.of());
+          }
+
+          @Override
+          public boolean outageWouldExcuse() {
+            return true;
+          }
+
+          @Override
+          public void committed(Result result) {}
+        };
+    Meters meters = new Meters(new SimpleMeterRegistry(), "ledger");
+
+    new CommitTries(cutOff, health, new TurnTaking(clock), meters, clock).alone(timedOut);
+
+    assertThat(excused).containsExactly(true);
   }
 }
