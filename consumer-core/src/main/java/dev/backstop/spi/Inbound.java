@@ -56,6 +56,7 @@ public sealed interface Inbound {
    * A dead letter that a redrive has parked again.
    *
    * @param ownRow the inbox row that it claimed as a dead letter, and that still says dead
+   * @param rivalRow the inbox row that made it a conflict; null if it is none, or was imported
    * @param safe its verdict, read under the lease
    * @param attemptsBefore its attempts when it became a dead letter
    */
@@ -67,6 +68,7 @@ public sealed interface Inbound {
       History history,
       long redriveId,
       UUID ownRow,
+      @Nullable UUID rivalRow,
       boolean safe,
       int attemptsBefore,
       boolean edited,

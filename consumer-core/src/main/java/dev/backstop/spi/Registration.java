@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
  * @param version of the application; empty if it gave none
  * @param sources see {@link Source#names()}
  * @param identifiesByOrigin whether it has no idempotency key
+ * @param opensEnvelopes whether its decoder is an {@link Envelope}, whose ids tell copies too
  */
 public record Registration(
     String consumer,
@@ -27,7 +28,8 @@ public record Registration(
     Duration handlerTimeout,
     Duration lease,
     Set<String> sources,
-    boolean identifiesByOrigin) {
+    boolean identifiesByOrigin,
+    boolean opensEnvelopes) {
   /** What a consumer may be called. */
   public static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
 

@@ -74,7 +74,8 @@ with settings as (
     (select stored_at from {schema}.message
      where consumer_id = :consumer and state = (select 'dead') and stored_at >= now() - settings.retention
        and (inbox_hash is null or inbox_hash = origin_hash and failed_at is not null)
-       and exists (select from {schema}.instance where consumer_id = :consumer and not identifies_by_origin)
+       and exists (select from {schema}.instance
+                   where consumer_id = :consumer and (opens_envelopes or not identifies_by_origin))
      order by stored_at limit 1)) as at
   from settings
 ), expired as (

@@ -151,7 +151,7 @@ select * from (
   ) k
   cross join lateral (
     select row_number() over () as place, first.* from (
-      select id, origin_hash, inbox_hash, origin, key, headers, timestamp, sequence_number,
+      select id, origin_hash, inbox_hash, rival_hash, origin, key, headers, timestamp, sequence_number,
              -- A larger one is read in pieces.
              case when octet_length(coalesce(edited_payload, payload)) <= 2097152
                   then coalesce(edited_payload, payload) end as payload,

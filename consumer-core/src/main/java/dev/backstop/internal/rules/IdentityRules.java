@@ -34,7 +34,7 @@ public final class IdentityRules {
    */
   public static Admission identify(Inbound message, Claim stated) {
     if (stated.hash().equals(message.originHash())) {
-      return ready(message, claimWithoutDecoding(message));
+      return ready(message, claimWithoutKeyFunction(message));
     }
     UUID stored = storedHash(message).orElse(stated.hash());
     if (RedriveSafety.editChangedIdentity(message, stored, stated.hash())) {
@@ -177,6 +177,17 @@ public final class IdentityRules {
 
   private static boolean owns(Inbound message, UUID inboxHash) {
     return message instanceof Inbound.Redriven redriven && redriven.ownRow().equals(inboxHash);
+  }
+
+  /** An accepted conflict runs under the key that it competed for, which its copies share. */
+  private static Claim claimWithoutKeyFunction(Inbound message) {
+    if (message instanceof Inbound.Redriven redriven
+        && redriven.rivalRow() != null
+        && RedriveSafety.conflictAccepted(message)
+        && storedHash(message).isEmpty()) {
+      return new Claim(redriven.rivalRow(), Digests.of(message.payloadDigest()));
+    }
+    return claimWithoutDecoding(message);
   }
 
   private static Claim claimWithoutDecoding(Inbound message) {

@@ -56,6 +56,7 @@ final class Examples {
         new Inbound.History(attempts, Duration.ZERO, false, 0, ownRow, null, false),
         7,
         ownRow,
+        null,
         safe,
         3,
         false,

@@ -24,7 +24,8 @@ alter table {schema}.instance
   add column replay_window interval,
   add column max_redrives integer,
   add column sources text[] not null default '{}', -- the topics or the queue that it reads; none means any
-  add column identifies_by_origin boolean not null default false;
+  add column identifies_by_origin boolean not null default false, -- it has no idempotencyKey
+  add column opens_envelopes boolean not null default false;
 
 alter table {schema}.inbox
   add column content_digest bigint; -- of the payload without its envelope; null if it equals digest
@@ -148,7 +149,7 @@ select m.id, m.consumer_id, m.state, m.origin_hash, m.key_hash, m.inbox_hash, m.
          case when r.conflict then 'conflict' end, case when r.stale then 'stale' end,
          case when r.imported then 'imported' end, case when r.rule then 'rule' end], null) as open_risks,
        m.redrives - m.redrives_before >= c.max_redrives as capped,
-       m.effects_hash, m.watched
+       m.effects_hash, m.watched, m.rival_hash
 from {schema}.message m
 join {schema}.consumer c on c.id = m.consumer_id
 cross join lateral (

@@ -105,6 +105,7 @@ class GroupedInsertsTest {
                 minute,
                 minute,
                 Set.of(),
+                false,
                 false));
     List<Outcome> group = new ArrayList<>();
     for (int i = 0; i < MESSAGES; i++) {

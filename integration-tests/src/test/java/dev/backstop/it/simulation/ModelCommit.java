@@ -130,6 +130,7 @@ record ModelCommit(ModelStore store) {
     row.dead = true;
     row.hasDied = true;
     row.inboxHash = dead.claim().hash();
+    row.rivalHash = row.rivalHash == null ? dead.claim().rivalHash() : row.rivalHash;
     row.attempts = dead.attempts();
     row.attemptsBefore = dead.attempts();
     row.needsFix = NEED_A_FIX.contains(dead.failure().kind());

@@ -136,6 +136,7 @@ record ModelLeases(ModelStore store, Registration instance) implements Leases {
         history,
         row.redriveId,
         row.inboxHash,
+        row.rivalHash,
         safe,
         row.attemptsBefore,
         false,

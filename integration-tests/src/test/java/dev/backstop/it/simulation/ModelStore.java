@@ -77,6 +77,7 @@ final class ModelStore implements SharedStore {
     int strikes;
     Long waitingSince;
     UUID inboxHash;
+    UUID rivalHash;
     UUID effectsHash;
     UUID struckLease;
     UUID startedLease;

@@ -244,6 +244,7 @@ final class Simulation {
             newVersion
                 ? Set.of(SimulatedBroker.PAYMENTS, SimulatedBroker.REFUNDS)
                 : Set.of(SimulatedBroker.PAYMENTS),
+            false,
             false);
     instances.add(new SimulatedInstance(this, registration, newVersion));
   }

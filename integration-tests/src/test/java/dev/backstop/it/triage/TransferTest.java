@@ -269,6 +269,7 @@ class TransferTest {
             year,
             year,
             Set.of(),
+            false,
             false));
     return store.triage();
   }

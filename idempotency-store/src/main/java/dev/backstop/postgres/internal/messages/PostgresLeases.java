@@ -241,6 +241,7 @@ public final class PostgresLeases implements Leases {
         history,
         redriveId,
         inboxHash,
+        row.getObject("rival_hash", UUID.class),
         row.getBoolean("safe"),
         row.getInt("attempts_before"),
         row.getBoolean("edited"),

@@ -87,6 +87,7 @@ public final class Membership {
                 "slowedBecause",
                 slowedBecause.stream().map(words -> StoredText.of(words, 1000)).toList())
             .bind("identifiesByOrigin", scope.registration().identifiesByOrigin())
+            .bind("opensEnvelopes", scope.registration().opensEnvelopes())
             .one(row -> row.getBoolean("steady"));
     // After an outage every instance looks silent, so only one that has been heard may judge.
     if (steady) {
