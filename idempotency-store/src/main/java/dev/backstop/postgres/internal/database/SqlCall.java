@@ -13,10 +13,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
+import org.postgresql.util.PGobject;
 
 /**
  * One run of a named statement: bind its parameters, then ask for its result.
@@ -90,8 +92,18 @@ public final class SqlCall {
         name, (statement, at) -> statement.setObject(at, time, Types.TIMESTAMP_WITH_TIMEZONE));
   }
 
+  /** The driver would quote and escape each, which every message would pay for several times. */
   public SqlCall bindUuids(String name, Collection<UUID> values) {
-    return bindArray(name, "uuid", values.toArray(new UUID[0]));
+    StringJoiner literal = new StringJoiner(",", "{", "}");
+    values.forEach(value -> literal.add(value == null ? "NULL" : value.toString()));
+    return with(
+        name,
+        (statement, at) -> {
+          PGobject array = new PGobject();
+          array.setType("uuid[]");
+          array.setValue(literal.toString());
+          statement.setObject(at, array);
+        });
   }
 
   public SqlCall bindLongs(String name, Collection<Long> values) {

@@ -16,6 +16,7 @@ import dev.backstop.spi.StoreBusyException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -200,7 +201,7 @@ public final class Inbox {
     }
     return new HashSet<>(
         tx.sql("inbox.claim")
-            .bindArray("hashes", "uuid", hashes)
+            .bindUuids("hashes", Arrays.asList(hashes))
             .bindArray("digests", "int8", digests)
             .bindArray("contentDigests", "int8", contentDigests)
             .bindArray("dead", "bool", dead)
