@@ -3,12 +3,14 @@ package dev.backstop.it.triage;
 import static dev.backstop.it.triage.Incident.ALL;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.backstop.Dependency;
 import dev.backstop.FailureKind;
 import dev.backstop.it.support.Broker;
 import dev.backstop.it.support.Rig;
 import dev.backstop.it.support.Servers;
+import dev.backstop.postgres.PostgresStore;
 import dev.backstop.triage.Details;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Imported;
@@ -16,6 +18,7 @@ import dev.backstop.triage.RedriveOptions;
 import dev.backstop.triage.Risk;
 import java.time.Duration;
 import java.time.Instant;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -69,6 +72,17 @@ class DriverSettingsTest {
       incident.rig.awaitLedger("a-1", "a-2", "b-1'\\");
       assertThat(incident.triage.auditOf(id)).isNotEmpty();
       assertThat(incident.triage.redrives(null, 10)).hasSize(1);
+    } finally {
+      Servers.dropDatabase(url);
+    }
+  }
+
+  @Test
+  void forcedBinaryTransferIsRefusedWithTheRemedy() throws Exception {
+    String url = Servers.createDatabase();
+    try {
+      assertThatThrownBy(() -> PostgresStore.open(url + "&prepareThreshold=-1").close())
+          .hasMessageContainingAll("prepareThreshold=-1", "set it to 1");
     } finally {
       Servers.dropDatabase(url);
     }
