@@ -36,7 +36,12 @@ public final class IdentityRules {
     if (stated.hash().equals(message.originHash())) {
       return ready(message, claimWithoutKeyFunction(message));
     }
-    UUID stored = storedHash(message).orElse(stated.hash());
+    // An edit may give a conflict another key.
+    boolean edited = message instanceof Inbound.Redriven redriven && redriven.edited();
+    UUID stored =
+        storedHash(message)
+            .or(() -> edited ? Optional.empty() : contestedHash(message))
+            .orElse(stated.hash());
     if (RedriveSafety.editChangedIdentity(message, stored, stated.hash())) {
       return new Admission.Undecodable(
           new PermanentException(
@@ -179,15 +184,19 @@ public final class IdentityRules {
     return message instanceof Inbound.Redriven redriven && redriven.ownRow().equals(inboxHash);
   }
 
-  /** An accepted conflict runs under the key that it competed for, which its copies share. */
   private static Claim claimWithoutKeyFunction(Inbound message) {
-    if (message instanceof Inbound.Redriven redriven
-        && redriven.rivalRow() != null
-        && RedriveSafety.conflictAccepted(message)
-        && storedHash(message).isEmpty()) {
-      return new Claim(redriven.rivalRow(), Digests.of(message.payloadDigest()));
-    }
-    return claimWithoutDecoding(message);
+    return contestedHash(message)
+        .map(hash -> new Claim(hash, Digests.of(message.payloadDigest())))
+        .orElseGet(() -> claimWithoutDecoding(message));
+  }
+
+  /** The key that an accepted conflict competed for. It is stored under its origin instead. */
+  private static Optional<UUID> contestedHash(Inbound message) {
+    return message instanceof Inbound.Redriven redriven
+            && RedriveSafety.conflictAccepted(message)
+            && storedHash(message).isEmpty()
+        ? Optional.ofNullable(redriven.rivalRow())
+        : Optional.empty();
   }
 
   private static Claim claimWithoutDecoding(Inbound message) {

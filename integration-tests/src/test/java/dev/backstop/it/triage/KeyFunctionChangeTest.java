@@ -14,6 +14,7 @@ import dev.backstop.it.support.Rig;
 import dev.backstop.sqs.SnsDecoder;
 import dev.backstop.triage.Risk;
 import java.time.Duration;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
@@ -185,6 +186,28 @@ class KeyFunctionChangeTest extends PaymentsFixture {
     rig.start(payments());
     rig.send("a-p1:250");
     rig.awaitAcknowledged();
+
+    assertThat(rig.ledger()).containsExactly("a-p1:100", "a-p1:250");
+    assertThat(charges).containsExactly("a-p1:100", "a-p1:250");
+    assertThat(rig.deadLetters()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'', v2/", "v2/, ''"})
+  void copiesOfAnAcceptedConflictAreAppliedOnceUnderTwoKeyFunctions(String first, String second) {
+    use(Broker.SQS_FIFO);
+    incident.fault = (message, ctx) -> charge(message, ctx, true);
+    try (var unused = rig.start(payments())) {
+      rig.send("a-p1:100");
+      incident.fail("a-p1:250", "a-p1:250");
+    }
+    for (String prefix : List.of(first, second)) {
+      try (var unused = rig.start(payments().idempotencyKey(each -> prefix + paymentId(each)))) {
+        long copy = incident.letter("a").id();
+        incident.operator.approve(ALL.id(copy), Risk.CONFLICT, "a second payment");
+        incident.redrive();
+      }
+    }
 
     assertThat(rig.ledger()).containsExactly("a-p1:100", "a-p1:250");
     assertThat(charges).containsExactly("a-p1:100", "a-p1:250");
