@@ -19,7 +19,7 @@ public final class Bench {
       """
       Usage: bin/bench [--quick] [--json] [--only ROW,...] [--out DIRECTORY]
 
-      Measures Backstop against its peers on local servers. Takes about half an hour,
+      Measures Backstop against its peers on local servers. Takes about an hour,
       and needs the machine to itself, 8 GB of memory and 15 GB of disk.
 
         --quick   one small run of each row, which shows that it works but not how fast
