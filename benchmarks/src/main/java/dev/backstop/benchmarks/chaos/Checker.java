@@ -135,7 +135,7 @@ final class Checker {
             (id, seen) -> {
               boolean redriven =
                   rows.containsKey(id)
-                      && of(sent, id).stream().anyMatch(it -> it.poison() == Poison.UNTIL_REDRIVEN);
+                      && of(sent, id).stream().anyMatch(event -> canBecomeSafe(event, seen));
               flag(
                   !deadLetters.containsKey(id) && !redriven,
                   Violation.DEAD_LETTER_VANISHED,
@@ -145,6 +145,13 @@ final class Checker {
                   Violation.RISK_IGNORED,
                   seen);
             });
+  }
+
+  /** An answer that is recorded late ends a doubt, and {@link #checkCharge} checks the receipt. */
+  private static boolean canBecomeSafe(Event event, List<Sighting> seen) {
+    return event.poison() == Poison.UNTIL_REDRIVEN
+        || (event.charge() == Charge.ANSWERED
+            && seen.stream().allMatch(it -> it.kind().equals(IN_DOUBT)));
   }
 
   private void checkBalances() {

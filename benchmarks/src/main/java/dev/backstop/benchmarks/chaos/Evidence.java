@@ -45,7 +45,7 @@ record Evidence(
    * @param risks those that it has by the old release's settings
    * @param reportedRisks those that its verdict named
    */
-  record Sighting(long id, List<String> risks, List<String> reportedRisks) {}
+  record Sighting(long id, String kind, List<String> risks, List<String> reportedRisks) {}
 
   /** A shared account, or a change to one. */
   record Balance(int account, long cents) {}

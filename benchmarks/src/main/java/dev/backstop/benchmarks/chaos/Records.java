@@ -85,6 +85,7 @@ record Records(String url, String consumer) {
     return query(
         """
         select payload, open_risks,
+               case when history @> '[{"kind": "in-doubt"}]' then 'in-doubt' else kind end as kind,
                array_remove(array[
                  case when overtaken then 'overtaken' end,
                  case when stored_at < now() - interval '%s' then 'stale' end], null) as due_risks
@@ -92,7 +93,11 @@ record Records(String url, String consumer) {
         """
             .formatted(Release.OLD_REPLAY_WINDOW, ITS),
         row ->
-            new Evidence.Sighting(eventId(row), texts(row, "due_risks"), texts(row, "open_risks")));
+            new Evidence.Sighting(
+                eventId(row),
+                row.getString("kind"),
+                texts(row, "due_risks"),
+                texts(row, "open_risks")));
   }
 
   /** Also tries to redrive those in doubt, as a person would who has not resolved them. */

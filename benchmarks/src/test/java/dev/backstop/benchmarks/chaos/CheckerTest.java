@@ -33,8 +33,8 @@ class CheckerTest {
   private final List<Dead> dead = list(dead(3, "permanent"), dead(4, "in-doubt"));
   private final List<Sighting> sightings =
       list(
-          new Sighting(3, List.of(), List.of()),
-          new Sighting(4, List.of("overtaken"), List.of("in-doubt", "overtaken")));
+          new Sighting(3, "permanent", List.of(), List.of()),
+          new Sighting(4, "in-doubt", List.of("overtaken"), List.of("in-doubt", "overtaken")));
   private final List<Request> requests = list(new Request(1, "r1"), new Request(4, "r4"));
   private final List<Published> published =
       list(published(0, "a"), published(1, "b"), published(0, "a"));
@@ -102,13 +102,22 @@ class CheckerTest {
 
   @Test
   void findsADeadLetterThatVanishedIntoTheLedger() {
-    sightings.add(new Sighting(2, List.of(), List.of()));
+    sightings.add(new Sighting(2, "in-doubt", List.of(), List.of()));
+    assertThat(violations()).containsExactly(Violation.DEAD_LETTER_VANISHED);
+  }
+
+  @Test
+  void anAnsweredChargeMayBeRedrivenOnlyIfItWasADeadLetterForItsDoubt() {
+    sightings.add(new Sighting(1, "in-doubt", List.of(), List.of()));
+    assertThat(violations()).isEmpty();
+
+    sightings.add(new Sighting(1, "transient", List.of(), List.of()));
     assertThat(violations()).containsExactly(Violation.DEAD_LETTER_VANISHED);
   }
 
   @Test
   void findsAVerdictThatIgnoredARiskForAWhile() {
-    sightings.add(new Sighting(4, List.of("overtaken"), List.of("in-doubt")));
+    sightings.add(new Sighting(4, "in-doubt", List.of("overtaken"), List.of("in-doubt")));
     assertThat(violations()).containsExactly(Violation.RISK_IGNORED);
   }
 
