@@ -11,7 +11,6 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
-import org.postgresql.PGConnection;
 
 /** Brings the schema to the version of this code, or refuses one that does not fit. */
 public final class Migrator {
@@ -53,17 +52,17 @@ public final class Migrator {
   }
 
   private int checkServer(Transaction tx) throws SQLException {
+    // The driver then mixes up the results of statements that are sent together.
+    if (tx.prepareThreshold() < 0) {
+      throw new BackstopException(
+          "Backstop cannot work with the JDBC option prepareThreshold=-1. Remove it, or set it to 1.");
+    }
     Connection connection = tx.connection();
     int major = connection.getMetaData().getDatabaseMajorVersion();
     if (major < OLDEST_SERVER) {
       throw new BackstopException(
           "This server is PostgreSQL %d, but Backstop needs %d or later. Upgrade the server."
               .formatted(major, OLDEST_SERVER));
-    }
-    // The driver then mixes up the results of statements that are sent together.
-    if (connection.unwrap(PGConnection.class).getPrepareThreshold() < 0) {
-      throw new BackstopException(
-          "Backstop cannot work with the JDBC option prepareThreshold=-1. Remove it, or set it to 1.");
     }
     database.noteEncoding(tx.sql("schema.encoding").one(row -> row.getString(1)));
     return major;

@@ -5,6 +5,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import org.postgresql.PGConnection;
 
 /** An open transaction. Its settings travel with the next statement, which saves a round trip. */
 public final class Transaction {
@@ -55,6 +56,11 @@ public final class Transaction {
   /** Runs the action if {@link Database#transaction} commits this transaction. */
   public void afterCommit(Runnable action) {
     afterCommit.add(action);
+  }
+
+  /** Sends nothing to the server. */
+  int prepareThreshold() throws SQLException {
+    return connection.unwrap(PGConnection.class).getPrepareThreshold();
   }
 
   void commit() throws SQLException {
