@@ -83,7 +83,10 @@ class OldestClientTest {
     for (Constructor<?> constructor : type.getConstructors()) {
       all.add(owner + "<init>" + names(constructor.getParameterTypes()) + "void");
     }
-    for (Method method : type.getMethods()) {
+    // From JDK 18, a call of one of Object's methods on an interface names the interface.
+    List<Method> methods = new ArrayList<>(List.of(type.getMethods()));
+    methods.addAll(List.of(Object.class.getMethods()));
+    for (Method method : methods) {
       all.add(
           owner
               + method.getName()
