@@ -11,13 +11,15 @@ public enum Action {
   CANCEL,
   /** A redrive stopped itself. */
   STOP,
-  /** {@link Operator#markFixed}. */
+  /** {@link Operator#markFixed}, or a rehearsal that passed. */
   MARK_FIXED,
   /** {@link Operator#approve}. */
   APPROVE,
   /** {@link Operator#liftCap}. */
   LIFT_CAP,
-  /** {@link Operator#resolveHappened} or {@link Operator#resolveNotHappened}. */
+  /**
+   * {@link Operator#resolveHappened} or {@link Operator#resolveNotHappened}, or {@code lookUpStep}.
+   */
   RESOLVE,
   /** {@link Operator#edit}. */
   EDIT,
@@ -33,7 +35,9 @@ public enum Action {
   PAUSE,
   /** {@link Operator#resume}. */
   RESUME,
-  /** {@link Operator#importFile} or {@link Operator#importFrom}. */
+  /**
+   * {@link Operator#importFile} or {@link Operator#importFrom}, or the repair of missing records.
+   */
   IMPORT,
   /** {@link Operator#withdrawFix}, or a canary that failed. */
   WITHDRAW_FIX,
@@ -48,7 +52,13 @@ public enum Action {
   /** {@link Operator#recordViewing}. */
   VIEW,
   /** {@link Operator#export} or {@link Operator#exportParked}. */
-  EXPORT;
+  EXPORT,
+  /** {@link Operator#rehearse}, or {@code autoRedrive}. */
+  REHEARSE,
+  /** {@link Operator#reconcile}. */
+  RECONCILE,
+  /** {@link Operator#confirm} of a {@link ReprocessPlan}. */
+  REPROCESS;
 
   /** The spelling used in SQL and the CLI, such as {@code mark-fixed}. */
   public String label() {

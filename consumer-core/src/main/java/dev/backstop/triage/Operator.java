@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Collection;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,13 +50,50 @@ public interface Operator {
   Plan plan(Filter filter, RedriveOptions options);
 
   /**
-   * Starts a planned redrive. The consumer's instances carry it out, so it outlives this process.
-   * Confirming it again changes nothing.
+   * Starts a planned redrive or reprocess. The consumer's instances carry it out, so it outlives
+   * this process. Confirming it again changes nothing.
    */
   Redrive confirm(long redriveId, String reason);
 
-  /** Ends a redrive or drops a plan. Messages that are already in flight still run. */
+  /**
+   * Ends a redrive or any other replay, or drops a plan. Messages that are already in flight still
+   * run.
+   */
   Redrive cancel(long redriveId, String reason);
+
+  /**
+   * Has the consumer's newest version run the matching dead letters, and roll them back. Those that
+   * pass no longer need a fix. Follow it with {@link Triage#rehearsal}. Refused unless that version
+   * is live and {@code rehearsable}, and if the filter matches dead letters of several consumers.
+   *
+   * @param limit the most to rehearse, those with the lowest ids
+   * @return empty if no dead letter matches
+   */
+  default Optional<Rehearsal> rehearse(Filter filter, long limit, String reason) {
+    throw new UnsupportedOperationException("rehearse");
+  }
+
+  /**
+   * Has an instance read a range of its Kafka topics again, and account for each record. Follow it
+   * with {@link Triage#reconciliation}. Waits a few seconds for the instance to find the range, and
+   * is refused if none is live, or if Kafka or the inbox no longer holds any of the range.
+   */
+  default Reconciliation reconcile(ReconcileRequest request, String reason) {
+    throw new UnsupportedOperationException("reconcile");
+  }
+
+  /**
+   * Plans to apply finished messages once more. Nothing runs until {@link #confirm}, which must
+   * follow within an hour. Waits a few seconds for an instance to find the range. Refused unless
+   * the consumer's newest version is live, on Kafka and {@code reprocessable}, and if Kafka or the
+   * inbox no longer holds the start of the range.
+   *
+   * @param options its rate and its canary. A limit is refused, since it would leave keys on old
+   *     messages.
+   */
+  default ReprocessPlan planReprocess(ReprocessRequest request, RedriveOptions options) {
+    throw new UnsupportedOperationException("planReprocess");
+  }
 
   /** Says that what made the matching dead letters fail is fixed. Covers no later failure. */
   long markFixed(Filter filter, String reason);

@@ -5,7 +5,8 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A redrive and its progress. The five counts add up to {@code total}.
+ * A redrive, or another {@linkplain Kind kind of replay}, and its progress. The five counts add up
+ * to {@code total}.
  *
  * @param operator who confirmed it, or else who planned it
  * @param filter in words
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param stoppedBecause why it was stopped or cancelled, or null
  * @param liveInstances of its consumer; with none it waits
  * @param pausedBecause the reason given by the operator who paused its consumer, or null
+ * @param version the only version of the application that runs it; null if any may, or if the
+ *     instances give none
  */
 public record Redrive(
     long id,
@@ -37,7 +40,75 @@ public record Redrive(
     @Nullable Instant endedAt,
     @Nullable String stoppedBecause,
     int liveInstances,
-    @Nullable String pausedBecause) {
+    @Nullable String pausedBecause,
+    Kind kind,
+    @Nullable String version) {
+
+  /** A redrive that any version may run. */
+  public Redrive(
+      long id,
+      String consumer,
+      State state,
+      String operator,
+      String reason,
+      String filter,
+      RedriveOptions options,
+      long total,
+      long processed,
+      long failed,
+      long skipped,
+      long inFlight,
+      long pending,
+      Instant startedAt,
+      @Nullable Instant endedAt,
+      @Nullable String stoppedBecause,
+      int liveInstances,
+      @Nullable String pausedBecause) {
+    this(
+        id,
+        consumer,
+        state,
+        operator,
+        reason,
+        filter,
+        options,
+        total,
+        processed,
+        failed,
+        skipped,
+        inFlight,
+        pending,
+        startedAt,
+        endedAt,
+        stoppedBecause,
+        liveInstances,
+        pausedBecause,
+        Kind.REDRIVE,
+        null);
+  }
+
+  /**
+   * The replays: work on old messages that an operator orders, and that the instances carry out.
+   * They share their ids and their states, and {@link Operator#cancel} ends any of them.
+   */
+  public enum Kind {
+    /** Applies dead letters. */
+    REDRIVE,
+    /** See {@link Rehearsal}, which says what the counts mean. */
+    REHEARSAL,
+    /**
+     * See {@link Reconciliation}. Its missing records count as failed and all others as processed.
+     * Its total is an estimate until it has finished.
+     */
+    RECONCILIATION,
+    /** See {@link ReprocessRequest}. Its total is an estimate until it has finished. */
+    REPROCESS;
+
+    /** The spelling used in SQL and the CLI, such as {@code rehearsal}. */
+    public String label() {
+      return Labels.of(this);
+    }
+  }
 
   /** Where a redrive stands. */
   public enum State {
@@ -49,7 +120,7 @@ public record Redrive(
     RUNNING,
     /** Every message had its turn; some may have failed. */
     FINISHED,
-    /** It stopped itself, because failures recurred. */
+    /** It stopped itself, because failures recurred or it could not go on. */
     STOPPED,
     /** A person ended it. */
     CANCELLED;

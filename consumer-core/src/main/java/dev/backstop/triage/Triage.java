@@ -1,11 +1,13 @@
 package dev.backstop.triage;
 
+import dev.backstop.Origin;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -149,12 +151,42 @@ public interface Triage {
   /** What {@link Operator#plan} would select now. Changes nothing. */
   Plan dryRun(Filter filter, RedriveOptions options);
 
-  /** A redrive and its progress. Cheap enough to poll. */
+  /** A redrive or any other replay, and its progress. Cheap enough to poll. */
   Redrive redrive(long id);
 
+  /** What a rehearsal has found. It is forgotten a retention after it has ended. */
+  default Rehearsal rehearsal(long id) {
+    throw new UnsupportedOperationException("rehearsal");
+  }
+
+  /** What a reconciliation has found. */
+  default Reconciliation reconciliation(long id) {
+    throw new UnsupportedOperationException("reconciliation");
+  }
+
   /**
-   * One page of a redrive's failed and skipped messages, in the order of their ids. They are
+   * One page of the records that a reconciliation found missing, in the order of reading. They are
    * forgotten a retention after it has ended.
+   *
+   * @param after zero for the first page, then the last page's {@link Page#next()}
+   */
+  default Page<Origin> missing(long reconciliationId, long after, int limit) {
+    throw new UnsupportedOperationException("missing");
+  }
+
+  /** The kinds of replay that the consumer's live instances could carry out now. */
+  default Set<Redrive.Kind> possibleReplays(String consumer) {
+    throw new UnsupportedOperationException("possibleReplays");
+  }
+
+  /** Like {@link #redrives}, for replays of every kind. */
+  default List<Redrive> replays(@Nullable String consumer, int limit) {
+    throw new UnsupportedOperationException("replays");
+  }
+
+  /**
+   * One page of the failed and skipped messages of a redrive, a rehearsal or a reprocess, in the
+   * order of their ids. They are forgotten a retention after it has ended.
    *
    * @param after zero for the first page, then the last page's {@link Page#next()}
    */
