@@ -4,8 +4,7 @@ import dev.backstop.BackstopException;
 import org.jspecify.annotations.Nullable;
 
 /** The store cannot be used now. A commit that ends this way may or may not have happened. */
-public sealed class StoreUnavailableException extends BackstopException
-    permits StoreRefusedException {
+public class StoreUnavailableException extends BackstopException {
   private static final long serialVersionUID = 1;
 
   private final boolean partial;

@@ -3,7 +3,7 @@
 -- name: dead_letters.list
 select m.id, (select name from {schema}.consumer where id = m.consumer_id) as consumer,
        m.origin, m.key, m.kind, m.cause, m.verdict, m.open_risks, m.summary, m.reason, m.attempts,
-       m.redrives, m.failed_at, m.edited_payload is not null as edited, m.capped
+       m.redrives, m.failed_at, m.edited_payload is not null as edited, m.capped, m.consumer_id, m.origin_hash
 from {schema}.judged_message m
 where m.id = any (:ids::bigint[]) and m.state = (select 'dead')
 order by m.id
@@ -13,14 +13,14 @@ select m.id, c.name as consumer, m.origin, m.key, m.kind, m.cause, m.verdict, m.
        m.summary, m.reason, m.attempts, m.redrives, m.failed_at,
        m.edited_payload is not null as edited, m.accepted_risks, m.headers, m.timestamp, m.stored_at,
        octet_length(m.payload) as payload_size, m.stack_trace, m.history, m.needs_fix, m.capped,
-       m.objection
+       m.objection, m.consumer_id, m.origin_hash
 from {schema}.judged_message m
 join {schema}.consumer c on c.id = m.consumer_id
 where m.id = :id and m.state = (select 'dead')
 
 -- name: dead_letters.steps
 -- A message that was never decoded has only its origin to find its steps by.
-select s.name, s.state, s.instance, s.started_at, s.deadline, s.result
+select s.name, s.state, s.instance, s.started_at, s.deadline, s.result, s.consumer_id, s.inbox_hash
 from {schema}.message m cross join lateral (
   select * from {schema}.step where inbox_hash = m.inbox_hash
   union all
@@ -30,7 +30,8 @@ where m.id = :id
 order by s.started_at, s.name
 
 -- name: dead_letters.payload
-select payload, edited_payload, readable_view from {schema}.message where id = :id and state = (select 'dead')
+select consumer_id, origin_hash, payload, headers, edited_payload, readable_view
+from {schema}.message where id = :id and state = (select 'dead')
 
 -- name: dead_letters.is_parked
 select exists (select from {schema}.message where id = :id and state = (select 'parked'))

@@ -5,6 +5,9 @@ set edited_payload = :payload, readable_view = null, needs_fix = false,
     accepted_risks = array_remove(accepted_risks, 'rule')
 where id = :id
 
+-- name: edits.origins
+select id, consumer_id, origin_hash from {schema}.message where id = any (:ids::bigint[])
+
 -- name: edits.record
 insert into {schema}.edit (message_id, audit_id, origin, sha256_before, sha256_after)
 select id, :audit, origin, :before, :after from {schema}.message where id = :id

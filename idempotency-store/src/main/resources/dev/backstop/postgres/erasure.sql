@@ -6,10 +6,13 @@ with letters as (
   select origin_hash, inbox_hash, effects_hash from {schema}.message where id = any (:ids::bigint[])
 ), results as (
   update {schema}.step set result = null
-  where result is not null and ctid = any (array(
-    select ctid from {schema}.step where inbox_hash = any (array(select inbox_hash from letters))
-    union all
-    select ctid from {schema}.step where origin_hash = any (array(select origin_hash from letters))))
+  -- Not by ctid, which changes when a result is encrypted anew.
+  where result is not null
+    and inbox_hash = any (array(
+      select inbox_hash from letters
+      union all
+      select inbox_hash from {schema}.step where origin_hash = any (array(select origin_hash from letters))))
+    and (inbox_hash in (select inbox_hash from letters) or origin_hash in (select origin_hash from letters))
 ), copies as (
   delete from {schema}.outbox
   where is_copy and inbox_hash = any (array(select unnest(array[origin_hash, inbox_hash, effects_hash]) from letters))

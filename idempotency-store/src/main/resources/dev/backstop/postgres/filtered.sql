@@ -36,7 +36,7 @@ limit :limit
 -- name: filtered.groups
 -- plan: scan
 -- One pass, into as many rows as there are distinct judgements of each cause.
-select g.*, c.name as consumer, e.kind, e.summary, e.reason
+select g.*, c.name as consumer, e.kind, e.summary, e.reason, e.origin_hash
 from (
   select m.consumer_id, m.cause, m.verdict, m.open_risks, m.needs_fix, count(*) as count,
          count(*) filter (where m.redrives > 0 and m.capped) as capped,

@@ -21,17 +21,18 @@ where consumer_id = :consumer and state = 'parked' and key is not null and key_h
 -- plan: any
 insert into {schema}.instance as i
   (id, consumer_id, name, paused_because, ordering, when_overtaken, retention, replay_window, max_redrives,
-   sources, identifies_by_origin, opens_envelopes, version, slowed_because)
+   sources, identifies_by_origin, opens_envelopes, version, slowed_because, key_id)
 values (:id, :consumer, :name, :pausedBecause, :ordering, :whenOvertaken, :retention * interval '1 millisecond',
         :replayWindow * interval '1 millisecond', :maxRedrives, :sources::text[], :identifiesByOrigin,
-        :opensEnvelopes, :version, :slowedBecause::text[])
+        :opensEnvelopes, :version, :slowedBecause::text[], :keyId)
 on conflict (id) do update
 set seen_at = now(), paused_because = excluded.paused_because, ordering = excluded.ordering,
-    slowed_because = excluded.slowed_because,
+    slowed_because = excluded.slowed_because, key_id = excluded.key_id,
     -- A pattern's may be many, and a large value is written anew unless it is the old one itself.
     sources = case when i.sources = excluded.sources then i.sources else excluded.sources end,
     steady_since = case when i.seen_at > now() - interval '5 seconds' then i.steady_since else now() end
-returning steady_since < now() - interval '15 seconds' as steady
+returning steady_since < now() - interval '15 seconds' as steady,
+          (select key_check from {schema}.consumer where id = i.consumer_id) as key_check
 
 -- name: instances.discount_silent
 -- plan: any

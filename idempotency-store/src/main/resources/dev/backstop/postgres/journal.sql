@@ -13,7 +13,7 @@ with earlier as (
   on conflict (inbox_hash, name) do update set nonce = s.nonce
   returning *
 )
-select name, nonce, state = 'happened' as happened, result, instance,
+select inbox_hash, name, nonce, state = 'happened' as happened, result, instance,
        1000 * extract(epoch from deadline - clock_timestamp()) as until_deadline
 from (select * from earlier union all select * from standing) step
 
@@ -35,7 +35,7 @@ update {schema}.step set deadline = least(deadline, now())
 where inbox_hash = :inboxHash and name = :name and nonce = :nonce and state = 'intent'
 
 -- name: journal.steps
-select name, nonce, state = 'happened' as happened, result, instance,
+select inbox_hash, name, nonce, state = 'happened' as happened, result, instance,
        1000 * extract(epoch from deadline - clock_timestamp()) as until_deadline
 from {schema}.step
 where inbox_hash = :inboxHash

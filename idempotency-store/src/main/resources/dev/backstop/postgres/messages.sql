@@ -206,6 +206,10 @@ order by id
 -- name: messages.payload_piece
 select substring(coalesce(edited_payload, payload) from :from for :bytes) from {schema}.message where id = :id
 
+-- name: messages.postpone
+update {schema}.message set due_at = greatest(due_at, now() + :after * interval '1 millisecond')
+where id = any (:ids::bigint[])
+
 -- name: messages.watch
 update {schema}.message set watched = true where origin_hash = any (:origins::uuid[]) and state = (select 'parked')
 

@@ -25,9 +25,12 @@ with forgotten as (
     where consumer_id = :consumer and id <> :id and seen_at < now() - interval '1 hour'
     for update skip locked))
 )
-insert into {schema}.instance (id, consumer_id, name, version) values (:id, :consumer, :name, '')
-on conflict (id) do update set seen_at = now()
-returning clock_timestamp() as now
+insert into {schema}.instance as i (id, consumer_id, name, version, key_id, slowed_because)
+values (:id, :consumer, :name, '', :keyId, :slowedBecause::text[])
+on conflict (id) do update
+set seen_at = now(), key_id = excluded.key_id, slowed_because = excluded.slowed_because,
+    steady_since = case when i.seen_at > now() - interval '5 seconds' then i.steady_since else now() end
+returning clock_timestamp() as now, (select key_check from {schema}.consumer where id = i.consumer_id) as key_check
 
 -- name: outside.add
 -- plan: any

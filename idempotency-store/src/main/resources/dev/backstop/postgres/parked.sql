@@ -29,7 +29,7 @@ limit :limit
 
 -- name: parked.list
 -- A redriven message keeps its old failure for its verdict, but a deferred one is not failing.
-select m.id, c.name as consumer, m.origin, m.key, m.kind, m.summary, m.reason, m.attempts,
+select m.id, c.name as consumer, m.origin, m.key, m.kind, m.summary, m.reason, m.attempts, m.consumer_id, m.origin_hash,
        case when m.due_at is distinct from m.deferred_until then m.cause end as cause,
        m.stored_at, case when m.due_at > now() then m.due_at end as next_try_at,
        coalesce(m.due_at = m.deferred_until, false) as deferred,
@@ -58,12 +58,13 @@ left join lateral (
 order by m.id
 
 -- name: parked.show
-select headers, timestamp, history, payload, edited_payload, readable_view
+select consumer_id, origin_hash, headers, timestamp, history, payload, edited_payload, readable_view
 from {schema}.message where id = :id and state = (select 'parked')
 
 -- name: parked.groups
 -- Only the first message of a key counts those behind it, so no queue is counted twice.
-select g.*, (select name from {schema}.consumer where id = g.consumer_id) as consumer, e.kind, e.summary, e.reason
+select g.*, (select name from {schema}.consumer where id = g.consumer_id) as consumer,
+       e.kind, e.summary, e.reason, e.origin_hash
 from (
   select m.consumer_id, case when m.due_at is distinct from m.deferred_until then m.cause end as cause,
          count(*) as count, count(*) filter (where m.due_at > now()) as awaiting_retry,

@@ -11,12 +11,15 @@ group by part
 order by part
 
 -- name: payloads.read
-select id, coalesce(edited_payload, payload) as payload, readable_view
+select id, consumer_id, origin_hash, substring(headers for 16) as headers, edited_payload is not null as edited,
+       coalesce(edited_payload, payload) as payload, readable_view
 from {schema}.message where id = any (:ids::bigint[])
 order by id
 
 -- name: payloads.read_with_originals
-select id, coalesce(edited_payload, payload) as payload, readable_view
+select id, consumer_id, origin_hash, substring(headers for 16) as headers, edited_payload is not null as edited,
+       coalesce(edited_payload, payload) as payload, readable_view
 from {schema}.message where id = any (:ids::bigint[])
 union all
-select id, payload, null from {schema}.message where id = any (:ids::bigint[]) and edited_payload is not null
+select id, consumer_id, origin_hash, substring(headers for 16), false, payload, null
+from {schema}.message where id = any (:ids::bigint[]) and edited_payload is not null

@@ -1,17 +1,19 @@
 -- name: redrive_results.unprocessed
 -- plan: page
 -- A message's reason is that of this redrive only while it has not run again.
-select i.message_id, i.state, i.because,
-       (select reason from {schema}.message m
-        where m.id = i.message_id and m.state = 'dead' and m.redrives = i.redrives + 1) as reason
+select i.message_id, i.state, i.because, m.consumer_id, m.origin_hash, m.reason
 from {schema}.redrive_item i
+left join lateral (
+  select consumer_id, origin_hash, reason from {schema}.message
+  where id = i.message_id and state = (select 'dead') and redrives = i.redrives + 1 offset 0) m on true
 where i.redrive_id = :redrive and i.state in ('failed', 'skipped') and i.message_id > :after
 order by i.message_id
 limit :limit
 
 -- name: redrive_results.disproved
 -- The failures of a canary that need a fix, each with the cause that it was planned under.
-select coalesce(i.cause, m.cause) as cause, m.edited_payload is not null as edited, m.reason
+select coalesce(i.cause, m.cause) as cause, m.edited_payload is not null as edited,
+       m.consumer_id, m.origin_hash, m.reason
 from {schema}.redrive_item i
 join {schema}.message m on m.id = i.message_id
 where i.redrive_id = :redrive and i.place <= :fedThrough and i.state = 'failed' and m.needs_fix

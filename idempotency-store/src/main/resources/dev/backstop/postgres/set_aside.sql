@@ -1,7 +1,7 @@
 -- name: set_aside.list
 -- plan: scan
 select o.id, c.name as consumer, o.destination, o.key, coalesce(octet_length(o.payload), 0) as size,
-       o.set_aside_at, o.reason
+       o.set_aside_at, o.reason, o.consumer_id
 from {schema}.outbox o
 join {schema}.consumer c on c.id = o.consumer_id
 where o.set_aside_at is not null and o.id > :after

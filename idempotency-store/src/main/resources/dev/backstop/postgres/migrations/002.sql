@@ -12,6 +12,8 @@ alter table {schema}.consumer
   add column retired_at timestamptz,
   -- Set for an outbox that belongs to no consumer. It is random, and so tells this database from others.
   add column outbox_token uuid,
+  -- A ciphertext, set once the consumer encrypts what it stores. Whoever writes for it must be able to open this.
+  add column key_check bytea,
   add column intake_paused_because text, -- an operator's reason
   add column share_pauses jsonb not null default '{}'; -- for each version that reached maxDeadLetterShare, the reason
 
@@ -20,6 +22,7 @@ alter table {schema}.instance
   add column steady_since timestamptz not null default now(), -- since when its heartbeats have no gap
   add column version text, -- of the application: empty if it gave none, null if it runs schema 1
   add column slowed_because text[] not null default '{}',
+  add column key_id text, -- of the key that it encrypts under: empty if that has no name, null if it has no cipher
   add column ordering text,
   add column when_overtaken text,
   add column retention interval,

@@ -34,10 +34,13 @@ public final class Columns {
     return Objects.requireNonNullElse(row.getString(column), "");
   }
 
-  /** A reason, an objection or a stack trace; empty if it is null. */
-  public static String decodedText(ResultSet row, String column, ColumnCodec codec)
-      throws SQLException {
-    return Objects.requireNonNullElse(codec.decodeText(row.getString(column)), "");
+  /**
+   * A message's reason, objection or stack trace for people; empty if it is null. The row must have
+   * the message's {@code consumer_id} and {@code origin_hash}.
+   */
+  public static String shownText(ResultSet row, String column, Transaction tx) throws SQLException {
+    String stored = row.getString(column);
+    return stored == null ? "" : tx.codecOfMessage(row).showText(stored);
   }
 
   public static List<String> texts(ResultSet row, String column) throws SQLException {

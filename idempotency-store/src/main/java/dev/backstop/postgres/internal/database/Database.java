@@ -3,6 +3,7 @@ package dev.backstop.postgres.internal.database;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.backstop.postgres.PayloadCipher;
 import dev.backstop.spi.Upkeep;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,7 +31,7 @@ public final class Database implements AutoCloseable {
   private final int poolSize;
   private final HandlerConnections handlerConnections;
   private final Map<String, NamedSql> statements = new ConcurrentHashMap<>();
-  private final ColumnCodec codec = new ColumnCodec();
+  private final Ciphertexts ciphertexts;
   private final Set<Loan> loans = ConcurrentHashMap.newKeySet();
   private final PoolQueue poolQueue;
   private final VacuumHorizon vacuumHorizon = new VacuumHorizon();
@@ -39,8 +40,19 @@ public final class Database implements AutoCloseable {
   private volatile boolean knowsCharacters = true;
 
   /** A database whose tables are in {@code schema}, which must need no escaping. */
-  @SuppressWarnings("FutureReturnValueIgnored") // aborting never throws
   public Database(DataSource dataSource, String schema, int poolSize, boolean ownPool) {
+    this(dataSource, schema, poolSize, ownPool, null);
+  }
+
+  /** The same, with a cipher. */
+  @SuppressWarnings("FutureReturnValueIgnored") // aborting never throws
+  public Database(
+      DataSource dataSource,
+      String schema,
+      int poolSize,
+      boolean ownPool,
+      @Nullable PayloadCipher cipher) {
+    this.ciphertexts = new Ciphertexts(cipher);
     this.dataSource = dataSource;
     this.schema = schema;
     this.poolSize = poolSize;
@@ -149,9 +161,9 @@ public final class Database implements AutoCloseable {
     return requireNonNull(statements.get(name), name);
   }
 
-  /** What every stored payload, header, result and reason passes through. */
-  public ColumnCodec codec() {
-    return codec;
+  /** The store's cipher. */
+  public Ciphertexts ciphertexts() {
+    return ciphertexts;
   }
 
   /** The name of the schema. */

@@ -11,7 +11,13 @@ public record Scope(
     int consumerId,
     String firstName,
     Registration registration,
-    ConsumerClock clock) {
+    ConsumerClock clock,
+    InstanceEncryption encryption) {
+  /** What every payload, header, result and reason that the instance stores passes through. */
+  public ConsumerCodec codec() {
+    return encryption.codec();
+  }
+
   /** For a transaction that holds one message's writes. */
   public Limits messageLimits() {
     Duration timeout = registration.handlerTimeout();

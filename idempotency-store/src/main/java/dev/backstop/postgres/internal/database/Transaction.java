@@ -2,9 +2,11 @@ package dev.backstop.postgres.internal.database;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.postgresql.PGConnection;
 
 /** An open transaction. Its settings travel with the next statement, which saves a round trip. */
@@ -26,9 +28,28 @@ public final class Transaction {
     return new SqlCall(this, database.statement(name));
   }
 
-  /** What every stored payload, header, result and reason passes through. */
-  public ColumnCodec codec() {
-    return database.codec();
+  /** The store's cipher. */
+  public Ciphertexts ciphertexts() {
+    return database.ciphertexts();
+  }
+
+  /** Reads the stored values of the consumer that the row's {@code consumer_id} names. */
+  public ConsumerCodec codecToRead(ResultSet row) throws SQLException {
+    return new ConsumerCodec(ciphertexts(), row.getInt("consumer_id"));
+  }
+
+  /** Reads the stored values of a message, by its {@code consumer_id} and {@code origin_hash}. */
+  public ColumnCodec codecOfMessage(ResultSet row) throws SQLException {
+    return codecToRead(row).message(row.getObject("origin_hash", UUID.class));
+  }
+
+  /** Stores values as this consumer does, for code that is not one of its instances. */
+  public ConsumerCodec codecToWrite(int consumerId) throws SQLException {
+    ConsumerCodec codec = new ConsumerCodec(ciphertexts(), consumerId);
+    sql("encryption.key_check")
+        .bind("consumer", consumerId)
+        .forEach(row -> codec.follow(row.getString("name"), row.getBytes("key_check")));
+    return codec;
   }
 
   /** Whether dead rows are piling up, as far as this process knows. */

@@ -1,6 +1,7 @@
 package dev.backstop.postgres.internal.journal;
 
 import dev.backstop.PermanentException;
+import dev.backstop.postgres.internal.database.CipherException;
 import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
@@ -9,6 +10,7 @@ import dev.backstop.postgres.internal.database.SqlErrors;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.spi.Claim;
 import dev.backstop.spi.Journal;
+import dev.backstop.spi.StoreBusyException;
 import dev.backstop.spi.StoreRefusedException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -61,13 +63,14 @@ public final class PostgresJournal implements Journal {
 
   @Override
   public boolean record(Intent intent, byte @Nullable [] result) {
+    byte[] stored = scope.codec().step(intent.inboxHash(), intent.step()).encodeResult(result);
     int changed =
         run(
             tx ->
                 bind(tx.sql("journal.record"), intent)
                     .bind("consumer", scope.consumerId())
                     .bind("instance", scope.registration().instance())
-                    .bind("result", tx.codec().encode(result))
+                    .bind("result", stored)
                     .update());
     return changed == 1;
   }
@@ -111,8 +114,22 @@ public final class PostgresJournal implements Journal {
         row.getString("name"),
         row.getObject("nonce", UUID.class),
         row.getBoolean("happened"),
-        scope.database().codec().decode(row.getBytes("result")),
+        result(row),
         row.getString("instance"),
         Duration.ofMillis(row.getLong("until_deadline")));
+  }
+
+  /** A result that cannot be decrypted makes its message wait, and no other. */
+  private byte @Nullable [] result(ResultSet row) throws SQLException {
+    String name = row.getString("name");
+    try {
+      return scope
+          .codec()
+          .step(row.getObject("inbox_hash", UUID.class), name)
+          .decodeResult(row.getBytes("result"));
+    } catch (CipherException e) {
+      throw new StoreBusyException(
+          scope.encryption().unreadable("the result of step '" + name + "'", e), null);
+    }
   }
 }

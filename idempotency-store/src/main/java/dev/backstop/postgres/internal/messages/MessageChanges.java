@@ -1,6 +1,7 @@
 package dev.backstop.postgres.internal.messages;
 
 import dev.backstop.FailureKind;
+import dev.backstop.postgres.internal.database.ColumnCodec;
 import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.database.SqlCall;
 import dev.backstop.postgres.internal.database.Transaction;
@@ -148,12 +149,15 @@ final class MessageChanges {
             (call, dead) ->
                 bindObjection(
                         bindFailure(call, dead),
+                        dead.message(),
                         dead.objection(),
                         dead.failure().kind() == FailureKind.CONFLICT)
                     .bind("inboxHash", dead.claim().hash())
                     .bind("rivalHash", dead.claim().rivalHash())
                     .bind("beganCall", dead.calls().any())
-                    .bind("stackTrace", tx.codec().encodeText(dead.failure().stackTrace())));
+                    .bind(
+                        "stackTrace",
+                        codecOf(dead.message()).encodeText(dead.failure().stackTrace())));
     overtakeByCalls(
         tx,
         scope,
@@ -165,7 +169,7 @@ final class MessageChanges {
         .updateEach(
             skips,
             (call, skip) ->
-                bindObjection(call, skip.objection(), false)
+                bindObjection(call, skip.message(), skip.objection(), false)
                     .bind("id", skip.message().id())
                     .bind("redrive", redriveId(skip.message())));
     if (!overtakers.isEmpty()) {
@@ -248,6 +252,13 @@ final class MessageChanges {
 
   private void insert(List<Inbound.Live> live, Set<UUID> inserted) throws SQLException {
     List<RawMessage> messages = live.stream().map(Inbound.Live::message).toList();
+    byte[][] payloads = new byte[live.size()][];
+    byte[][] headers = new byte[live.size()][];
+    for (int i = 0; i < live.size(); i++) {
+      ColumnCodec codec = codecOf(live.get(i));
+      payloads[i] = codec.encodePayload(messages.get(i).payload());
+      headers[i] = codec.encodeHeaders(messages.get(i).headers());
+    }
     tx.sql("messages.park")
         .bind("consumer", scope.consumerId())
         .bindUuids("originHashes", live.stream().map(Inbound::originHash).toList())
@@ -256,16 +267,8 @@ final class MessageChanges {
             "inboxHashes", live.stream().map(each -> inboxHashes.get(each.originHash())).toList())
         .bindTexts("origins", messages.stream().map(m -> m.origin().toString()).toList())
         .bindArray("keys", "bytea", messages.stream().map(RawMessage::key).toArray(byte[][]::new))
-        .bindArray(
-            "payloads",
-            "bytea",
-            messages.stream().map(m -> tx.codec().encode(m.payload())).toArray(byte[][]::new))
-        .bindArray(
-            "headers",
-            "bytea",
-            messages.stream()
-                .map(m -> tx.codec().encodeHeaders(m.headers()))
-                .toArray(byte[][]::new))
+        .bindArray("payloads", "bytea", payloads)
+        .bindArray("headers", "bytea", headers)
         .bindArray(
             "timestamps", "int8", messages.stream().mapToLong(RawMessage::timestamp).toArray())
         .bindArray(
@@ -277,6 +280,7 @@ final class MessageChanges {
 
   private SqlCall bindFailure(SqlCall call, Outcome.Failed failed) {
     Failure failure = failed.failure();
+    ColumnCodec codec = codecOf(failed.message());
     return call.bind("originHash", failed.message().originHash())
         .bind("attempts", failed.attempts())
         .bind("effectsHash", failed.calls().effectsHash())
@@ -284,14 +288,15 @@ final class MessageChanges {
         .bind("kind", failure.kind().label())
         .bind("cause", failure.cause())
         .bind("summary", failure.summary())
-        .bind("reason", tx.codec().encodeText(failure.reason()))
-        .bind("readableView", tx.codec().encodeText(failure.readableView()))
-        .bind("shortReason", tx.codec().encodeText(shortened(failure.reason())))
+        .bind("reason", codec.encodeText(failure.reason()))
+        .bind("readableView", codec.encodeText(failure.readableView()))
+        .bind("shortReason", codec.encodeText(shortened(failure.reason())))
         .bind("instance", scope.registration().instance())
         .bind("version", scope.registration().version());
   }
 
-  private SqlCall bindObjection(SqlCall call, @Nullable String objection, boolean conflict) {
+  private SqlCall bindObjection(
+      SqlCall call, Inbound message, @Nullable String objection, boolean conflict) {
     List<String> risks = new ArrayList<>();
     if (conflict) {
       risks.add("conflict");
@@ -299,7 +304,11 @@ final class MessageChanges {
     if (objection != null) {
       risks.add("rule");
     }
-    return call.bindTexts("risks", risks).bind("objection", tx.codec().encodeText(objection));
+    return call.bindTexts("risks", risks).bind("objection", codecOf(message).encodeText(objection));
+  }
+
+  private ColumnCodec codecOf(Inbound message) {
+    return scope.codec().message(message.originHash());
   }
 
   private void finishItem(Inbound message, String state, String ifGone) {

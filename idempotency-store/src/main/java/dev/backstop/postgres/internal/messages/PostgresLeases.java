@@ -1,8 +1,10 @@
 package dev.backstop.postgres.internal.messages;
 
 import dev.backstop.Origin;
+import dev.backstop.postgres.internal.database.CipherException;
 import dev.backstop.postgres.internal.database.ColumnCodec;
 import dev.backstop.postgres.internal.database.Columns;
+import dev.backstop.postgres.internal.database.InstanceEncryption;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.database.Transaction;
@@ -17,6 +19,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -100,22 +103,33 @@ public final class PostgresLeases implements Leases {
             .one(row -> new HoldingBack(row.getBoolean("blocking"), Columns.ids(row, "redrives")));
     boolean blocking = holding.blocking();
     RedriveHolds holds = RedriveHolds.read(tx, holding.redrives(), hashes);
-    Map<UUID, List<Row>> rows =
-        tx
-            .sql("messages.read")
-            .bindUuids("hashes", hashes)
-            .bind("blocking", blocking)
-            .bindTexts("sources", scope.registration().sources())
-            .bind("perKey", perKey)
-            .bind("bytes", maxBytes)
-            .list(
-                row ->
+    Map<UUID, List<Row>> rows = new HashMap<>();
+    Map<UUID, Long> unreadable = new HashMap<>();
+    tx.sql("messages.read")
+        .bindUuids("hashes", hashes)
+        .bind("blocking", blocking)
+        .bindTexts("sources", scope.registration().sources())
+        .bind("perKey", perKey)
+        .bind("bytes", maxBytes)
+        .forEach(
+            row -> {
+              UUID key = row.getObject("hash", UUID.class);
+              if (unreadable.containsKey(key)) {
+                return;
+              }
+              try {
+                Row read =
                     new Row(
                         parked(row, token, tx),
                         row.getBoolean("due"),
-                        row.getBoolean("has_dead_letters")))
-            .stream()
-            .collect(Collectors.groupingBy(row -> row.message().keyHash()));
+                        row.getBoolean("has_dead_letters"));
+                rows.computeIfAbsent(key, first -> new ArrayList<>()).add(read);
+              } catch (CipherException e) {
+                scope.encryption().unreadable("parked message " + row.getLong("id"), e);
+                unreadable.put(key, row.getLong("id"));
+              }
+            });
+    postpone(tx, unreadable.values());
     List<LeasedKey> leased = new ArrayList<>();
     List<Long> readThrough = new ArrayList<>();
     for (UUID hash : hashes) {
@@ -139,6 +153,16 @@ public final class PostgresLeases implements Leases {
         .update();
     holds.record(tx);
     return leased;
+  }
+
+  /** A message that cannot be decrypted holds back only its own key. */
+  private static void postpone(Transaction tx, Collection<Long> ids) throws SQLException {
+    if (!ids.isEmpty()) {
+      tx.sql("messages.postpone")
+          .bindLongs("ids", ids)
+          .bind("after", InstanceEncryption.UNREADABLE_WAIT.toMillis())
+          .update();
+    }
   }
 
   /** A suspect may wait long for its turn, so the messages behind it are left in the store. */
@@ -205,18 +229,23 @@ public final class PostgresLeases implements Leases {
   }
 
   private Inbound.Parked parked(ResultSet row, UUID token, Transaction tx) throws SQLException {
-    ColumnCodec codec = scope.database().codec();
+    UUID originHash = row.getObject("origin_hash", UUID.class);
+    ColumnCodec codec = scope.codec().message(originHash);
+    byte[] payload = ParkedPayloads.of(row, tx);
+    byte[] headers = row.getBytes("headers");
     BigDecimal sequenceNumber = row.getBigDecimal("sequence_number");
     RawMessage message =
         new RawMessage(
             Origin.parse(row.getString("origin")),
             row.getBytes("key"),
-            codec.decode(ParkedPayloads.of(row, tx)),
-            codec.decodeHeaders(row.getBytes("headers")),
+            row.getBoolean("edited")
+                ? codec.decodeEdit(payload)
+                : codec.decodePayload(payload, headers),
+            codec.decodeHeaders(headers),
             row.getLong("timestamp"),
             sequenceNumber == null ? null : sequenceNumber.toBigInteger());
     Lease lease = new Lease(row.getObject("hash", UUID.class), token);
-    UUID originHash = row.getObject("origin_hash", UUID.class);
+
     UUID inboxHash = row.getObject("inbox_hash", UUID.class);
     UUID stepsHash = row.getObject("steps_hash", UUID.class);
     Inbound.History history =

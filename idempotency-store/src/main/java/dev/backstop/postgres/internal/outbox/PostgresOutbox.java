@@ -2,10 +2,13 @@ package dev.backstop.postgres.internal.outbox;
 
 import dev.backstop.OutgoingMessage;
 import dev.backstop.postgres.internal.database.AsciiText;
+import dev.backstop.postgres.internal.database.CipherException;
 import dev.backstop.postgres.internal.database.ColumnCodec;
 import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.ConsumerClock;
+import dev.backstop.postgres.internal.database.ConsumerCodec;
 import dev.backstop.postgres.internal.database.Database;
+import dev.backstop.postgres.internal.database.InstanceEncryption;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.database.SqlCall;
@@ -16,9 +19,13 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** The tables {@code outbox}, {@code timer} and {@code relay}, as one instance uses them. */
 public final class PostgresOutbox implements OutboxStore {
@@ -26,19 +33,31 @@ public final class PostgresOutbox implements OutboxStore {
   private final int consumerId;
   private final Duration lease;
   private final ConsumerClock clock;
-  private final ColumnCodec codec;
+  private final InstanceEncryption encryption;
+  private final ConsumerCodec codec;
   private final UUID token = UUID.randomUUID();
 
   public PostgresOutbox(Scope scope) {
-    this(scope.database(), scope.consumerId(), scope.registration().lease(), scope.clock());
+    this(
+        scope.database(),
+        scope.consumerId(),
+        scope.registration().lease(),
+        scope.clock(),
+        scope.encryption());
   }
 
-  PostgresOutbox(Database database, int consumerId, Duration lease, ConsumerClock clock) {
+  PostgresOutbox(
+      Database database,
+      int consumerId,
+      Duration lease,
+      ConsumerClock clock,
+      InstanceEncryption encryption) {
     this.database = database;
     this.consumerId = consumerId;
     this.lease = lease;
     this.clock = clock;
-    this.codec = database.codec();
+    this.encryption = encryption;
+    this.codec = encryption.codec();
   }
 
   @Override
@@ -102,12 +121,36 @@ public final class PostgresOutbox implements OutboxStore {
 
   @Override
   public List<Entry> next(String destination, int maxMessages, long maxBytes) {
-    return run(
-        tx ->
-            bind(tx.sql("outbox.next"), destination)
-                .bind("messages", maxMessages)
-                .bind("bytes", maxBytes)
-                .list(this::entry));
+    List<Entry> entries = new ArrayList<>();
+    Map<Long, Retry> unreadableByKey = new HashMap<>();
+    run(
+        tx -> {
+          bind(tx.sql("outbox.next"), destination)
+              .bind("messages", maxMessages)
+              .bind("bytes", maxBytes)
+              .forEach(row -> read(row, entries, unreadableByKey));
+          return entries;
+        });
+    if (!unreadableByKey.isEmpty()) {
+      retryLater(List.copyOf(unreadableByKey.values()));
+    }
+    return entries;
+  }
+
+  /** A message that cannot be decrypted holds back only its own key. */
+  private void read(ResultSet row, List<Entry> entries, Map<Long, Retry> unreadableByKey)
+      throws SQLException {
+    long key = row.getLong("key_digest");
+    if (unreadableByKey.containsKey(key)) {
+      return;
+    }
+    try {
+      entries.add(entry(row));
+    } catch (CipherException e) {
+      long id = row.getLong("id");
+      String reason = encryption.unreadable("outbox message " + id, e);
+      unreadableByKey.put(key, new Retry(id, reason, InstanceEncryption.UNREADABLE_WAIT));
+    }
   }
 
   @Override
@@ -124,7 +167,7 @@ public final class PostgresOutbox implements OutboxStore {
                   retries,
                   (call, retry) ->
                       call.bind("id", retry.id())
-                          .bind("reason", codec.encodeText(AsciiText.of(retry.reason())))
+                          .bind("reason", storedReason(retry.id(), retry.reason()))
                           .bind("after", retry.after().toMillis()));
           return retries.size();
         });
@@ -136,7 +179,7 @@ public final class PostgresOutbox implements OutboxStore {
         tx ->
             tx.sql("outbox.set_aside")
                 .bind("id", id)
-                .bind("reason", codec.encodeText(AsciiText.of(reason)))
+                .bind("reason", storedReason(id, reason))
                 .update());
   }
 
@@ -174,6 +217,10 @@ public final class PostgresOutbox implements OutboxStore {
         row.getLong("timers"));
   }
 
+  private @Nullable String storedReason(long id, String reason) {
+    return codec.sending(id).encodeText(AsciiText.of(reason));
+  }
+
   private <R> R run(Database.Work<R> work) {
     return database.transaction(Limits.SHORT, work);
   }
@@ -183,14 +230,17 @@ public final class PostgresOutbox implements OutboxStore {
   }
 
   private Entry entry(ResultSet row) throws SQLException {
-    byte[] payload = codec.decode(row.getBytes("payload"));
+    UUID messageId = row.getObject("message_id", UUID.class);
+    ColumnCodec columns = codec.published(messageId);
+    byte[] headers = row.getBytes("headers");
+    byte[] payload = columns.decodePayload(row.getBytes("payload"), headers);
     byte[] key = row.getBytes("key");
     OutgoingMessage message =
         (payload == null ? OutgoingMessage.tombstone() : OutgoingMessage.of(payload))
-            .withHeaders(codec.decodeHeaders(row.getBytes("headers")));
+            .withHeaders(columns.decodeHeaders(headers));
     return new Entry(
         row.getLong("id"),
-        row.getObject("message_id", UUID.class),
+        messageId,
         row.getLong("key_digest"),
         key == null ? message : message.withKey(key),
         row.getBoolean("is_copy"),

@@ -5,6 +5,7 @@ import dev.backstop.OutgoingMessage;
 import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.ConsumerClock;
 import dev.backstop.postgres.internal.database.Database;
+import dev.backstop.postgres.internal.database.InstanceEncryption;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.SqlErrors;
 import dev.backstop.postgres.internal.database.Transaction;
@@ -27,18 +28,24 @@ public final class PostgresOutsideOutbox implements OutsideOutboxStore {
   private final Member member;
   private final Row row;
   private final ConsumerClock clock;
+  private final InstanceEncryption encryption;
   private final OutboxStore outbox;
   private final UUID instanceId = UUID.randomUUID();
 
   /** A row of the table {@code consumer}. A real consumer has no token. */
   private record Row(int id, @Nullable UUID token, String database, Instant readAt) {}
 
-  private PostgresOutsideOutbox(Database database, Member member, Row row) {
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  private record Beat(Instant now, byte @Nullable [] keyCheck) {}
+
+  private PostgresOutsideOutbox(
+      Database database, Member member, Row row, InstanceEncryption encryption) {
+    this.encryption = encryption;
     this.database = database;
     this.member = member;
     this.row = row;
     this.clock = new ConsumerClock(row.readAt());
-    this.outbox = new PostgresOutbox(database, row.id(), member.lease(), clock);
+    this.outbox = new PostgresOutbox(database, row.id(), member.lease(), clock, encryption);
   }
 
   /**
@@ -48,25 +55,21 @@ public final class PostgresOutsideOutbox implements OutsideOutboxStore {
    */
   public static OutsideOutboxStore register(Database database, Member member) {
     String name = member.outbox();
-    Row row =
-        database.transaction(
-            Limits.LONG,
-            tx -> {
-              tx.sql("outside.register")
-                  .bind("name", name)
-                  .bind("token", UUID.randomUUID())
-                  .update();
-              refuseFormerName(tx, name);
-              Row found = find(tx, name);
-              if (found.token() == null) {
-                throw new BackstopException(
-                    "%1$s is the name of a consumer in this store, so an outbox cannot have it. Give the outbox another, such as %1$s-outbox."
-                        .formatted(name));
-              }
-              tx.sql("outside.restore").bind("consumer", found.id()).update();
-              return found;
-            });
-    return new PostgresOutsideOutbox(database, member, row);
+    return database.transaction(
+        Limits.LONG,
+        tx -> {
+          tx.sql("outside.register").bind("name", name).bind("token", UUID.randomUUID()).update();
+          refuseFormerName(tx, name);
+          Row found = find(tx, name);
+          if (found.token() == null) {
+            throw new BackstopException(
+                "%1$s is the name of a consumer in this store, so an outbox cannot have it. Give the outbox another, such as %1$s-outbox."
+                    .formatted(name));
+          }
+          tx.sql("outside.restore").bind("consumer", found.id()).update();
+          return new PostgresOutsideOutbox(
+              database, member, found, InstanceEncryption.join(tx, found.id(), name));
+        });
   }
 
   /** Refuses a consumer that has just registered under the name of an outbox. */
@@ -81,7 +84,7 @@ public final class PostgresOutsideOutbox implements OutsideOutboxStore {
   @Override
   public void add(Connection connection, String destination, UUID id, OutgoingMessage message)
       throws SQLException {
-    StoredMessage stored = StoredMessage.of(id, message, database.codec(), clock);
+    StoredMessage stored = StoredMessage.of(id, message, encryption.codec(), clock);
     int added;
     try {
       added =
@@ -113,15 +116,21 @@ public final class PostgresOutsideOutbox implements OutsideOutboxStore {
 
   @Override
   public void heartbeat() {
-    clock.follow(
-        database.transaction(
-            Limits.SHORT,
-            tx ->
-                tx.sql("outside.heartbeat")
-                    .bind("id", instanceId)
-                    .bind("consumer", row.id())
-                    .bind("name", member.instance())
-                    .one(result -> Columns.instant(result, "now"))));
+    clock.follow(database.transaction(Limits.SHORT, this::beat));
+    encryption.requireKey();
+  }
+
+  private Instant beat(Transaction tx) throws SQLException {
+    Beat beat =
+        tx.sql("outside.heartbeat")
+            .bind("id", instanceId)
+            .bind("consumer", row.id())
+            .bind("name", member.instance())
+            .bind("keyId", encryption.keyId())
+            .bindTexts("slowedBecause", encryption.notices())
+            .one(result -> new Beat(Columns.instant(result, "now"), result.getBytes("key_check")));
+    encryption.heartbeat(tx, beat.keyCheck());
+    return beat.now();
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.backstop.postgres.internal.outbox;
 import dev.backstop.OutgoingMessage;
 import dev.backstop.postgres.internal.database.ColumnCodec;
 import dev.backstop.postgres.internal.database.ConsumerClock;
+import dev.backstop.postgres.internal.database.ConsumerCodec;
 import dev.backstop.spi.Hashes;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -23,13 +24,14 @@ record StoredMessage(
     @Nullable Instant dueAt) {
 
   static StoredMessage of(
-      UUID id, OutgoingMessage message, ColumnCodec codec, ConsumerClock clock) {
+      UUID id, OutgoingMessage message, ConsumerCodec consumer, ConsumerClock clock) {
+    ColumnCodec codec = consumer.published(id);
     byte[] key = message.key();
     Instant notBefore = message.notBefore();
     return new StoredMessage(
         key == null ? id.getLeastSignificantBits() : Hashes.digest(key),
         key,
-        codec.encode(message.payload()),
+        codec.encodePayload(message.payload()),
         codec.encodeHeaders(message.headers()),
         notBefore == null ? null : clock.inDatabase(storable(notBefore)));
   }

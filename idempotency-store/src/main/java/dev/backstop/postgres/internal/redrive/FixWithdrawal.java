@@ -72,7 +72,7 @@ final class FixWithdrawal {
         .forEach(
             row -> {
               // A wrong result is that one message's own, and says nothing of the others.
-              if (!UnusableResult.isIn(Columns.decodedText(row, "reason", tx.codec()))) {
+              if (!UnusableResult.isIn(Columns.shownText(row, "reason", tx))) {
                 (row.getBoolean("edited") ? edited : marked).add(row.getString("cause"));
               }
             });

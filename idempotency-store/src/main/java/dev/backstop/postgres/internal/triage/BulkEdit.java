@@ -1,7 +1,7 @@
 package dev.backstop.postgres.internal.triage;
 
 import dev.backstop.postgres.internal.audit.AuditedChange;
-import dev.backstop.postgres.internal.database.ColumnCodec;
+import dev.backstop.postgres.internal.database.Ciphertexts;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.postgres.internal.messages.MessageRef;
 import dev.backstop.spi.Hashes;
@@ -44,10 +44,11 @@ final class BulkEdit implements EditPreview {
   static BulkEdit preview(
       TriageTransactions transactions, MessageScan scan, Filter wanted, Repair repair) {
     Filter filter = scan.deadLetters(wanted);
-    ColumnCodec codec = transactions.run(Transaction::codec);
+    Ciphertexts ciphertexts = transactions.run(Transaction::ciphertexts);
     try {
       BulkEdit edit =
-          new BulkEdit(transactions, wanted + " by=" + repair.description(), new EditFile(codec));
+          new BulkEdit(
+              transactions, wanted + " by=" + repair.description(), new EditFile(ciphertexts));
       try {
         edit.repairAll(transactions.run(tx -> FilteredSql.untilNow(tx, filter)), repair);
         return edit;

@@ -131,7 +131,11 @@ final class DeadLetterChanges {
                   ? tx.sql("changes.step_happened")
                       .bind(
                           "result",
-                          resultJson == null ? null : tx.codec().encode(resultJson.getBytes(UTF_8)))
+                          resultJson == null
+                              ? null
+                              : tx.codecToWrite(letter.get(0).consumerId())
+                                  .step(found.inboxHash, name)
+                                  .encodeResult(resultJson.getBytes(UTF_8)))
                   : tx.sql("changes.step_did_not_happen");
           update.bind("inbox", found.inboxHash).bind("step", name).update();
           if (!found.inDoubt

@@ -177,7 +177,7 @@ final class DeadLetterCounts {
                     Columns.instant(row, "first_seen"),
                     Columns.instant(row, "last_seen"),
                     row.getLong("example_id"),
-                    Columns.decodedText(row, "reason", tx.codec())));
+                    Columns.shownText(row, "reason", tx)));
   }
 
   private static Cause cause(List<Group> groups) {

@@ -1,7 +1,5 @@
 package dev.backstop.postgres.internal.triage;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.backstop.FailureKind;
 import dev.backstop.Origin;
 import dev.backstop.postgres.internal.database.ColumnCodec;
@@ -22,6 +20,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.UUID;
 import java.util.stream.Collectors;
 
 /** Reads single dead letters. */
@@ -38,7 +37,9 @@ final class DeadLetterReader {
   /** Those of these messages that are dead letters. */
   static List<DeadLetter> byIds(Transaction tx, List<Long> ids) throws SQLException {
     return List.copyOf(
-        tx.sql("dead_letters.list").bindLongs("ids", ids).list(row -> deadLetter(row, tx.codec())));
+        tx.sql("dead_letters.list")
+            .bindLongs("ids", ids)
+            .list(row -> deadLetter(row, tx.codecOfMessage(row))));
   }
 
   static Details show(Transaction tx, long id) throws SQLException {
@@ -46,19 +47,25 @@ final class DeadLetterReader {
     return TriageErrors.deadLetterOrThrow(
         tx,
         id,
-        tx.sql("dead_letters.show").bind("id", id).first(row -> details(row, steps, tx.codec())));
+        tx.sql("dead_letters.show")
+            .bind("id", id)
+            .first(row -> details(row, steps, tx.codecOfMessage(row))));
   }
 
   static Payload payload(Transaction tx, long id) throws SQLException {
-    ColumnCodec codec = tx.codec();
+
     return TriageErrors.deadLetterOrThrow(
-        tx, id, tx.sql("dead_letters.payload").bind("id", id).first(row -> payload(row, codec)));
+        tx,
+        id,
+        tx.sql("dead_letters.payload")
+            .bind("id", id)
+            .first(row -> payload(row, tx.codecOfMessage(row))));
   }
 
   static Payload payload(ResultSet row, ColumnCodec codec) throws SQLException {
     return new Payload(
-        codec.decode(row.getBytes("payload")),
-        codec.decode(row.getBytes("edited_payload")),
+        codec.decodePayload(row.getBytes("payload"), row.getBytes("headers")),
+        codec.decodeEdit(row.getBytes("edited_payload")),
         codec.decodeText(row.getString("readable_view")));
   }
 
@@ -74,14 +81,16 @@ final class DeadLetterReader {
         .bind("id", id)
         .list(
             row -> {
-              byte[] result = tx.codec().decode(row.getBytes("result"));
+              String name = row.getString("name");
+              ColumnCodec codec =
+                  tx.codecToRead(row).step(row.getObject("inbox_hash", UUID.class), name);
               return new Step(
-                  row.getString("name"),
+                  name,
                   row.getString("state").equals("intent"),
                   row.getString("instance"),
                   Columns.instant(row, "started_at"),
                   Columns.instant(row, "deadline"),
-                  result == null ? null : new String(result, UTF_8));
+                  codec.showResult(row.getBytes("result")));
             });
   }
 
@@ -96,7 +105,7 @@ final class DeadLetterReader {
         Verdict.ofLabel(row.getString("verdict")),
         Columns.risks(row, "open_risks"),
         Columns.text(row, "summary"),
-        Columns.decodedText(row, "reason", codec),
+        codec.showText(row.getString("reason")),
         row.getInt("attempts"),
         row.getInt("redrives"),
         Columns.instant(row, "failed_at"),
@@ -111,7 +120,7 @@ final class DeadLetterReader {
     for (Risk risk : letter.risks()) {
       String particulars =
           switch (risk) {
-            case RULE -> Columns.decodedText(row, "objection", codec);
+            case RULE -> codec.showText(row.getString("objection"));
             case IN_DOUBT ->
                 steps.stream()
                     .filter(Step::inDoubt)
@@ -132,24 +141,24 @@ final class DeadLetterReader {
         letter,
         List.copyOf(obstacles),
         Columns.risks(row, "accepted_risks"),
-        codec.decodeHeaders(row.getBytes("headers")),
+        codec.showHeaders(row.getBytes("headers")),
         Instant.ofEpochMilli(row.getLong("timestamp")),
         Columns.instant(row, "stored_at"),
         size == null ? OptionalInt.empty() : OptionalInt.of(size),
-        Columns.decodedText(row, "stack_trace", codec),
+        codec.showText(row.getString("stack_trace")),
         attempts(row, codec),
         steps);
   }
 
   static List<Details.Attempt> attempts(ResultSet row, ColumnCodec codec) throws SQLException {
-    return history(row, codec).stream()
+    return ExportJson.list(row.getString("history"), ExportLine.Attempt.class).stream()
         .map(
             attempt ->
                 new Details.Attempt(
                     attempt.attempt(),
                     attempt.failedAt(),
                     FailureKind.ofLabel(attempt.kind()),
-                    attempt.reason(),
+                    codec.showText(attempt.reason()),
                     attempt.instance(),
                     attempt.version()))
         .toList();

@@ -2,7 +2,9 @@ package dev.backstop.postgres.internal.triage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.backstop.postgres.internal.database.Ciphertexts;
 import dev.backstop.postgres.internal.database.ColumnCodec;
+import dev.backstop.postgres.internal.database.ConsumerCodec;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -15,11 +17,12 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Consumer;
 
 /**
  * A temporary file of edits, so that any number fit a small heap. Only its owner can read it, it
- * ends with the process, and it holds payloads in the form that the database does.
+ * ends with the process, and its payloads are encrypted if the store has a cipher.
  */
 final class EditFile implements Closeable {
   /** Live messages of a locked key wait, so a batch has to end within tens of milliseconds. */
@@ -27,8 +30,9 @@ final class EditFile implements Closeable {
 
   private static final int BATCH_BYTES = 4 << 20;
   private static final int SHA_256_BYTES = 32;
+  private static final int NO_CONSUMER = 0;
 
-  private final ColumnCodec codec;
+  private final ConsumerCodec codec;
   private final SeekableByteChannel file;
   private final DataOutputStream out;
   private long count;
@@ -36,8 +40,8 @@ final class EditFile implements Closeable {
   /** An edit, and the {@link Fingerprint#hashes hash} of its dead letter when it was made. */
   record Entry(PayloadEdit edit, long state) {}
 
-  EditFile(ColumnCodec codec) throws IOException {
-    this.codec = codec;
+  EditFile(Ciphertexts ciphertexts) throws IOException {
+    this.codec = new ConsumerCodec(ciphertexts, NO_CONSUMER).writing(ciphertexts.hasCipher());
     this.file =
         Files.newByteChannel(
             Files.createTempFile("backstop-edits-", null),
@@ -48,7 +52,7 @@ final class EditFile implements Closeable {
   }
 
   void add(Entry entry) throws IOException {
-    byte[] stored = requireNonNull(codec.encode(entry.edit.payload()));
+    byte[] stored = requireNonNull(codecOf(entry.edit.id()).encodeEdit(entry.edit.payload()));
     out.writeLong(entry.edit.id());
     out.writeLong(entry.state);
     out.write(requireNonNull(entry.edit.sha256Before()));
@@ -72,7 +76,7 @@ final class EditFile implements Closeable {
       long id = in.readLong();
       long state = in.readLong();
       byte[] before = in.readNBytes(SHA_256_BYTES);
-      byte[] payload = requireNonNull(codec.decode(in.readNBytes(in.readInt())));
+      byte[] payload = requireNonNull(codecOf(id).decodeEdit(in.readNBytes(in.readInt())));
       batch.add(new Entry(new PayloadEdit(id, before, payload), state));
       bytes += payload.length;
       if (read == count || batch.size() == BATCH || bytes >= BATCH_BYTES) {
@@ -81,6 +85,10 @@ final class EditFile implements Closeable {
         bytes = 0;
       }
     }
+  }
+
+  private ColumnCodec codecOf(long id) {
+    return codec.message(new UUID(0, id));
   }
 
   @Override

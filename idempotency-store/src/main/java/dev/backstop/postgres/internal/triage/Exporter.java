@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.core.io.SerializedString;
 import dev.backstop.postgres.internal.database.ColumnCodec;
 import dev.backstop.postgres.internal.database.Columns;
+import dev.backstop.postgres.internal.database.ConsumerCodec;
 import dev.backstop.postgres.internal.messages.MessageRef;
 import dev.backstop.spi.Hashes;
 import dev.backstop.triage.Filter;
@@ -100,26 +101,33 @@ final class Exporter {
                 .bindLongs("ids", ids)
                 .bind("state", state)
                 .bind("bytes", PAGE_BYTES)
-                .list(row -> new Row(MessageRef.of(row), line(row, tx.codec()))));
+                .list(row -> new Row(MessageRef.of(row), line(row, tx.codecToRead(row)))));
   }
 
   /** The statement gives a step's stored result in hexadecimal. */
-  private static ExportLine.Step decoded(ExportLine.Step step, ColumnCodec codec) {
+  private static ExportLine.Step decoded(ExportLine.Step step, ConsumerCodec codec) {
     String stored = step.result();
-    byte[] result = stored == null ? null : codec.decode(HexFormat.of().parseHex(stored));
+    byte[] result =
+        stored == null
+            ? null
+            : codec
+                .step(step.inboxHash(), step.name())
+                .decodeResult(HexFormat.of().parseHex(stored));
     return step.withResult(result == null ? null : new String(result, UTF_8));
   }
 
-  private static ExportLine line(ResultSet row, ColumnCodec codec) throws SQLException {
+  private static ExportLine line(ResultSet row, ConsumerCodec consumer) throws SQLException {
+    UUID originHash = row.getObject("origin_hash", UUID.class);
+    ColumnCodec codec = consumer.message(originHash);
     byte[] key = row.getBytes("key");
-    byte[] payload = codec.decode(row.getBytes("payload"));
-    byte[] edited = codec.decode(row.getBytes("edited_payload"));
+    byte[] payload = codec.decodePayload(row.getBytes("payload"), row.getBytes("headers"));
+    byte[] edited = codec.decodeEdit(row.getBytes("edited_payload"));
     String keyText = ExportLine.readable(key);
     String payloadText = ExportLine.readable(payload);
     String editedText = ExportLine.readable(edited);
     boolean parked = row.getString("state").equals("parked");
     boolean untried = row.getString("kind") == null;
-    UUID originHash = row.getObject("origin_hash", UUID.class);
+
     UUID inboxHash =
         Objects.requireNonNullElse(row.getObject("inbox_hash", UUID.class), originHash);
     long digest = row.getLong("digest");
@@ -148,7 +156,9 @@ final class Exporter {
             parked ? null : row.getString("verdict"),
             Columns.texts(row, "open_risks"),
             untried ? GivingUp.SUMMARY : Columns.text(row, "summary"),
-            untried ? GivingUp.REASON : Columns.decodedText(row, "reason", codec),
+            untried
+                ? GivingUp.REASON
+                : Objects.requireNonNullElse(codec.decodeText(row.getString("reason")), ""),
             row.getInt("attempts"),
             Columns.instant(row, parked ? "stored_at" : "failed_at"),
             new ExportLine.Evidence(
@@ -167,7 +177,7 @@ final class Exporter {
                 row.getInt("redrives"),
                 row.getInt("redrives_before")),
             ExportJson.list(row.getString("steps"), ExportLine.Step.class).stream()
-                .map(step -> decoded(step, codec))
+                .map(step -> decoded(step, consumer))
                 .toList(),
             DeadLetterReader.history(row, codec),
             codec.decodeText(row.getString("stack_trace")),

@@ -1,7 +1,5 @@
 package dev.backstop.postgres.internal.triage;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.backstop.FailureKind;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.spi.Digests;
@@ -17,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes dead letters of parked messages without running them. Like any dead letter, each must own
@@ -80,7 +79,7 @@ final class GivingUp {
                     .bind("kind", KIND.label())
                     .bind("cause", causes.get(winner.consumerId))
                     .bind("summary", SUMMARY)
-                    .bind("reason", tx.codec().encodeText(REASON)));
+                    .bind("reason", REASON)); // in clear, so that giving up needs no key
     tx.sql("parked.drop_settled").bindLongs("ids", settled).update();
     tx.sql("parked.end_redrive").bindLongs("ids", ids).update();
     return settled;
@@ -90,7 +89,7 @@ final class GivingUp {
   private static List<Claimant> claimants(Transaction tx, List<Long> ids, Set<Long> settled)
       throws SQLException {
     Map<Long, Long> payloadDigests = new HashMap<>();
-    StoredPayload.forEach(
+    StoredPayload.forEachReadable(
         tx,
         ids,
         stored -> {
@@ -106,14 +105,20 @@ final class GivingUp {
               if (row.getBoolean("settled")) {
                 settled.add(id);
               } else {
-                claimants.add(claimant(row, requireNonNull(payloadDigests.get(id))));
+                claimants.add(claimant(row, payloadDigests.get(id)));
               }
             });
     return claimants;
   }
 
-  private static Claimant claimant(ResultSet row, long payloadDigest) throws SQLException {
+  private static Claimant claimant(ResultSet row, @Nullable Long payloadDigest)
+      throws SQLException {
     UUID origin = row.getObject("origin_hash", UUID.class);
+    if (payloadDigest == null) {
+      // It cannot be decrypted, and so is like one that was never decoded.
+      return new Claimant(
+          row.getLong("id"), row.getInt("consumer_id"), origin, origin, Digests.NONE);
+    }
     UUID hash = row.getObject("inbox_hash", UUID.class);
     UUID reservedBy = row.getObject("reserved_by", UUID.class);
     Digests reserved =

@@ -1,6 +1,7 @@
 package dev.backstop.postgres.internal.triage;
 
 import dev.backstop.postgres.internal.database.ColumnCodec;
+import dev.backstop.postgres.internal.database.ConsumerCodec;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.postgres.internal.messages.KeyRows;
 import dev.backstop.spi.DeadLetterSource;
@@ -153,14 +154,15 @@ final class Importer {
     List<DeadLetterToImport> winners =
         unknown.stream().filter(letter -> won.containsKey(letter.evidence().inboxHash())).toList();
     if (!winners.isEmpty()) {
-      insertMessages(tx, winners);
+      ConsumerCodec codec = tx.codecToWrite(consumer.id());
+      insertMessages(tx, codec, winners);
       List<DeadLetterToImport> restored =
           winners.stream()
               .filter(letter -> won.getOrDefault(letter.evidence().inboxHash(), false))
               .toList();
       tx.sql("transfer.doubt_order").bindUuids("origins", origins(restored)).update();
       for (DeadLetterToImport letter : winners) {
-        insertSteps(tx, letter);
+        insertSteps(tx, codec, letter);
       }
       audit.record(tx, winners);
       tx.sql("consumers.restore").bind("consumer", consumer.id()).update();
@@ -204,15 +206,17 @@ final class Importer {
     return won;
   }
 
-  private static void insertMessages(Transaction tx, List<DeadLetterToImport> letters)
+  private static void insertMessages(
+      Transaction tx, ConsumerCodec consumer, List<DeadLetterToImport> letters)
       throws SQLException {
-    ColumnCodec codec = tx.codec();
+
     tx.sql("transfer.import_message")
         .updateEach(
             letters,
             (insert, letter) -> {
               RawMessage message = letter.message();
               ExportLine.Evidence evidence = letter.evidence();
+              ColumnCodec codec = consumer.message(evidence.originHash());
               BigInteger sequenceNumber = message.sequenceNumber();
               insert
                   .bind("consumer", letter.consumer().id())
@@ -222,7 +226,7 @@ final class Importer {
                   .bind("storedAt", evidence.storedAt())
                   .bind("origin", StoredText.of(message.origin().toString(), 2000))
                   .bind("key", message.key())
-                  .bind("payload", codec.encode(message.payload()))
+                  .bind("payload", codec.encodePayload(message.payload()))
                   .bind("headers", codec.encodeHeaders(message.headers()))
                   .bind("timestamp", message.timestamp())
                   .bind(
@@ -248,13 +252,14 @@ final class Importer {
                   .bindTexts("risks", evidence.risks())
                   .bindTexts("acceptedRisks", evidence.acceptedRisks())
                   .bind("objection", codec.encodeText(evidence.objection()))
-                  .bind("editedPayload", codec.encode(letter.editedPayload()))
+                  .bind("editedPayload", codec.encodeEdit(letter.editedPayload()))
                   .bind("redrives", evidence.redrives())
                   .bind("redrivesBefore", evidence.redrivesBefore());
             });
   }
 
-  private static void insertSteps(Transaction tx, DeadLetterToImport letter) throws SQLException {
+  private static void insertSteps(Transaction tx, ConsumerCodec codec, DeadLetterToImport letter)
+      throws SQLException {
     for (ExportLine.Step step : letter.steps()) {
       tx.sql("transfer.import_step")
           .bind("inbox", step.inboxHash())
@@ -265,7 +270,11 @@ final class Importer {
           .bind("instance", step.instance())
           .bind("startedAt", step.startedAt())
           .bind("deadline", step.deadline())
-          .bind("result", tx.codec().encode(ExportLine.bytes(step.result(), null)))
+          .bind(
+              "result",
+              codec
+                  .step(step.inboxHash(), step.name())
+                  .encodeResult(ExportLine.bytes(step.result(), null)))
           .update();
     }
   }

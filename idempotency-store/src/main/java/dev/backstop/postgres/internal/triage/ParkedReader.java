@@ -63,7 +63,7 @@ final class ParkedReader {
         tx.sql("parked.list")
             .bindLongs("ids", ids)
             .bind("maxHeld", ParkedMessage.MAX_HELD)
-            .list(row -> message(row, tx.codec())));
+            .list(row -> message(row, tx.codecOfMessage(row))));
   }
 
   static Optional<ParkedDetails> show(Transaction tx, long id) throws SQLException {
@@ -78,10 +78,10 @@ final class ParkedReader {
             row ->
                 new ParkedDetails(
                     found.get(0),
-                    tx.codec().decodeHeaders(row.getBytes("headers")),
+                    tx.codecOfMessage(row).showHeaders(row.getBytes("headers")),
                     Instant.ofEpochMilli(row.getLong("timestamp")),
-                    DeadLetterReader.payload(row, tx.codec()),
-                    DeadLetterReader.attempts(row, tx.codec()),
+                    DeadLetterReader.payload(row, tx.codecOfMessage(row)),
+                    DeadLetterReader.attempts(row, tx.codecOfMessage(row)),
                     steps));
   }
 
@@ -132,7 +132,7 @@ final class ParkedReader {
                 FailureKind.ofLabel(row.getString("kind")),
                 row.getString("cause"),
                 Columns.text(row, "summary"),
-                Columns.decodedText(row, "reason", codec)),
+                codec.showText(row.getString("reason"))),
         row.getInt("attempts"),
         Columns.instant(row, "stored_at"),
         waitsFor,
@@ -178,7 +178,7 @@ final class ParkedReader {
             Columns.instant(row, "first_parked"),
             Columns.instant(row, "next_try_at"),
             row.getLong("example_id"),
-            Columns.decodedText(row, "reason", tx.codec())),
+            Columns.shownText(row, "reason", tx)),
         row.getLong("awaiting_retry"));
   }
 

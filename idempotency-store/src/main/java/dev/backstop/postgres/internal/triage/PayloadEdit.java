@@ -1,16 +1,22 @@
 package dev.backstop.postgres.internal.triage;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.backstop.Origin;
 import dev.backstop.postgres.internal.audit.AuditedChange;
+import dev.backstop.postgres.internal.database.ColumnCodec;
+import dev.backstop.postgres.internal.database.ConsumerCodec;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.postgres.internal.messages.MessageRef;
 import dev.backstop.triage.Edit;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,11 +34,25 @@ record PayloadEdit(long id, byte @Nullable [] sha256Before, byte[] payload) {
   static void apply(
       Transaction tx, List<MessageRef> letters, List<PayloadEdit> edits, AuditedChange audit)
       throws SQLException {
+    Map<Integer, ConsumerCodec> consumers = new HashMap<>();
+    for (int consumerId : letters.stream().map(MessageRef::consumerId).distinct().toList()) {
+      consumers.put(consumerId, tx.codecToWrite(consumerId));
+    }
+    Map<Long, ColumnCodec> codecs = new HashMap<>();
+    tx.sql("edits.origins")
+        .bindLongs("ids", MessageRef.ids(letters))
+        .forEach(
+            row ->
+                codecs.put(
+                    row.getLong("id"),
+                    requireNonNull(consumers.get(row.getInt("consumer_id")))
+                        .message(row.getObject("origin_hash", UUID.class))));
     tx.sql("edits.set_payload")
         .updateEach(
             edits,
             (call, edit) ->
-                call.bind("id", edit.id).bind("payload", tx.codec().encode(edit.payload)));
+                call.bind("id", edit.id)
+                    .bind("payload", requireNonNull(codecs.get(edit.id)).encodeEdit(edit.payload)));
     record(tx, audit.record(tx, letters), edits);
   }
 

@@ -1,6 +1,5 @@
 package dev.backstop.postgres.internal.triage;
 
-import dev.backstop.postgres.internal.database.ColumnCodec;
 import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.triage.Page;
@@ -24,18 +23,18 @@ final class RedriveResults {
             .bind("redrive", redriveId)
             .bind("after", after)
             .bind("limit", Pages.size(limit) + 1)
-            .list(row -> unprocessed(row, tx.codec()));
+            .list(row -> unprocessed(row, tx));
     return Pages.cut(rows, limit, Unprocessed::id);
   }
 
-  private static Unprocessed unprocessed(ResultSet row, ColumnCodec codec) throws SQLException {
+  private static Unprocessed unprocessed(ResultSet row, Transaction tx) throws SQLException {
     long id = row.getLong("message_id");
     String because = row.getString("because");
     if (row.getString("state").equals("skipped")) {
       return new Unprocessed(
           id, Unprocessed.Result.SKIPPED, because == null ? NOT_RECORDED : whySkipped(because));
     }
-    String reason = Columns.decodedText(row, "reason", codec);
+    String reason = Columns.shownText(row, "reason", tx);
     return new Unprocessed(
         id,
         Unprocessed.Result.FAILED,

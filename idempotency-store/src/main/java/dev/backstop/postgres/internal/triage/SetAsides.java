@@ -32,7 +32,9 @@ final class SetAsides {
                         row.getBytes("key"),
                         row.getInt("size"),
                         Columns.instant(row, "set_aside_at"),
-                        Columns.decodedText(row, "reason", tx.codec())));
+                        tx.codecToRead(row)
+                            .sending(row.getLong("id"))
+                            .showText(row.getString("reason"))));
     return Pages.cut(rows, limit, SetAside::id);
   }
 

@@ -1,9 +1,13 @@
 package dev.backstop.postgres.internal.triage;
 
+import dev.backstop.postgres.internal.database.CipherException;
+import dev.backstop.postgres.internal.database.ColumnCodec;
 import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.Transaction;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +45,25 @@ record StoredPayload(long id, byte @Nullable [] bytes, @Nullable String view) {
     }
   }
 
+  /** The same, leaving out those that cannot be decrypted. */
+  static void forEachReadable(Transaction tx, List<Long> ids, Consumer<StoredPayload> action)
+      throws SQLException {
+    for (List<Long> part : parts(tx, ids)) {
+      tx.sql("payloads.read")
+          .bindLongs("ids", part)
+          .forEach(row -> ifReadable(row, tx).ifPresent(action));
+    }
+  }
+
+  private static Optional<StoredPayload> ifReadable(ResultSet row, Transaction tx)
+      throws SQLException {
+    try {
+      return Optional.of(of(row, tx.codecOfMessage(row)));
+    } catch (CipherException e) {
+      return Optional.empty();
+    }
+  }
+
   /** Splits the ids so that each part's payloads fit a small heap. */
   static List<List<Long>> parts(Transaction tx, List<Long> ids) throws SQLException {
     return tx.sql("payloads.parts")
@@ -51,13 +74,16 @@ record StoredPayload(long id, byte @Nullable [] bytes, @Nullable String view) {
 
   private static List<StoredPayload> read(Transaction tx, String statement, List<Long> ids)
       throws SQLException {
-    return tx.sql(statement)
-        .bindLongs("ids", ids)
-        .list(
-            row ->
-                new StoredPayload(
-                    row.getLong("id"),
-                    tx.codec().decode(row.getBytes("payload")),
-                    tx.codec().decodeText(row.getString("readable_view"))));
+    return tx.sql(statement).bindLongs("ids", ids).list(row -> of(row, tx.codecOfMessage(row)));
+  }
+
+  private static StoredPayload of(ResultSet row, ColumnCodec codec) throws SQLException {
+    byte[] stored = row.getBytes("payload");
+    return new StoredPayload(
+        row.getLong("id"),
+        row.getBoolean("edited")
+            ? codec.decodeEdit(stored)
+            : codec.decodePayload(stored, row.getBytes("headers")),
+        codec.decodeText(row.getString("readable_view")));
   }
 }

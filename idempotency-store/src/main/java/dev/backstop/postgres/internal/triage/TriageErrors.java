@@ -1,5 +1,6 @@
 package dev.backstop.postgres.internal.triage;
 
+import dev.backstop.postgres.internal.database.CipherException;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.spi.StoredText;
 import dev.backstop.triage.TriageException;
@@ -52,6 +53,14 @@ final class TriageErrors {
             "there is no dead letter %d; 'list' shows those there are, and 'audit' what was"
                 + " redriven or discarded",
             id);
+  }
+
+  static TriageException withoutKey(CipherException failure) {
+    return failure.isAboutOneValue()
+        ? refused(
+            "this needs a value that is %s; give the keyset that its consumer uses",
+            failure.getMessage())
+        : refused("%s", failure.getMessage());
   }
 
   static TriageException noRedrive(long id) {

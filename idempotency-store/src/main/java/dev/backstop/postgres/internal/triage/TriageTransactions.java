@@ -1,6 +1,7 @@
 package dev.backstop.postgres.internal.triage;
 
 import dev.backstop.BackstopException;
+import dev.backstop.postgres.internal.database.CipherException;
 import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.SqlErrors;
@@ -48,6 +49,8 @@ final class TriageTransactions {
           throw failure(
               Problem.UNAVAILABLE, e, tooSlow ? "narrow the filter, or try again" : "try again");
         }
+      } catch (CipherException e) {
+        throw TriageErrors.withoutKey(e);
       } catch (StoreUnavailableException e) {
         throw switch (SqlErrors.state(e)) {
           case "42501" -> failure(Problem.REFUSED, e, "connect as a role that may do this");

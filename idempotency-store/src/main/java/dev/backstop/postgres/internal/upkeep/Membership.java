@@ -7,6 +7,7 @@ import dev.backstop.Ordering;
 import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.ConsumerClock;
 import dev.backstop.postgres.internal.database.Database;
+import dev.backstop.postgres.internal.database.InstanceEncryption;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.database.Transaction;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,9 @@ public final class Membership {
   private final SharedSettings own;
   private final InstancePauses pauses;
   private final UUID instanceId = UUID.randomUUID();
+
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  private record Beat(boolean steady, byte @Nullable [] keyCheck) {}
 
   private record Survey(
       SharedSettings inForce, SharedSettings agreed, boolean anyIdentifiesByOrigin) {}
@@ -79,14 +84,15 @@ public final class Membership {
               consumer.id(),
               consumer.firstName(),
               registration,
-              new ConsumerClock(consumer.now()));
+              new ConsumerClock(consumer.now()),
+              InstanceEncryption.join(tx, consumer.id(), name));
         });
   }
 
   Upkeep.Notices heartbeat(
       Transaction tx, @Nullable String pausedBecause, List<String> slowedBecause, boolean hasWork)
       throws SQLException {
-    boolean steady =
+    Beat beat =
         own.bindTo(tx.sql("instances.heartbeat"))
             .bind("id", instanceId)
             .bind("consumer", scope.consumerId())
@@ -95,12 +101,16 @@ public final class Membership {
             .bind("pausedBecause", pausedBecause)
             .bindTexts(
                 "slowedBecause",
-                slowedBecause.stream().map(words -> StoredText.of(words, 1000)).toList())
+                Stream.concat(slowedBecause.stream(), scope.encryption().notices().stream())
+                    .map(words -> StoredText.of(words, 1000))
+                    .toList())
+            .bind("keyId", scope.encryption().keyId())
             .bind("identifiesByOrigin", scope.registration().identifiesByOrigin())
             .bind("opensEnvelopes", scope.registration().opensEnvelopes())
-            .one(row -> row.getBoolean("steady"));
+            .one(row -> new Beat(row.getBoolean("steady"), row.getBytes("key_check")));
+    scope.encryption().heartbeat(tx, beat.keyCheck());
     // After an outage every instance looks silent, so only one that has been heard may judge.
-    if (steady) {
+    if (beat.steady()) {
       tx.sql("instances.discount_silent").bind("consumer", scope.consumerId()).update();
     }
     Upkeep.StoredPauses stored = pauses.read(tx);

@@ -57,6 +57,7 @@ public final class PostgresUpkeep implements Upkeep {
               Limits.SHORT,
               tx -> membership.heartbeat(tx, pausedBecause, slowedBecause, hasWork(tx)));
       database.outageSignals().withdraw(membership.instanceId());
+      scope.encryption().requireKey();
       return notices;
     } catch (StoreUnavailableException e) {
       String state = SqlErrors.state(e);
