@@ -19,6 +19,7 @@ import dev.backstop.spi.CallsMade;
 import dev.backstop.spi.ConsumerStore;
 import dev.backstop.spi.Destination;
 import dev.backstop.spi.Inbound;
+import dev.backstop.spi.StoreUnavailableException;
 import dev.backstop.spi.TransactionOpener;
 import dev.backstop.spi.Write;
 import java.math.BigInteger;
@@ -159,6 +160,8 @@ public final class AttemptContext implements HandlerContext, Caller {
       writes.publish(write);
       published++;
       place.wrote(write);
+    } catch (StoreUnavailableException e) {
+      throw writes.poison(e); // a handler that catches it must not commit without the message
     } finally {
       writes.lock.unlock();
     }

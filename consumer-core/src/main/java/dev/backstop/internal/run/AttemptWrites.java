@@ -169,7 +169,7 @@ final class AttemptWrites {
     return open != null && open.lost();
   }
 
-  private <E extends Throwable> E poison(E failure) {
+  <E extends Throwable> E poison(E failure) {
     if (poison == null) {
       poison = failure;
     }
