@@ -10,12 +10,23 @@ import org.jspecify.annotations.Nullable;
  * @param original as the broker delivered it; null for a tombstone
  * @param edited what a redrive runs in its place, or null
  * @param readableView what the consumer made of it for people when it last failed, or null
+ * @param withheld why a parked message's payload cannot be shown, such as a missing key, or null.
+ *     If it is set, the others are null.
  */
 @SuppressWarnings("ArrayRecordComponent") // each result has arrays of its own
 public record Payload(
-    byte @Nullable [] original, byte @Nullable [] edited, @Nullable String readableView) {
+    byte @Nullable [] original,
+    byte @Nullable [] edited,
+    @Nullable String readableView,
+    @Nullable String withheld) {
   private static final int REGISTRY_PREFIX = 5;
   private static final int LONG_REGISTRY_PREFIX = 9;
+
+  /** A payload that can be shown. */
+  public Payload(
+      byte @Nullable [] original, byte @Nullable [] edited, @Nullable String readableView) {
+    this(original, edited, readableView, null);
+  }
 
   /** A payload with no readable view. */
   public Payload(byte @Nullable [] original, byte @Nullable [] edited) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.backstop.FailureKind;
 import dev.backstop.Origin;
+import dev.backstop.postgres.internal.database.CipherException;
 import dev.backstop.postgres.internal.database.ColumnCodec;
 import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.Transaction;
@@ -17,6 +18,7 @@ import dev.backstop.triage.ParkedMessage;
 import dev.backstop.triage.ParkedMessage.LastFailure;
 import dev.backstop.triage.ParkedMessage.WaitsFor;
 import dev.backstop.triage.ParkedTally;
+import dev.backstop.triage.Payload;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -80,9 +82,17 @@ final class ParkedReader {
                     found.get(0),
                     tx.codecOfMessage(row).showHeaders(row.getBytes("headers")),
                     Instant.ofEpochMilli(row.getLong("timestamp")),
-                    DeadLetterReader.payload(row, tx.codecOfMessage(row)),
+                    payload(row, tx.codecOfMessage(row)),
                     DeadLetterReader.attempts(row, tx.codecOfMessage(row)),
                     steps));
+  }
+
+  private static Payload payload(ResultSet row, ColumnCodec codec) throws SQLException {
+    try {
+      return DeadLetterReader.payload(row, codec);
+    } catch (CipherException e) {
+      return new Payload(null, null, null, ColumnCodec.standIn(e));
+    }
   }
 
   /** Counts the messages that the filter has been narrowed to. */
