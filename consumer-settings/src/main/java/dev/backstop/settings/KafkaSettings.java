@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  * The Kafka topics that a consumer reads; {@code bootstrapServers} and {@code topics} are required.
  * Needs {@code kafka-adapter} on the class path.
  *
- * <p>This record gains no components. For a topic pattern or a start time, set a {@code
- * KafkaSource} on the builder that the factory returns.
+ * <p>This record gains no components. For a topic pattern, a start time or credentials that rotate,
+ * set a {@code KafkaSource} on the builder that the factory returns.
  */
 public record KafkaSettings(
     @Nullable String bootstrapServers,

@@ -7,7 +7,12 @@ import dev.backstop.settings.spi.StoreSection;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** The settings of a {@link PostgresStore}. */
+/**
+ * The settings of a {@link PostgresStore}.
+ *
+ * <p>This record gains no components. Set anything else, such as credentials that rotate, on {@link
+ * #toBuilder()}.
+ */
 public record StoreSettings(
     @Nullable String url,
     @Nullable String user,

@@ -1,7 +1,10 @@
 package dev.backstop.postgres;
 
+import static java.util.Objects.requireNonNull;
+
 import com.zaxxer.hikari.HikariDataSource;
 import dev.backstop.BackstopException;
+import dev.backstop.Credentials;
 import dev.backstop.postgres.internal.PostgresConsumerStore;
 import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.postgres.internal.database.DatabaseUrl;
@@ -18,6 +21,7 @@ import dev.backstop.spi.Store;
 import dev.backstop.triage.Triage;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -105,6 +109,7 @@ public final class PostgresStore implements Store, AutoCloseable {
     private @Nullable String url;
     private @Nullable String user;
     private @Nullable String password;
+    private @Nullable Supplier<Credentials> credentials;
     private @Nullable DataSource dataSource;
     private @Nullable Integer poolSize;
     private @Nullable Duration connectionTimeout;
@@ -128,6 +133,18 @@ public final class PostgresStore implements Store, AutoCloseable {
     /** The role's password, unless the URL has one. */
     public Builder password(String password) {
       this.password = password;
+      return this;
+    }
+
+    /**
+     * Credentials that rotate, in place of {@link #password}. The supplier is asked for each new
+     * connection of the store's own pool. If it names a user, it is also asked every 5 s, and the
+     * pool's connections are replaced when the user changes.
+     *
+     * @see Credentials#fromFile(java.nio.file.Path)
+     */
+    public Builder credentials(Supplier<Credentials> credentials) {
+      this.credentials = requireNonNull(credentials, "credentials");
       return this;
     }
 
@@ -214,6 +231,12 @@ public final class PostgresStore implements Store, AutoCloseable {
     }
 
     private PostgresStore connect() {
+      if (credentials != null && (password != null || dataSource != null)) {
+        throw new IllegalArgumentException(
+            password != null
+                ? "password and credentials are both set; keep one"
+                : "a dataSource signs in by itself; rotate its credentials there, or give the store a url in its place");
+      }
       if (dataSource != null) {
         if (url != null || user != null || password != null || connectionTimeout != null) {
           throw new IllegalArgumentException(
@@ -226,13 +249,11 @@ public final class PostgresStore implements Store, AutoCloseable {
         throw new IllegalArgumentException("the store needs a url or a dataSource");
       }
       int size = poolSize != null ? poolSize : DEFAULT_POOL_SIZE;
+      Duration timeout = connectionTimeout != null ? connectionTimeout : Duration.ofSeconds(5);
       HikariDataSource pool =
-          Pools.open(
-              DatabaseUrl.parse(url),
-              user,
-              password,
-              size,
-              connectionTimeout != null ? connectionTimeout : Duration.ofSeconds(5));
+          credentials == null
+              ? Pools.open(DatabaseUrl.parse(url), user, password, size, timeout)
+              : Pools.openRotating(DatabaseUrl.parse(url), user, credentials, size, timeout);
       return new PostgresStore(new Database(pool, schema, size, true), pool);
     }
   }

@@ -46,7 +46,7 @@ final class AccessDenials {
 
   /** What follows "Kafka" in a sentence about a failed sign-in. */
   static String refusedCredentials(AuthenticationException failure) {
-    return "refused the credentials (%s). Check the sasl.* and ssl.* properties."
+    return "refused the credentials (%s). Check the password, and the sasl.* and ssl.* properties."
         .formatted(failure.getMessage());
   }
 

@@ -3,6 +3,7 @@ package dev.backstop.kafka;
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.BackstopException;
+import dev.backstop.Credentials;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -63,9 +64,13 @@ final class ClientSettings {
 
   private final String bootstrapServers;
   private final Map<String, Object> user;
+  private final @Nullable SaslCredentials sasl;
 
   private ClientSettings(
-      @Nullable String bootstrapServers, Map<String, Object> user, List<Reserved> reserved) {
+      @Nullable String bootstrapServers,
+      Map<String, Object> user,
+      @Nullable Supplier<Credentials> credentials,
+      List<Reserved> reserved) {
     if (bootstrapServers == null || bootstrapServers.isBlank()) {
       throw new IllegalArgumentException("bootstrapServers is required, for example host:9092");
     }
@@ -73,14 +78,21 @@ final class ClientSettings {
     this.user = Map.copyOf(user);
     refuse(new Reserved("bootstrap.servers", bootstrapServers, "use bootstrapServers"));
     reserved.forEach(this::refuse);
+    sasl = credentials == null ? null : new SaslCredentials(bootstrapServers, credentials, user);
   }
 
-  static ClientSettings reading(@Nullable String bootstrapServers, Map<String, Object> user) {
-    return new ClientSettings(bootstrapServers, user, CONSUMER);
+  static ClientSettings reading(
+      @Nullable String bootstrapServers,
+      Map<String, Object> user,
+      @Nullable Supplier<Credentials> credentials) {
+    return new ClientSettings(bootstrapServers, user, credentials, CONSUMER);
   }
 
-  static ClientSettings writing(@Nullable String bootstrapServers, Map<String, Object> user) {
-    return new ClientSettings(bootstrapServers, user, PRODUCER);
+  static ClientSettings writing(
+      @Nullable String bootstrapServers,
+      Map<String, Object> user,
+      @Nullable Supplier<Credentials> credentials) {
+    return new ClientSettings(bootstrapServers, user, credentials, PRODUCER);
   }
 
   /** Copies a builder's argument, naming any property that has no value. */
@@ -209,6 +221,9 @@ final class ClientSettings {
 
   /** Makes a client, and digs out the reason if its properties are wrong. */
   <T> T create(Supplier<T> client) {
+    if (sasl != null) {
+      sasl.requireReadable();
+    }
     try {
       return client.get();
     } catch (KafkaException e) {
@@ -226,6 +241,9 @@ final class ClientSettings {
   private Map<String, Object> over(Map<String, Object> defaults, List<Reserved> reserved) {
     Map<String, Object> properties = new HashMap<>(defaults);
     properties.putAll(user);
+    if (sasl != null) {
+      properties.putAll(sasl.properties());
+    }
     properties.put(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers);
     for (Reserved property : reserved) {
       if (property.value != null) {

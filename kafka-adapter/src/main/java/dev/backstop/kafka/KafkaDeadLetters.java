@@ -3,6 +3,7 @@ package dev.backstop.kafka;
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.BackstopException;
+import dev.backstop.Credentials;
 import dev.backstop.spi.DeadLetterSource;
 import dev.backstop.spi.RawMessage;
 import dev.backstop.spi.StoredText;
@@ -16,6 +17,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -40,7 +42,8 @@ public final class KafkaDeadLetters implements DeadLetterSource {
   private final Set<String> failedIn;
 
   private KafkaDeadLetters(Builder builder) {
-    settings = ClientSettings.reading(builder.bootstrapServers, builder.properties);
+    settings =
+        ClientSettings.reading(builder.bootstrapServers, builder.properties, builder.credentials);
     if (builder.topic == null || builder.topic.isBlank()) {
       throw new IllegalArgumentException("topic is required");
     }
@@ -141,6 +144,7 @@ public final class KafkaDeadLetters implements DeadLetterSource {
   public static final class Builder {
     private final Map<String, Object> properties = new HashMap<>();
     private @Nullable String bootstrapServers;
+    private @Nullable Supplier<Credentials> credentials;
     private @Nullable String topic;
     private @Nullable String groupId;
     private Set<String> failedIn = Set.of();
@@ -181,6 +185,12 @@ public final class KafkaDeadLetters implements DeadLetterSource {
     /** Adds properties of Kafka's consumer, such as those for SASL and TLS. */
     public Builder properties(Map<String, ?> properties) {
       ClientSettings.copy(properties, this.properties);
+      return this;
+    }
+
+    /** A SASL user and password that rotate, as for {@link KafkaSource.Builder#credentials}. */
+    public Builder credentials(Supplier<Credentials> credentials) {
+      this.credentials = requireNonNull(credentials, "credentials");
       return this;
     }
 

@@ -2,10 +2,12 @@ package dev.backstop.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.backstop.Credentials;
 import dev.backstop.spi.Destination;
 import dev.backstop.spi.Sender;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A Kafka topic to publish to. Messages with one key go to one partition, in order. Immutable. */
@@ -15,7 +17,8 @@ public final class KafkaDestination implements Destination {
   private final String name;
 
   private KafkaDestination(Builder builder) {
-    settings = ClientSettings.writing(builder.bootstrapServers, builder.properties);
+    settings =
+        ClientSettings.writing(builder.bootstrapServers, builder.properties, builder.credentials);
     if (builder.topic == null || builder.topic.isBlank()) {
       throw new IllegalArgumentException("topic is required");
     }
@@ -63,6 +66,7 @@ public final class KafkaDestination implements Destination {
   public static final class Builder {
     private final Map<String, Object> properties = new HashMap<>();
     private @Nullable String bootstrapServers;
+    private @Nullable Supplier<Credentials> credentials;
     private @Nullable String topic;
     private @Nullable String name;
 
@@ -97,6 +101,12 @@ public final class KafkaDestination implements Destination {
      */
     public Builder properties(Map<String, ?> properties) {
       ClientSettings.copy(properties, this.properties);
+      return this;
+    }
+
+    /** A SASL user and password that rotate, as for {@link KafkaSource.Builder#credentials}. */
+    public Builder credentials(Supplier<Credentials> credentials) {
+      this.credentials = requireNonNull(credentials, "credentials");
       return this;
     }
 

@@ -2,6 +2,7 @@ package dev.backstop.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.backstop.Credentials;
 import dev.backstop.spi.Destination;
 import dev.backstop.spi.Intake;
 import dev.backstop.spi.Receiver;
@@ -13,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.apache.kafka.common.TopicPartition;
@@ -42,7 +44,8 @@ public final class KafkaSource implements Source {
   private final @Nullable Instant startTime;
 
   private KafkaSource(Builder builder) {
-    settings = ClientSettings.reading(builder.bootstrapServers, builder.properties);
+    settings =
+        ClientSettings.reading(builder.bootstrapServers, builder.properties, builder.credentials);
     subscription = subscription(builder.topics, builder.topicPattern);
     groupId = builder.groupId;
     startFrom = builder.startFrom;
@@ -134,6 +137,7 @@ public final class KafkaSource implements Source {
   public static final class Builder {
     private final Map<String, Object> properties = new HashMap<>();
     private @Nullable String bootstrapServers;
+    private @Nullable Supplier<Credentials> credentials;
     private List<String> topics = List.of();
     private @Nullable String topicPattern;
     private @Nullable String groupId;
@@ -186,6 +190,18 @@ public final class KafkaSource implements Source {
      */
     public Builder properties(Map<String, ?> properties) {
       ClientSettings.copy(properties, this.properties);
+      return this;
+    }
+
+    /**
+     * A SASL user and password that rotate, in place of the property {@code sasl.jaas.config}. The
+     * supplier is asked each time a connection signs in. The properties must give {@code
+     * security.protocol}, and PLAIN or SCRAM as {@code sasl.mechanism}.
+     *
+     * @see Credentials#fromFile(String, java.nio.file.Path)
+     */
+    public Builder credentials(Supplier<Credentials> credentials) {
+      this.credentials = requireNonNull(credentials, "credentials");
       return this;
     }
 

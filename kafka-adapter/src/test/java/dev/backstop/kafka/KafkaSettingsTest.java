@@ -111,7 +111,8 @@ class KafkaSettingsTest {
 
   @Test
   void theHeartbeatGivesWayToAShortSession() {
-    ClientSettings settings = ClientSettings.reading("a:1", Map.of("session.timeout.ms", "900"));
+    ClientSettings settings =
+        ClientSettings.reading("a:1", Map.of("session.timeout.ms", "900"), null);
     assertThat(settings.forConsumer("ledger")).containsEntry("heartbeat.interval.ms", 300);
   }
 

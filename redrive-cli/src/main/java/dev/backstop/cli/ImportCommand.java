@@ -3,11 +3,13 @@ package dev.backstop.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.BackstopException;
+import dev.backstop.Credentials;
 import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.JsonObject;
 import dev.backstop.cli.text.Style;
 import dev.backstop.cli.text.Text;
 import dev.backstop.kafka.KafkaDeadLetters;
+import dev.backstop.spi.CurrentCredentials;
 import dev.backstop.spi.DeadLetterSource;
 import dev.backstop.sqs.SqsDeadLetters;
 import dev.backstop.sqs.spi.SqsClientFactory;
@@ -83,9 +85,23 @@ final class ImportCommand extends ChangeCommand {
   private @Nullable Path properties;
 
   @Option(
-      names = "--group-id",
+      names = "--kafka-user",
       paramLabel = "NAME",
       order = 5,
+      description = "The SASL user, in place of the property sasl.jaas.config.")
+  private @Nullable String kafkaUser;
+
+  @Option(
+      names = "--kafka-password-file",
+      paramLabel = "FILE",
+      order = 6,
+      description = "That user's password. It is read for each new connection.")
+  private @Nullable Path kafkaPasswordFile;
+
+  @Option(
+      names = "--group-id",
+      paramLabel = "NAME",
+      order = 7,
       description =
           "The group that keeps the import's progress. Default: backstop-import-CONSUMER.")
   private @Nullable String groupId;
@@ -93,7 +109,7 @@ final class ImportCommand extends ChangeCommand {
   @Option(
       names = "--failed-in",
       paramLabel = "GROUP",
-      order = 6,
+      order = 8,
       description =
           "Take only the records that failed in this consumer group, or with '' those that name"
               + " none. Repeatable. Required if the topic holds several groups' records.")
@@ -102,21 +118,21 @@ final class ImportCommand extends ChangeCommand {
   @Option(
       names = "--queue-url",
       paramLabel = "URL",
-      order = 7,
+      order = 9,
       description = "An SQS dead-letter queue. Each message is deleted from it once it is stored.")
   private @Nullable String queueUrl;
 
   @Option(
       names = "--region",
       paramLabel = "NAME",
-      order = 8,
+      order = 10,
       description = "Default: that of the queue's URL.")
   private @Nullable String region;
 
   @Option(
       names = "--endpoint",
       paramLabel = "URL",
-      order = 9,
+      order = 11,
       description = "Default: the host of the queue's URL.")
   private @Nullable String endpoint;
 
@@ -142,6 +158,11 @@ final class ImportCommand extends ChangeCommand {
       throw CommandErrors.invalid(
           "--bootstrap-servers, --properties, --group-id and --failed-in go with --topic."
               + " Leave them out.");
+    }
+    if ((kafkaUser == null) != (kafkaPasswordFile == null)
+        || (kafkaUser != null && topic == null)) {
+      throw CommandErrors.invalid(
+          "--kafka-user and --kafka-password-file go together, and with --topic.");
     }
     if (queueUrl == null && (region != null || endpoint != null)) {
       throw CommandErrors.invalid("--region and --endpoint go with --queue-url. Leave them out.");
@@ -196,6 +217,12 @@ final class ImportCommand extends ChangeCommand {
         KafkaDeadLetters.builder().bootstrapServers(bootstrapServers).topic(name);
     if (groupId != null) {
       builder.groupId(groupId);
+    }
+    if (kafkaUser != null && kafkaPasswordFile != null) {
+      Supplier<Credentials> credentials = Credentials.fromFile(kafkaUser, kafkaPasswordFile);
+      // A bad file is bad input, which is told before the question and not as the broker's fault.
+      new CurrentCredentials("Kafka", credentials).get();
+      builder.credentials(credentials);
     }
     Map<String, String> settings = properties == null ? Map.of() : readProperties(properties);
     builder.failedIn(failedIn.toArray(String[]::new));

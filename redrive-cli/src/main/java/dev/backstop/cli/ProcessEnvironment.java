@@ -10,6 +10,8 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -41,6 +43,16 @@ record ProcessEnvironment(
   /** A variable of the environment, unless it is unset or empty. */
   Optional<String> variable(String name) {
     return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+  }
+
+  /** The file that a variable names. */
+  Optional<Path> path(String name) {
+    try {
+      return variable(name).map(Path::of);
+    } catch (InvalidPathException e) {
+      throw CommandErrors.invalid(
+          name + " has characters that this locale cannot pass on. Set LC_ALL=C.UTF-8.");
+    }
   }
 
   /** Whether a line can be drawn again in place. */

@@ -1,12 +1,15 @@
 package dev.backstop.cli;
 
+import dev.backstop.Credentials;
 import dev.backstop.cli.text.Text;
 import dev.backstop.postgres.Migrations;
 import dev.backstop.postgres.PostgresStore;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
@@ -22,7 +25,7 @@ final class SharedOptions {
       scope = ScopeType.INHERIT,
       order = 100,
       description =
-          "A postgres:// or jdbc:postgresql:// URL. Default: BACKSTOP_DB_URL. The password may be in BACKSTOP_DB_PASSWORD or PGPASSWORD.")
+          "A postgres:// or jdbc:postgresql:// URL. Default: BACKSTOP_DB_URL. The password may be in BACKSTOP_DB_PASSWORD or PGPASSWORD, or in the file BACKSTOP_DB_PASSWORD_FILE.")
   private @Nullable String url;
 
   @Option(
@@ -78,10 +81,33 @@ final class SharedOptions {
                                 "No database is given. Pass --db postgres://USER@HOST/DATABASE, or set BACKSTOP_DB_URL.")))
             .migrations(Migrations.VALIDATE)
             .poolSize(poolSize);
+    Optional<Supplier<Credentials>> files = credentialFiles();
+    if (files.isPresent()) {
+      return builder.credentials(files.get());
+    }
     host.variable("BACKSTOP_DB_PASSWORD")
         .or(() -> host.variable("PGPASSWORD"))
         .ifPresent(builder::password);
     return builder;
+  }
+
+  /** They override PGPASSWORD, which may be set for other programs. */
+  private Optional<Supplier<Credentials>> credentialFiles() {
+    Optional<Path> user = host.path("BACKSTOP_DB_USER_FILE");
+    Optional<Path> password = host.path("BACKSTOP_DB_PASSWORD_FILE");
+    if (password.isPresent() && host.variable("BACKSTOP_DB_PASSWORD").isPresent()) {
+      throw CommandErrors.invalid(
+          "BACKSTOP_DB_PASSWORD and BACKSTOP_DB_PASSWORD_FILE are both set. Unset one.");
+    }
+    if (user.isPresent() && password.isEmpty()) {
+      throw CommandErrors.invalid(
+          "BACKSTOP_DB_USER_FILE needs BACKSTOP_DB_PASSWORD_FILE beside it.");
+    }
+    return password.map(
+        file ->
+            user.isPresent()
+                ? Credentials.fromFiles(user.get(), file)
+                : Credentials.fromFile(file));
   }
 
   /** A builder that has no database. */

@@ -16,10 +16,14 @@ public final class DestinationSection {
   public static final Setting<String> BOOTSTRAP_SERVERS =
       SECTION.add(
           Setting.of("bootstrap-servers", String.class, "The topic's brokers.")
-              .otherwise("the source's, with its SASL and TLS properties"));
+              .otherwise("the source's, with its credentials and its SASL and TLS properties"));
 
   public static final Setting<Map<String, String>> PROPERTIES =
       SECTION.add(Setting.byName("properties", String.class, "Properties of Kafka's producer."));
+
+  static {
+    CredentialFiles.OF_KAFKA.forEach(SECTION::add);
+  }
 
   public static final Setting<String> QUEUE_URL =
       SECTION.add(Setting.of("queue-url", String.class, "An SQS queue."));

@@ -1,5 +1,6 @@
 package dev.backstop.settings.spi;
 
+import dev.backstop.Credentials;
 import dev.backstop.kafka.KafkaDestination;
 import dev.backstop.kafka.KafkaSource;
 import dev.backstop.spi.Destination;
@@ -14,8 +15,10 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.config.SaslConfigs;
 
 /** The only class that touches the Kafka adapter, so that the rest loads without it. */
 final class KafkaConfigurer {
@@ -28,6 +31,7 @@ final class KafkaConfigurer {
     given(kafka, KafkaSection.TOPIC_PATTERN).ifPresent(source::topicPattern);
     given(kafka, KafkaSection.GROUP_ID).ifPresent(source::groupId);
     given(kafka, KafkaSection.PROPERTIES).ifPresent(source::properties);
+    CredentialFiles.ofKafka(kafka).ifPresent(source::credentials);
     given(kafka, KafkaSection.START_FROM)
         .ifPresent(from -> source.startFrom(KafkaSource.StartFrom.valueOf(from.name())));
     given(kafka, KafkaSection.START_TIME)
@@ -52,14 +56,25 @@ final class KafkaConfigurer {
   static Destination destination(SettingValues to, SettingValues source) {
     KafkaDestination.Builder destination = KafkaDestination.builder();
     String servers = to.given(DestinationSection.BOOTSTRAP_SERVERS);
+    Optional<Supplier<Credentials>> own = CredentialFiles.ofKafka(to);
     if (servers != null) {
       destination.bootstrapServers(servers);
     } else {
       given(source, KafkaSection.BOOTSTRAP_SERVERS).ifPresent(destination::bootstrapServers);
-      given(source, KafkaSection.PROPERTIES)
-          .map(KafkaConfigurer::forConnecting)
-          .ifPresent(destination::properties);
+      Map<String, String> inherited =
+          forConnecting(given(source, KafkaSection.PROPERTIES).orElse(Map.of()));
+      // A destination that says how it signs in replaces the source's way, in either form.
+      if (own.isPresent()) {
+        inherited.remove(SaslConfigs.SASL_JAAS_CONFIG);
+        inherited.remove(SaslConfigs.SASL_CLIENT_CALLBACK_HANDLER_CLASS);
+      } else if (!given(to, DestinationSection.PROPERTIES)
+          .orElse(Map.of())
+          .containsKey(SaslConfigs.SASL_JAAS_CONFIG)) {
+        CredentialFiles.ofKafka(source).ifPresent(destination::credentials);
+      }
+      destination.properties(inherited);
     }
+    own.ifPresent(destination::credentials);
     given(to, DestinationSection.TOPIC).ifPresent(destination::topic);
     given(to, DestinationSection.NAME).ifPresent(destination::name);
     given(to, DestinationSection.PROPERTIES).ifPresent(destination::properties);

@@ -64,5 +64,9 @@ public final class KafkaSection {
               "Properties of Kafka's consumer, such as those for SASL and TLS, by their"
                   + " dotted names."));
 
+  static {
+    CredentialFiles.OF_KAFKA.forEach(SECTION::add);
+  }
+
   private KafkaSection() {}
 }

@@ -29,6 +29,8 @@ public final class StoreSection {
       SECTION.add(
           Setting.of("password", String.class, "The role's password, unless the URL has one."));
 
+  public static final Setting<String> USER_FILE = SECTION.add(CredentialFiles.USER_FILE);
+  public static final Setting<String> PASSWORD_FILE = SECTION.add(CredentialFiles.PASSWORD_FILE);
   public static final Setting<Integer> POOL_SIZE =
       SECTION.add(
           Setting.of(
@@ -73,6 +75,8 @@ public final class StoreSection {
     refused.apply(values, URL, store::url);
     refused.apply(values, USER, store::user);
     refused.apply(values, PASSWORD, store::password);
+    refused.attempt(
+        PASSWORD_FILE.key(), () -> CredentialFiles.ofStore(values).ifPresent(store::credentials));
     refused.apply(values, POOL_SIZE, store::poolSize);
     refused.apply(values, CONNECTION_TIMEOUT, store::connectionTimeout);
     refused.apply(values, SCHEMA, store::schema);

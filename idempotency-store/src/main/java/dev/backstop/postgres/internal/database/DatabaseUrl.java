@@ -64,6 +64,18 @@ public final class DatabaseUrl {
         decode(url.group(2)));
   }
 
+  boolean hasUser() {
+    return user != null || hasParameter("user");
+  }
+
+  boolean hasPassword() {
+    return password != null || hasParameter("password");
+  }
+
+  private boolean hasParameter(String name) {
+    return jdbcUrl.contains("?" + name + "=") || jdbcUrl.contains("&" + name + "=");
+  }
+
   /** The name of the class of the driver that accepts it. */
   String driver() {
     Matcher other = OTHER_DRIVER.matcher(jdbcUrl);
@@ -77,7 +89,7 @@ public final class DatabaseUrl {
       return DriverManager.getDriver(jdbcUrl).getClass().getName();
     } catch (SQLException e) {
       throw new BackstopException(
-          "No driver accepts this %s URL. Put its driver on the class path, or write jdbc:postgresql://HOST:PORT/DATABASE."
+          "No driver accepts this %s URL. Put its driver on the class path (for redrive-cli and consumer-service, in BACKSTOP_CLASSPATH), or write jdbc:postgresql://HOST:PORT/DATABASE."
               .formatted(other.group(1)));
     }
   }

@@ -123,7 +123,16 @@ public final class SqlErrors {
                 .formatted(describe(failure), state(failure)),
             cause)
         : new StoreUnavailableException(
-            "PostgreSQL is unavailable: " + describe(failure), cause, isPartialOutage(failure));
+            "PostgreSQL is unavailable: " + describe(failure) + remedy(failure),
+            cause,
+            isPartialOutage(failure));
+  }
+
+  /** The one outage that waiting may not end. */
+  private static String remedy(Throwable failure) {
+    return state(failure).equals("28P01")
+        ? ". If the password has changed, update its file or supplier; a fixed one needs a restart"
+        : "";
   }
 
   /** The server lacks space or memory, or some of its files are damaged. */
