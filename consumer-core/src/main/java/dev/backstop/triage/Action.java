@@ -58,7 +58,11 @@ public enum Action {
   /** {@link Operator#reconcile}. */
   RECONCILE,
   /** {@link Operator#confirm} of a {@link ReprocessPlan}. */
-  REPROCESS;
+  REPROCESS,
+  /** What was stored was encrypted under the current key. */
+  ENCRYPT,
+  /** What was stored was put in clear, or its key was given up as lost. */
+  DECRYPT;
 
   /** The spelling used in SQL and the CLI, such as {@code mark-fixed}. */
   public String label() {
