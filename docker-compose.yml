@@ -64,7 +64,7 @@ services:
   service:
     build:
       context: .
-      dockerfile: examples/service/Dockerfile
+      dockerfile: ops/compose/Dockerfile
     environment:
       BACKSTOP_DB_URL: postgres://shop:shop@postgres:5432/shop
       KAFKA_BOOTSTRAP_SERVERS: kafka:19092

@@ -21,7 +21,8 @@
 #   backstop_java ARGS...           replaces the shell with Java
 #   backstop_fail MESSAGE           prints MESSAGE on stderr and exits with 1
 #
-# JAVA_HOME chooses the JDK, and JAVA_OPTS adds JVM flags. Builds write to stderr only.
+# JAVA_HOME chooses the JDK, JAVA_OPTS adds JVM flags, and BACKSTOP_CLASSPATH adds jars to
+# backstop_run. Builds write to stderr only.
 
 set -euo pipefail
 
@@ -54,6 +55,15 @@ backstop_run() {
   local classpath
   classpath=$(backstop_classpath "$1") || exit
   shift
+  # As in packaging/launcher. Java skips what it cannot find, and reads an empty entry as ".".
+  local entries=() entry
+  IFS=: read -r -a entries <<<"${BACKSTOP_CLASSPATH:-}"
+  for entry in ${entries[@]+"${entries[@]}"}; do
+    [ -n "$entry" ] || continue
+    [ -r "${entry%/\*}" ] || backstop_fail \
+      "BACKSTOP_CLASSPATH names $entry, which cannot be read. Give JAR or DIRECTORY/*, separated by colons."
+    classpath=$classpath:$entry
+  done
   backstop_java -cp "$classpath" "$@"
 }
 
@@ -61,7 +71,7 @@ backstop_run() {
 _backstop_is_stale() {
   local module=$BACKSTOP_ROOT/$1 entry
   local stamp=$module/target/launcher.stamp
-  local sources=("$BACKSTOP_ROOT/pom.xml" "$module/pom.xml" "$module/src/main")
+  local sources=("$BACKSTOP_ROOT"/{,packaging/}pom.xml "$module/pom.xml" "$module/src/main")
   [ -f "$stamp" ] && [ "$(cat "$stamp")" = "$BACKSTOP_ROOT" ] || return 0
 
   local entries=()

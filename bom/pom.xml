@@ -4,20 +4,19 @@
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
 
-  <!-- No parent: importing this BOM would import the parent's third-party versions too. -->
-  <groupId>dev.backstop</groupId>
+  <!-- Not the root pom: importing this BOM would import its third-party versions too. -->
+  <parent>
+    <groupId>dev.backstop</groupId>
+    <artifactId>backstop-packaging</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../packaging/pom.xml</relativePath>
+  </parent>
+
   <artifactId>backstop-bom</artifactId>
-  <version>0.1.0</version>
   <packaging>pom</packaging>
   <name>Backstop BOM</name>
   <description>One version for all Backstop modules.</description>
-
-  <licenses>
-    <license>
-      <name>Apache-2.0</name>
-      <url>https://www.apache.org/licenses/LICENSE-2.0</url>
-    </license>
-  </licenses>
+  <url>${project.scm.url}</url>
 
   <dependencyManagement>
     <dependencies>
@@ -68,15 +67,4 @@
       </dependency>
     </dependencies>
   </dependencyManagement>
-
-  <build>
-    <plugins>
-      <!-- Nothing to format here, but `mvn spotless:apply` needs the plugin in every module. -->
-      <plugin>
-        <groupId>com.diffplug.spotless</groupId>
-        <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
-      </plugin>
-    </plugins>
-  </build>
 </project>

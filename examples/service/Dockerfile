@@ -1,18 +1,22 @@
-# The consumer service with the example's handler. Build it from the repository's root.
-FROM maven:3.9-eclipse-temurin-25 AS build
-WORKDIR /src
-COPY . .
-RUN --mount=type=cache,target=/root/.m2 \
-    mvn -B -q -Dquick -Dmaven.test.skip=true -pl consumer-service,examples/service -am \
-      package dependency:copy-dependencies -DincludeScope=runtime
+# An image of the consumer service with a handler. Copy this file into your own project, and change
+# the jar's name. It compiles nothing: target/ must hold your jar and the service's archive.
+FROM eclipse-temurin:25-jre AS unpack
+COPY target/consumer-service-*-bin.tar.gz /tmp/archives/
+RUN mkdir /opt/consumer-service && \
+    tar -xzf /tmp/archives/*.tar.gz --strip-components=1 -C /opt/consumer-service
 
 FROM eclipse-temurin:25-jre
+COPY --from=unpack /opt/consumer-service /opt/consumer-service
+# A JDBC driver or a Kafka sign-in plug-in goes in /opt/consumer-service/ext/.
+
+# The same layout as the project's, so that the classpath in consumer.yaml holds in both.
 WORKDIR /app
-COPY --from=build /src/consumer-service/target/dependency/ /src/consumer-service/target/consumer-service-*.jar lib/
-COPY --from=build /src/examples/service/target/service-example.jar /src/examples/service/consumer.yaml ./
-ENV HANDLERS=service-example.jar HTTP_HOST=0.0.0.0
+COPY target/service-example.jar target/
+COPY consumer.yaml ./
+
+# The example's consumer.yaml takes http.host from HTTP_HOST.
+ENV HTTP_HOST=0.0.0.0 JAVA_OPTS="-XX:MaxRAMPercentage=75 -XX:+ExitOnOutOfMemoryError"
 USER 65534
 EXPOSE 9464
-ENTRYPOINT ["java", "-XX:MaxRAMPercentage=75", "-XX:+ExitOnOutOfMemoryError", \
-            "--enable-native-access=ALL-UNNAMED", "-cp", "lib/*", "dev.backstop.service.Main"]
+ENTRYPOINT ["/opt/consumer-service/bin/consumer-service"]
 CMD ["consumer.yaml"]
