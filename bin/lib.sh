@@ -61,8 +61,9 @@ backstop_run() {
   for entry in ${entries[@]+"${entries[@]}"}; do
     [ -n "$entry" ] || continue
     [ -r "${entry%/\*}" ] || backstop_fail \
-      "BACKSTOP_CLASSPATH names $entry, which cannot be read. Give JAR or DIRECTORY/*, separated by colons."
+      "BACKSTOP_CLASSPATH names $entry, which cannot be read. Give jars or directories, separated by colons."
     classpath=$classpath:$entry
+    [ ! -d "$entry" ] || classpath=$classpath:$entry/*
   done
   backstop_java -cp "$classpath" "$@"
 }

@@ -133,7 +133,7 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <excludePackageNames>*.internal:*.internal.*:dev.backstop.cli.console:dev.backstop.cli.text</excludePackageNames>
               <doclint>all,-missing,-reference</doclint>
               <!-- The jars have module names, but no module descriptors. -->
               <legacyMode>true</legacyMode>

@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.CommonClientConfigs;
@@ -42,6 +43,9 @@ final class ClientSettings {
 
   private static final String BYTES_IN = ByteArrayDeserializer.class.getName();
   private static final String BYTES_OUT = ByteArraySerializer.class.getName();
+
+  private static final Pattern MISSING_CLASS =
+      Pattern.compile("Class \\S+ could not be found|No LoginModule found");
 
   private static final List<Reserved> CONSUMER =
       List.of(
@@ -231,9 +235,14 @@ final class ClientSettings {
       while (root.getCause() != null) {
         root = root.getCause();
       }
+      String reason = String.valueOf(root.getMessage()).replaceFirst("\\.$", "");
+      String remedy =
+          MISSING_CLASS.matcher(reason).find()
+              ? "Put the plug-in on the class path (for redrive-cli and consumer-service, in BACKSTOP_CLASSPATH)"
+              : "Check the address and the properties";
       throw new BackstopException(
-          "Cannot make a client for Kafka at %s: %s. Check the address and the properties."
-              .formatted(bootstrapServers, root.getMessage()),
+          "Cannot make a client for Kafka at %s: %s. %s."
+              .formatted(bootstrapServers, reason, remedy),
           e);
     }
   }

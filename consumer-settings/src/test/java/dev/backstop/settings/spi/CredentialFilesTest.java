@@ -51,7 +51,10 @@ class CredentialFilesTest {
     assertOpeningFails(to, source, file("source"));
     assertOpeningFails(own, source, file("own"));
     assertOpeningFails(own, kafka(Map.of("properties", jaas)), file("own"));
-    assertOpeningFails(to.with(DestinationSection.PROPERTIES, jaas), source, "NoSuchModule");
+    assertOpeningFails(
+        to.with(DestinationSection.PROPERTIES, jaas),
+        source,
+        "NoSuchModule. Put the plug-in on the class path");
     assertOpeningFails(
         to.with(DestinationSection.BOOTSTRAP_SERVERS, "127.0.0.1:2")
             .with(DestinationSection.PROPERTIES, SASL),
