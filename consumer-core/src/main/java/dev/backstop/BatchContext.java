@@ -44,6 +44,9 @@ public interface BatchContext<T> {
   /** Like {@link HandlerContext#tryRun}, for the whole batch. */
   boolean tryRun(Dependency dependency, String step, Dependency.Action<?> action);
 
+  /** Like {@link HandlerContext#reprocessing}. Such a message always comes in a list of one. */
+  boolean reprocessing();
+
   /**
    * The context of one of the messages, in the batch's transaction. What is queued or published
    * through it commits if and only if that message does, and its calls have that message's keys.

@@ -3,13 +3,10 @@ package dev.backstop;
 import static dev.backstop.Contradictions.check;
 import static java.util.Objects.requireNonNull;
 
-import dev.backstop.internal.InstanceName;
 import dev.backstop.internal.common.Settings;
 import dev.backstop.internal.policy.Classifier;
 import dev.backstop.internal.run.ReadableViews;
 import dev.backstop.spi.Destination;
-import dev.backstop.spi.Envelope;
-import dev.backstop.spi.HandFedSource;
 import dev.backstop.spi.PlainSettings;
 import dev.backstop.spi.Registration;
 import dev.backstop.spi.Setting;
@@ -22,9 +19,9 @@ import io.micrometer.core.instrument.Metrics;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -40,6 +37,7 @@ public final class ConsumerBuilder<T> {
   private final Decoder<T> decoder;
   private final List<Function<Throwable, Optional<FailureKind>>> rules = new ArrayList<>();
   private final List<Destination> destinations = new ArrayList<>();
+  private final Map<String, StepLookup<T>> stepLookups = new HashMap<>();
   private @Nullable Destination copyDeadLettersTo;
   private @Nullable Source source;
   private @Nullable Store store;
@@ -368,6 +366,46 @@ public final class ConsumerBuilder<T> {
   }
 
   /**
+   * Lets operators rehearse dead letters: the handler runs on live data, and its transaction is
+   * rolled back. Set it only if the handler has no other effects than through its transaction and
+   * its context. A direct call, a transaction of its own and a sequence all escape the rollback.
+   */
+  public ConsumerBuilder<T> rehearsable() {
+    return set(PlainSettings.REHEARSABLE, true);
+  }
+
+  /**
+   * Redrives safe dead letters with no command. Those that failed in an outage are tried again once
+   * it seems over. With {@link #rehearsable()} and a {@link #version}, each new version rehearses
+   * those that need a fix, and redrives what passes. Later messages of their keys wait meanwhile.
+   */
+  public ConsumerBuilder<T> autoRedrive() {
+    return set(PlainSettings.AUTO_REDRIVE, true);
+  }
+
+  /**
+   * Lets operators have finished Kafka records applied once more. Set it only if the handler then
+   * replaces what it wrote, and does not add to it; see {@link HandlerContext#reprocessing()}.
+   */
+  public ConsumerBuilder<T> reprocessable() {
+    return set(PlainSettings.REPROCESSABLE, true);
+  }
+
+  /**
+   * Says how to ask the receiver whether the at-most-once step of this name happened. It is asked
+   * when the step falls in doubt, and from time to time while its message is a dead letter. A
+   * result is recorded as the step's own. It has 5 seconds, or half the handlerTimeout if that is
+   * less.
+   */
+  public ConsumerBuilder<T> lookUpStep(String step, StepLookup<T> lookup) {
+    check(
+        stepLookups.putIfAbsent(requireNonNull(step, "step"), requireNonNull(lookup, "lookup"))
+            == null,
+        "lookUpStep was called twice for step '%s'; keep one".formatted(step));
+    return this;
+  }
+
+  /**
    * How many recent messages the consumer's breaker judges. It opens, and so pauses the consumer,
    * when nine in ten of them failed as transient. Default 50; zero turns it off. Too low, and a
    * short run of bad messages pauses the good ones. Too high, and more messages spend attempts
@@ -419,65 +457,24 @@ public final class ConsumerBuilder<T> {
    */
   public BackstopConsumer build() {
     Source from = required("source", source);
-    SettingValues values = withDerivedDefaults(from);
+    SettingValues values = DerivedSettings.withDefaults(plain, from, orderingKey != null);
     Settings.Code<T> code = code(values);
     Contradictions.refuse(values, from, code);
     return new BackstopConsumer(
         new Settings<>(
-            new Registration(
-                name,
-                InstanceName.get(),
-                Objects.requireNonNullElse(values.find(PlainSettings.VERSION), ""),
-                values.get(PlainSettings.ORDERING),
-                values.get(PlainSettings.WHEN_OVERTAKEN),
-                values.get(PlainSettings.RETENTION),
-                values.get(PlainSettings.REPLAY_WINDOW),
-                values.get(PlainSettings.MAX_REDRIVES),
-                values.get(PlainSettings.HANDLER_TIMEOUT),
-                values.get(PlainSettings.LEASE),
-                from.names(),
-                idempotencyKey == null,
-                decoder instanceof Envelope),
+            DerivedSettings.registration(name, values, from, code),
             from,
             required("store", store),
             transactionOpener,
             code,
-            new Settings.Failures(
-                retry,
-                values.get(PlainSettings.GIVE_UP_AFTER),
-                List.copyOf(rules),
-                redact,
-                values.get(PlainSettings.BREAKER_WINDOW),
-                values.get(PlainSettings.BREAKER_COUNTS_UNEXPECTED)),
-            new Settings.Capacity(
-                values.get(PlainSettings.CONCURRENCY),
-                values.get(PlainSettings.MAX_IN_FLIGHT),
-                values.get(PlainSettings.MAX_IN_FLIGHT_BYTES),
-                values.get(PlainSettings.MAX_MESSAGE_BYTES),
-                values.get(PlainSettings.MAX_PARKED),
-                values.get(PlainSettings.MAX_DEAD_LETTERS)),
+            DerivedSettings.failures(values, retry, rules, redact),
+            DerivedSettings.capacity(values),
             new Settings.Publishing(
                 destinations.stream().map(from::standIn).toList(),
                 copyDeadLettersTo == null ? null : from.standIn(copyDeadLettersTo)),
             values,
             meterRegistry,
             observationRegistry));
-  }
-
-  private SettingValues withDerivedDefaults(Source from) {
-    // A redrive deletes a dead letter that has expired, so a person must approve of that.
-    Duration retention = plain.get(PlainSettings.RETENTION);
-    Duration window =
-        Collections.min(
-            List.of(
-                retention,
-                Objects.requireNonNullElse(plain.find(PlainSettings.EXPIRE_AFTER), retention)));
-    boolean likeStandardQueue = orderingKey != null && from instanceof HandFedSource;
-    return plain
-        .withFallback(
-            PlainSettings.ORDERING,
-            from.ordered() && !likeStandardQueue ? Ordering.KEY : Ordering.NONE)
-        .withFallback(PlainSettings.REPLAY_WINDOW, window);
   }
 
   private Settings.Code<T> code(SettingValues values) {
@@ -493,7 +490,8 @@ public final class ConsumerBuilder<T> {
         replayRule,
         readableView == null && values.get(PlainSettings.READABLE_VIEWS)
             ? ReadableViews::ownText
-            : readableView);
+            : readableView,
+        Map.copyOf(stepLookups));
   }
 
   private <V> V required(String setting, @Nullable V value) {

@@ -18,6 +18,9 @@ final class Contradictions {
     refuseInTime(values, code);
     refuseInCapacity(values, code);
     check(
+        from.rereads() || !values.get(PlainSettings.REPROCESSABLE),
+        "reprocessable needs Kafka, since SQS deletes what it has delivered; drop it");
+    check(
         code.conflictDigest() == null || code.idempotencyKey() != null,
         "conflictDigest needs an idempotencyKey: messages that are identified by their origin cannot conflict");
   }

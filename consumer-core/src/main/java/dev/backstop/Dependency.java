@@ -86,6 +86,7 @@ public interface Dependency {
     private Duration sharedCallInterval = Duration.ZERO;
     private @Nullable Duration maxWait;
     private int maxKeys = 1000;
+    private boolean readOnly;
     private Predicate<Throwable> provesNotPerformed = ConnectFailures::proveNothingWasSent;
 
     private Builder(String name) {
@@ -253,6 +254,15 @@ public interface Dependency {
     }
 
     /**
+     * Says that no call to it changes anything, so a rehearsal may make them. A rehearsal that
+     * comes to any other call is inconclusive.
+     */
+    public Builder readOnly() {
+      this.readOnly = true;
+      return this;
+    }
+
+    /**
      * Names more failures that prove an at-most-once step did nothing, so that it may run again.
      * The rule sees the exception and each of its causes. By default, only a failure to connect is
      * such a proof.
@@ -325,7 +335,8 @@ public interface Dependency {
               shared,
               wait,
               maxKeys,
-              provesNotPerformed));
+              provesNotPerformed,
+              readOnly));
     }
 
     private static Predicate<Throwable> onAnyCause(Predicate<Throwable> rule) {

@@ -107,6 +107,15 @@ public interface HandlerContext {
     throw new UnsupportedOperationException("deferUntil");
   }
 
+  /**
+   * Whether the message has been applied before, and an operator has ordered that once more.
+   *
+   * @see ConsumerBuilder#reprocessable()
+   */
+  default boolean reprocessing() {
+    return false;
+  }
+
   /** This attempt's number, from 1. Waiting out an outage does not raise it. */
   int attempt();
 

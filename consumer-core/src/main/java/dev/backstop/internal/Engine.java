@@ -86,6 +86,8 @@ final class Engine {
   private final Threads threads;
   private final Meters meters;
   private final Hashes hashes;
+  private final MessageRules rules;
+  private final FailureText words;
   private final ConsumerBreaker breaker;
   private final Alarm parkedDue;
   private final Activity activity;
@@ -112,6 +114,8 @@ final class Engine {
     this.threads = new Threads(name, onFailure);
     this.meters = new Meters(settings.meterRegistry(), name, outcomeListener(settings.source()));
     this.hashes = store.hashes();
+    this.rules = new MessageRules(hashes, settings.plain().find(PlainSettings.EXPIRE_AFTER));
+    this.words = new FailureText(hashes, settings.failures().redact());
     this.parkedDue = new Alarm(clock);
     this.activity = new Activity(clock);
     this.strain = new StoreStrain(name, store.upkeep());
@@ -130,7 +134,7 @@ final class Engine {
             name, settings.plain().find(PlainSettings.MAX_DEAD_LETTER_SHARE), pauses, clock);
 
     this.publisher = new Publisher(settings, store.outbox(), threads, clock);
-    Effects effects = new Effects(settings, store, threads);
+    Effects effects = new Effects(settings, store, threads, meters);
     Committer committer = new Committer(store, storeHealth, meters, threads, clock);
     committer.reportTo(slowdowns);
     Decoding<?> decoding =
@@ -155,7 +159,15 @@ final class Engine {
     inFlight.onArrival(activity::wake);
     SuspectRunner suspects = new SuspectRunner(name, pauses, registration.handlerTimeout());
     Loops working = committer.addThreadsTo(new Loops(threads, activity, clock));
-    Runner runner = runner(admitter, handlers, suspects, committer, effects, working);
+    Attempt.Factory attempts = attempts(admitter, effects);
+    Runner runner = runner(attempts, handlers, suspects, committer, working);
+    ReplayService replays =
+        new ReplayService(
+            settings,
+            new ReplayService.Shared(attempts, rules, words, breaker, pauses, activity, parkedDue),
+            heartbeat::hasReplay,
+            () -> inFlight.count() > 0,
+            threads);
     Lanes lanes = new Lanes(runner, committer, inFlight, meters, parkedDue);
     LiveIntake intake =
         new LiveIntake(settings, hashes, pauses, inFlight, lanes, admitter, handlers, onFailure);
@@ -166,7 +178,8 @@ final class Engine {
         new Drainer(store.leases(), storeHealth, pauses, leases, runs, capacity, parkedDue, clock);
     DepthCounter depth =
         new DepthCounter(name, store.upkeep(), storeHealth, pauses, capacity, activity, clock);
-    List<Workers> pools = List.of(handlers.shared(), handlers.alone(), admitter.workers());
+    List<Workers> pools =
+        List.of(handlers.shared(), handlers.alone(), admitter.workers(), replays.workers());
     Watchdog watchdog = new Watchdog(pools, clock);
 
     working
@@ -202,7 +215,10 @@ final class Engine {
             // Only now, with every check passed, do this instance's settings count.
             Service.of(() -> join(depth), heartbeat::leave),
             upkeep,
-            Service.of(() -> begin(inFlight), () -> end(drain)));
+            Service.onStop(() -> end(drain)),
+            // Stopped before the drain, whose timeout would look like a rehearsed handler's.
+            replays,
+            Service.of(() -> begin(inFlight), pauses::stop));
   }
 
   /** Starts consuming, or throws with nothing left running. */
@@ -251,24 +267,23 @@ final class Engine {
    * Builds what takes a job through its turn, and adds the thread that it may need to the loops.
    */
   private Runner runner(
-      Admitter admitter,
+      Attempt.Factory attempts,
       HandlerThreads handlers,
       SuspectRunner suspects,
       Committer committer,
-      Effects effects,
       Loops working) {
     Settings.Failures failures = settings.failures();
-    FailureText words = new FailureText(hashes, failures.redact());
+
     FailureReader reader =
         new FailureReader(
             new Classifier(failures.rules()), words, breaker, storeHealth, store.upkeep());
     return new Runner(
-        new MessageRules(hashes, settings.plain().find(PlainSettings.EXPIRE_AFTER)),
-        dispatch(attempts(admitter, effects), handlers, reader, working),
+        rules,
+        dispatch(attempts, handlers, reader, working),
         handlers,
         suspects,
         reader,
-        new ReadableViews(admitter.workers(), words),
+        new ReadableViews(attempts.admitter().workers(), words),
         new OutcomeWriter(
             new RetryRules(hashes, failures.retry(), failures.giveUpAfter()),
             settings.store()::backoff,
@@ -365,7 +380,6 @@ final class Engine {
   }
 
   private void end(Drain drain) {
-    pauses.stop();
     source.stopReceiving();
     drain.run();
   }

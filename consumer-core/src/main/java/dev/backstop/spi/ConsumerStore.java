@@ -79,6 +79,9 @@ public interface ConsumerStore {
   /** The messages to publish. */
   OutboxStore outbox();
 
+  /** Rehearsals, reconciliations and reprocessing. */
+  Replays replays();
+
   /** The periodic work. */
   Upkeep upkeep();
 

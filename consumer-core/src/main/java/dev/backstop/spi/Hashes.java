@@ -106,6 +106,11 @@ public final class Hashes {
     return derive('b', new UUID(high, low), Integer.toString(inboxHashes.size()));
   }
 
+  /** What stands for an origin or an inbox hash in one reprocess. */
+  public static UUID reprocessed(UUID hash, long reprocessId) {
+    return derive('r', hash, Long.toString(reprocessId));
+  }
+
   /** The id of the message that a handler publishes at this position, from 0. */
   public static UUID published(UUID inboxHash, int position) {
     return derive('p', inboxHash, Integer.toString(position));

@@ -76,6 +76,35 @@ public sealed interface Inbound {
       implements Parked {}
 
   /**
+   * A record that a reprocess has parked, to be applied once more if it is done.
+   *
+   * @param originHash of this row, which differs in each reprocess
+   * @param firstOriginHash under which the record was first handled
+   * @param sinceMillis the start of the reprocess's range
+   * @param publishes whether what its handler publishes is sent
+   * @param allowed whether this instance is reprocessable
+   */
+  record Reprocessed(
+      Lease lease,
+      long id,
+      RawMessage message,
+      UUID originHash,
+      History history,
+      long reprocessId,
+      UUID firstOriginHash,
+      long sinceMillis,
+      boolean edited,
+      boolean publishes,
+      boolean allowed)
+      implements Parked {
+
+    /** The record as the broker delivered it, but for an edit. */
+    public Live asFirstDelivered() {
+      return new Live(message, firstOriginHash, keyHash(), payloadDigest());
+    }
+  }
+
+  /**
    * What a message's earlier turns left behind.
    *
    * @param waited how long it has been failing without spending an attempt

@@ -156,6 +156,27 @@ public sealed interface Outcome {
     }
   }
 
+  /**
+   * A message that was being reprocessed has failed for good. It was applied once, so it becomes no
+   * dead letter. It takes its claim, or a copy would be applied in its place after later messages.
+   */
+  record Dropped(
+      Inbound.Reprocessed message, Claim claim, Failure failure, int attempts, CallsMade calls)
+      implements Failed {
+    @Override
+    public Claim finalClaim() {
+      return claim;
+    }
+
+    @Override
+    public Dropped withText(UnaryOperator<String> rewrite) {
+      return new Dropped(message, claim, failure.withText(rewrite), attempts, calls);
+    }
+  }
+
+  /** A record is not to be reprocessed after all, for the reason that has this label. */
+  record PassedOver(Inbound.Reprocessed message, String because) implements Outcome {}
+
   /** A redriven message is not safe after all, and is a dead letter again without having run. */
   record Skipped(Inbound.Redriven message, @Nullable String objection) implements Outcome {
     @Override

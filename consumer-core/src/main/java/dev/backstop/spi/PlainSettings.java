@@ -195,6 +195,30 @@ public final class PlainSettings {
                   text -> !text.isBlank() && text.equals(StoredText.line(text, 100, '?')),
                   "be one line of 1 to 100 characters"));
 
+  public static final Setting<Boolean> REHEARSABLE =
+      SECTION.add(
+          Setting.of(
+                  "rehearsable",
+                  Boolean.class,
+                  "Whether dead letters may be run and rolled back. The handler must have no effect outside its transaction and its context.")
+              .byDefault(false));
+
+  public static final Setting<Boolean> AUTO_REDRIVE =
+      SECTION.add(
+          Setting.of(
+                  "auto-redrive",
+                  Boolean.class,
+                  "Whether to redrive safe dead letters with no command: once their dependency is back, or once a new `version` passes their rehearsal.")
+              .byDefault(false));
+
+  public static final Setting<Boolean> REPROCESSABLE =
+      SECTION.add(
+          Setting.of(
+                  "reprocessable",
+                  Boolean.class,
+                  "Whether finished Kafka records may be applied once more. The handler must replace what it wrote, and not add to it.")
+              .byDefault(false));
+
   public static final Setting<Integer> BREAKER_WINDOW =
       SECTION.add(
           Setting.of(

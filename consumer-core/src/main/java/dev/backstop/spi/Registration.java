@@ -2,6 +2,7 @@ package dev.backstop.spi;
 
 import dev.backstop.Ordering;
 import dev.backstop.WhenOvertaken;
+import dev.backstop.triage.Redrive;
 import java.time.Duration;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -15,6 +16,7 @@ import java.util.regex.Pattern;
  * @param sources see {@link Source#names()}
  * @param identifiesByOrigin whether it has no idempotency key
  * @param opensEnvelopes whether its decoder is an {@link Envelope}, whose ids tell copies too
+ * @param replays what it can carry out besides redrives
  */
 public record Registration(
     String consumer,
@@ -29,7 +31,41 @@ public record Registration(
     Duration lease,
     Set<String> sources,
     boolean identifiesByOrigin,
-    boolean opensEnvelopes) {
+    boolean opensEnvelopes,
+    Set<Redrive.Kind> replays) {
+
+  /** That of an instance which can carry out only redrives. */
+  public Registration(
+      String consumer,
+      String instance,
+      String version,
+      Ordering ordering,
+      WhenOvertaken whenOvertaken,
+      Duration retention,
+      Duration replayWindow,
+      int maxRedrives,
+      Duration handlerTimeout,
+      Duration lease,
+      Set<String> sources,
+      boolean identifiesByOrigin,
+      boolean opensEnvelopes) {
+    this(
+        consumer,
+        instance,
+        version,
+        ordering,
+        whenOvertaken,
+        retention,
+        replayWindow,
+        maxRedrives,
+        handlerTimeout,
+        lease,
+        sources,
+        identifiesByOrigin,
+        opensEnvelopes,
+        Set.of());
+  }
+
   /** What a consumer may be called. */
   public static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
 

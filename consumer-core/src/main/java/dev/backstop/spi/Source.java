@@ -26,6 +26,16 @@ public interface Source {
     return destination;
   }
 
+  /** Whether its broker keeps what it has delivered, so that {@link #reread} works. */
+  default boolean rereads() {
+    return false;
+  }
+
+  /** A reader of what this consumer has been given before. Connects on first use. */
+  default Rereader reread(String consumer) {
+    throw new UnsupportedOperationException("this source keeps no delivered messages");
+  }
+
   /**
    * Checks the broker, then starts to feed the intake from threads of its own.
    *

@@ -22,6 +22,14 @@ public interface TransactionOpener {
     void flush();
 
     /**
+     * For a rehearsal: does all that comes before a commit, and throws if that would fail. Another
+     * message may then use the transaction, and finds nothing cached from this one.
+     */
+    default void rehearseCommit() {
+      flush();
+    }
+
+    /**
      * Flushes, runs {@code claim} as the last work on the connection, and commits. Throws, having
      * committed nothing, if {@code claim} throws or the transaction can only roll back. Either way,
      * the connection may have been given back.

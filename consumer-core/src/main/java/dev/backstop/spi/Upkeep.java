@@ -88,12 +88,14 @@ public interface Upkeep {
    * What an instance learns from its heartbeat.
    *
    * @param anyIdentifiesByOrigin whether an instance without an idempotency key may still run
-   * @param hasWork whether a redrive is under way, or a parked message is due before the next beat
+   * @param hasWork whether a replay is under way, or a parked message is due before the next beat
+   * @param hasReplay whether one of {@link Replays} needs a carrier, or has one
    */
-  record Notices(StoredPauses pauses, boolean anyIdentifiesByOrigin, boolean hasWork) {
+  record Notices(
+      StoredPauses pauses, boolean anyIdentifiesByOrigin, boolean hasWork, boolean hasReplay) {
     /** Notices with no work. */
     public Notices(StoredPauses pauses, boolean anyIdentifiesByOrigin) {
-      this(pauses, anyIdentifiesByOrigin, false);
+      this(pauses, anyIdentifiesByOrigin, false, false);
     }
   }
 
@@ -111,11 +113,17 @@ public interface Upkeep {
    *
    * @param whole an operator's, of all work
    * @param intake an operator's, of the broker's messages only
+   * @param superseded whether its version has reached that share, and a newer one runs
+   * @param forReprocess whether a reprocess needs a moment without new messages, to end
    */
   record StoredPauses(
-      @Nullable String whole, @Nullable String intake, @Nullable String byDeadLetterShare) {
+      @Nullable String whole,
+      @Nullable String intake,
+      @Nullable String byDeadLetterShare,
+      boolean superseded,
+      boolean forReprocess) {
     /** No pause. */
-    public static final StoredPauses NONE = new StoredPauses(null, null, null);
+    public static final StoredPauses NONE = new StoredPauses(null, null, null, false, false);
   }
 
   /**

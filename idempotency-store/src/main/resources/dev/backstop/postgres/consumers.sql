@@ -45,6 +45,8 @@ with expiry as (
     select ctid from {schema}.step
     where consumer_id = :consumer and retained_from < (select before from expiry) limit :batch))
   returning 1
+), edits as (
+  delete from {schema}.applied_edit where consumer_id = :consumer and applied_at < (select before from expiry)
 ), reservations as (
   delete from {schema}.reservation where ctid = any (array(
     select ctid from {schema}.reservation

@@ -35,3 +35,16 @@ from {schema}.message where id = :id and state = (select 'dead')
 
 -- name: dead_letters.is_parked
 select exists (select from {schema}.message where id = :id and state = (select 'parked'))
+
+-- name: dead_letters.as_redriven
+-- The columns of messages.read, for dead letters that are only looked at.
+select id, key_hash as hash, origin_hash, inbox_hash, rival_hash, origin, key, headers, timestamp, sequence_number,
+       coalesce(edited_payload, payload) as payload, edited_payload is not null as edited,
+       attempts, attempts_before, accepted_risks, false as watched, 0 as strikes, 0 as waited, false as outlived_inbox,
+       coalesce((select s.inbox_hash from {schema}.step s where s.inbox_hash = m.inbox_hash limit 1),
+                (select s.inbox_hash from {schema}.step s where s.origin_hash = m.origin_hash limit 1)) as steps_hash,
+       coalesce(effects_hash,
+                case when inbox_hash = origin_hash and kind not in ('undecodable', 'imported', 'conflict', 'crash')
+                      and history <> '[]' then origin_hash end) as effects_hash,
+       0 as redrive_id, null::uuid as reprocess_of, true as safe
+from {schema}.message m where id = any (:ids::bigint[]) and state = (select 'dead')

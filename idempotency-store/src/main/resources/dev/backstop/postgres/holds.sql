@@ -7,14 +7,16 @@ from {schema}.redrive r
 where consumer_id = :consumer and holds_keys and state in ('canary', 'running')
 
 -- name: holds.first_dead_letters
--- For each key and redrive, the first dead letter that the redrive has yet to feed.
+-- For each key and redrive, the first dead letter that the redrive has yet to feed. An automatic rehearsal
+-- holds all its keys to its end, when the redrive that follows it takes them over.
 select k.hash, r.id as redrive_id, first.id as message_id
 from unnest(:hashes::uuid[]) as k (hash)
 cross join unnest(:redriveIds::bigint[]) as r (id)
 cross join lateral (
   select id from {schema}.message m
   where key_hash = any (array[k.hash]) and state = (select 'dead')
-    and (select state = 'pending' from {schema}.redrive_item where redrive_id = r.id and message_id = m.id)
+    and (select state = 'pending' or (select kind = 'rehearsal' from {schema}.redrive where id = r.id)
+         from {schema}.redrive_item where redrive_id = r.id and message_id = m.id)
   order by key_hash, id limit 1) first
 
 -- name: holds.hold

@@ -21,10 +21,10 @@ where consumer_id = :consumer and state = 'parked' and key is not null and key_h
 -- plan: any
 insert into {schema}.instance as i
   (id, consumer_id, name, paused_because, ordering, when_overtaken, retention, replay_window, max_redrives,
-   sources, identifies_by_origin, opens_envelopes, version, slowed_because, key_id)
+   sources, identifies_by_origin, opens_envelopes, version, slowed_because, key_id, replays)
 values (:id, :consumer, :name, :pausedBecause, :ordering, :whenOvertaken, :retention * interval '1 millisecond',
         :replayWindow * interval '1 millisecond', :maxRedrives, :sources::text[], :identifiesByOrigin,
-        :opensEnvelopes, :version, :slowedBecause::text[], :keyId)
+        :opensEnvelopes, :version, :slowedBecause::text[], :keyId, :replays::text[])
 on conflict (id) do update
 set seen_at = now(), paused_because = excluded.paused_because, ordering = excluded.ordering,
     slowed_because = excluded.slowed_because, key_id = excluded.key_id,

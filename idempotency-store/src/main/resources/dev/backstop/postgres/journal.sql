@@ -41,6 +41,35 @@ from {schema}.step
 where inbox_hash = :inboxHash
 order by started_at
 
+-- name: journal.take_in_doubt
+-- plan: any
+-- Parked messages ask for themselves. The wait is a quarter of the time in doubt, from 2 seconds to an hour.
+with due as (
+  select s.inbox_hash, s.name, m.id
+  from {schema}.step s
+  cross join lateral (
+    select id from {schema}.message where inbox_hash = s.inbox_hash and state = (select 'dead')
+    union all
+    select id from {schema}.message where origin_hash = s.origin_hash and state = (select 'dead')
+    limit 1) m
+  where s.state = 'intent' and s.consumer_id = :consumer and s.name = any (:names::text[])
+    and greatest(s.deadline, s.look_up_at) < now()
+  order by s.look_up_at nulls first
+  limit :limit
+  for update of s skip locked
+)
+update {schema}.step s
+set look_up_at = now() + least(interval '1 hour', greatest(interval '2 seconds', (now() - deadline) / 4))
+from due where s.inbox_hash = due.inbox_hash and s.name = due.name
+returning due.id, s.inbox_hash, s.name, s.nonce
+
+-- name: journal.record_looked_up
+-- A person may have resolved it meanwhile, or erased its message.
+update {schema}.step
+set state = 'happened', retained_from = now(),
+    result = case when exists (select from {schema}.message where id = :id) then :result::bytea end
+where inbox_hash = :inboxHash and name = :name and nonce = :nonce and state = 'intent'
+
 -- name: journal.prune
 -- A row that a message refers to starts a new retention, or every batch would meet it again.
 -- Any other is kept for a retention after its attempt must have ended, since a live message has no row.

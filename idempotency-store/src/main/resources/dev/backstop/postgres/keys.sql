@@ -39,7 +39,9 @@ where hash = any (:hashes::uuid[])
 -- name: keys.lock_due
 select hash, lease, read_through from {schema}.key k
 where consumer_id = :consumer and due_at between coalesce(:from::timestamptz, '-infinity') and now()
-  and (select {schema}.may_run(:sources::text[], consumer_id, origin, risks) from {schema}.message
+  and (select {schema}.may_run(:sources::text[], consumer_id, origin, risks)
+              and (redrive_id is null or not {schema}.is_for_other_version(redrive_id, :version::text))
+       from {schema}.message
        where key_hash = any (array[k.hash]) and state = (select 'parked')
        order by key_hash, id limit 1) is not false
 order by due_at
@@ -71,7 +73,9 @@ left join (
   select due_at from {schema}.key k
   where consumer_id = :consumer
     and due_at between coalesce(:from::timestamptz, '-infinity') and now() + interval '1.5 seconds'
-    and (select {schema}.may_run(:sources::text[], consumer_id, origin, risks) from {schema}.message
+    and (select {schema}.may_run(:sources::text[], consumer_id, origin, risks)
+                and (redrive_id is null or not {schema}.is_for_other_version(redrive_id, :version::text))
+         from {schema}.message
          where key_hash = any (array[k.hash]) and state = (select 'parked')
          order by key_hash, id limit 1) is not false
   order by due_at

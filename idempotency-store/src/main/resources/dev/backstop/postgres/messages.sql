@@ -82,6 +82,12 @@ where id = :id and redrive_id = :redrive
 delete from {schema}.message
 where id = any (:ids::bigint[]) and state = (select 'parked') and redrive_id is not distinct from :redrive::bigint
 
+-- name: messages.keep_edit
+insert into {schema}.applied_edit (origin_hash, inbox_hash, consumer_id, payload)
+select origin_hash, :inboxHash::uuid, consumer_id, case when :withPayload then edited_payload end
+from {schema}.message where id = :id
+on conflict do nothing
+
 -- name: messages.overtake
 -- Compares rows, so that only the index on both columns can serve. Where it is unknown which came
 -- first, that is a risk and not the flag, so that whenOvertaken(DISCARD) spares the dead letter.
@@ -145,9 +151,9 @@ cross join lateral (
 -- After the changes to the messages.
 update {schema}.redrive_item i
 set state = :state,
-    because = case :state::text
+    because = coalesce(:because::text, case :state::text
       when 'failed' then (select summary from {schema}.message where id = i.message_id)
-      when 'skipped' then coalesce({schema}.why_skipped(message_id, redrives), :ifGone::text) end
+      when 'skipped' then coalesce({schema}.why_skipped(message_id, redrives), 'copy') end)
 where redrive_id = :redrive and message_id = any (:ids::bigint[]) and state = 'pending'
 
 -- name: messages.read
@@ -176,7 +182,8 @@ select * from (
              -- In memory there is the decoded payload too, and a small header takes ten times its bytes.
              2::bigint * coalesce(octet_length(edited_payload), octet_length(payload), 0)
                + 12::bigint * octet_length(headers) + coalesce(octet_length(key), 0) as size,
-             due_at <= clock_timestamp() and {schema}.may_run(:sources::text[], consumer_id, origin, risks) as due,
+             due_at <= clock_timestamp() and {schema}.may_run(:sources::text[], consumer_id, origin, risks)
+               and (redrive_id is null or not {schema}.is_for_other_version(redrive_id, :version::text)) as due,
              attempts, watched, strikes,
              1000 * extract(epoch from now() - waiting_since) as waited,
              coalesce((select s.inbox_hash from {schema}.step s where s.inbox_hash = j.inbox_hash limit 1),
@@ -188,7 +195,10 @@ select * from (
                             and history <> '[]' then origin_hash end) as effects_hash,
              inbox_hash is null and stored_at < (select pruned_before from {schema}.consumer where id = j.consumer_id)
                as outlived_inbox,
-             redrive_id, attempts_before, accepted_risks,
+             redrive_id, attempts_before, accepted_risks, reprocess_of,
+             case when reprocess_of is not null then (select since from {schema}.redrive where id = j.redrive_id) end
+               as reprocess_since,
+             reprocess_of is not null and (select publishes from {schema}.redrive where id = j.redrive_id) as publishes,
              -- A doubt can only come from this redrive. The attempt meets it before the handler runs,
              -- and fails, which the redrive must count.
              case when redrive_id is not null then not needs_fix and open_risks <@ '{in-doubt}' end as safe

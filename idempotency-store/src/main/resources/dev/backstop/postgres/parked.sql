@@ -159,6 +159,15 @@ from {schema}.inbox where hash = any (:hashes::uuid[])
 -- name: parked.drop_settled
 delete from {schema}.message where id = any (:ids::bigint[])
 
+-- name: parked.drop_reprocessed
+-- These were applied once, so they make no dead letters.
+with gone as (
+  delete from {schema}.message where id = any (:ids::bigint[]) and reprocess_of is not null
+  returning id, redrive_id
+)
+update {schema}.redrive_item i set state = 'skipped', because = 'given-up'
+from gone where i.redrive_id = gone.redrive_id and i.message_id = gone.id
+
 -- name: parked.give_up
 -- A message that was never tried gets the failure that is passed in.
 update {schema}.message

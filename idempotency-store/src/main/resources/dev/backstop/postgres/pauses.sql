@@ -1,6 +1,9 @@
 -- name: pauses.read
 -- plan: any
 select paused_because, intake_paused_because, share_pauses ->> :version::text as share_pause,
+       case when share_pauses -> :version::text is not null
+            then {schema}.newest_version(id) <> :version::text end as superseded,
+       intake_held_until > now() as held_for_reprocess,
        share_pauses - :version::text <> '{}' as pauses_other_versions
 from {schema}.consumer where id = :consumer
 

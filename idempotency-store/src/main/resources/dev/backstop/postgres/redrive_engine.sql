@@ -1,8 +1,11 @@
 -- The top of keys.sql explains "state = (select 'dead')".
 
 -- name: redrive_engine.active
-select id from {schema}.redrive
-where consumer_id = :consumer and (state in ('canary', 'running') or in_flight <> '{}')
+-- A plan needs an instance only to find its range.
+select id, kind, state from {schema}.redrive
+where consumer_id = :consumer
+  and (state in ('canary', 'running') or in_flight <> '{}'
+       or state = 'planned' and kind <> 'redrive' and cautions is null and planned_at > now() - interval '1 minute')
 order by id
 
 -- name: redrive_engine.take
@@ -73,7 +76,7 @@ where id = any (:ids::bigint[])
 
 -- name: redrive_engine.save_progress
 update {schema}.redrive
-set state = :state, processed = :processed, failed = :failed, skipped = :skipped,
+set state = :state, carrier_deaths = 0, processed = :processed, failed = :failed, skipped = :skipped,
     in_flight = :inFlight::bigint[], fed_through = :fedThrough, sample_ran = :sampleRan,
     sample_failed = :sampleFailed, next_feed_at = :nextFeedAt, moved_at = clock_timestamp()
 where id = :redrive

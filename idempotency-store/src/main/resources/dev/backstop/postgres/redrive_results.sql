@@ -1,11 +1,12 @@
 -- name: redrive_results.unprocessed
 -- plan: page
 -- A message's reason is that of this redrive only while it has not run again.
-select i.message_id, i.state, i.because, m.consumer_id, m.origin_hash, m.reason
+select i.message_id, i.state, i.because, i.origin, m.consumer_id, m.origin_hash, m.reason
 from {schema}.redrive_item i
 left join lateral (
   select consumer_id, origin_hash, reason from {schema}.message
-  where id = i.message_id and state = (select 'dead') and redrives = i.redrives + 1 offset 0) m on true
+  where id = i.message_id and state = (select 'dead') and redrives = i.redrives + 1
+    and (select kind = 'redrive' from {schema}.redrive where id = :redrive) offset 0) m on true
 where i.redrive_id = :redrive and i.state in ('failed', 'skipped') and i.message_id > :after
 order by i.message_id
 limit :limit

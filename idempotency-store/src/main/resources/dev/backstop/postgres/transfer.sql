@@ -9,6 +9,7 @@ with page as (
            + coalesce(octet_length(m.readable_view), 0) + octet_length(m.headers) as size
   from {schema}.message m
   where m.id = any (:ids::bigint[]) and m.state = (select :state::text)
+    and m.reprocess_of is null -- it has been applied, and an import would make a new message of it
 ), fitting as (
   select id from (select id, sum(size) over (order by id) - size as before from page) sized
   where before < :bytes

@@ -6,6 +6,7 @@ import dev.backstop.Credentials;
 import dev.backstop.spi.Destination;
 import dev.backstop.spi.Intake;
 import dev.backstop.spi.Receiver;
+import dev.backstop.spi.Rereader;
 import dev.backstop.spi.Source;
 import java.time.Instant;
 import java.util.Collection;
@@ -115,8 +116,22 @@ public final class KafkaSource implements Source {
 
   @Override
   public Receiver open(Intake intake) {
-    String group = groupId == null ? intake.consumer() : groupId;
-    return KafkaReceiver.open(settings, subscription, group, this::startAmong, intake);
+    return KafkaReceiver.open(
+        settings, subscription, groupOf(intake.consumer()), this::startAmong, intake);
+  }
+
+  @Override
+  public boolean rereads() {
+    return true;
+  }
+
+  @Override
+  public Rereader reread(String consumer) {
+    return new KafkaRereader(settings, subscription, groupOf(consumer));
+  }
+
+  private String groupOf(String consumer) {
+    return groupId == null ? consumer : groupId;
   }
 
   private StartOffsets startAmong(Set<TopicPartition> existing) {

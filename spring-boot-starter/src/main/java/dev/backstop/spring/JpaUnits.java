@@ -6,6 +6,7 @@ import java.util.Optional;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.orm.jpa.EntityManagerFactoryInfo;
+import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** The only class that touches JPA, so that the rest loads without it. */
@@ -22,5 +23,14 @@ final class JpaUnits {
         .filter(bean -> !TransactionSynchronizationManager.hasResource(bean.getValue()))
         .map(Map.Entry::getKey)
         .findFirst();
+  }
+
+  /** Forgets the entities that this thread's transaction has loaded, as its end would. */
+  static void clearPersistenceContexts() {
+    for (Object resource : TransactionSynchronizationManager.getResourceMap().values()) {
+      if (resource instanceof EntityManagerHolder holder) {
+        holder.getEntityManager().clear();
+      }
+    }
   }
 }

@@ -6,9 +6,12 @@ import dev.backstop.BackstopException;
 import dev.backstop.spi.TransactionOpener;
 import java.sql.Connection;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +28,7 @@ import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.UnexpectedRollbackException;
 import org.springframework.transaction.support.AbstractPlatformTransactionManager;
 import org.springframework.transaction.support.DefaultTransactionDefinition;
+import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ClassUtils;
 
@@ -37,6 +41,13 @@ import org.springframework.util.ClassUtils;
  */
 final class SpringTransactions implements TransactionExecutionListener {
   private static final Logger log = LoggerFactory.getLogger(SpringTransactions.class);
+
+  private static final boolean HAS_JPA =
+      ClassUtils.isPresent(
+              "org.springframework.orm.jpa.EntityManagerFactoryInfo",
+              SpringTransactions.class.getClassLoader())
+          && ClassUtils.isPresent(
+              "jakarta.persistence.EntityManager", SpringTransactions.class.getClassLoader());
 
   private final AbstractPlatformTransactionManager manager;
   private final DataSource dataSource;
@@ -58,9 +69,7 @@ final class SpringTransactions implements TransactionExecutionListener {
         new SpringTransactions(manager, beans.getBean(DataSource.class));
     Joined trial = transactions.open("backstop");
     try {
-      if (ClassUtils.isPresent(
-          "org.springframework.orm.jpa.EntityManagerFactoryInfo",
-          SpringTransactions.class.getClassLoader())) {
+      if (HAS_JPA) {
         Optional<String> outsider = JpaUnits.outsideTransaction(beans, transactions.dataSource);
         if (outsider.isPresent()) {
           throw refusal(
@@ -132,6 +141,8 @@ final class SpringTransactions implements TransactionExecutionListener {
     private final ConnectionHolder holder;
     private final Connection connection;
     private final Thread owner = Thread.currentThread();
+    private final Set<TransactionSynchronization> rehearsed =
+        Collections.newSetFromMap(new IdentityHashMap<>(0));
     private @Nullable Runnable claim;
     private @Nullable Runnable afterCommit;
     private @Nullable RuntimeException refused;
@@ -160,6 +171,22 @@ final class SpringTransactions implements TransactionExecutionListener {
     public void flush() {
       if (Thread.currentThread().equals(owner)) {
         status.flush();
+      }
+    }
+
+    @Override
+    public void rehearseCommit() {
+      checkNotRollbackOnly();
+      for (TransactionSynchronization each :
+          TransactionSynchronizationManager.getSynchronizations()) {
+        if (rehearsed.add(each)) {
+          each.beforeCommit(false);
+        }
+      }
+      checkNotRollbackOnly();
+      status.flush();
+      if (HAS_JPA) {
+        JpaUnits.clearPersistenceContexts();
       }
     }
 

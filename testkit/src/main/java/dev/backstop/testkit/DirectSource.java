@@ -8,6 +8,7 @@ import dev.backstop.spi.HandFedSource;
 import dev.backstop.spi.Intake;
 import dev.backstop.spi.RawMessage;
 import dev.backstop.spi.Receiver;
+import dev.backstop.spi.Rereader;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
@@ -18,6 +19,7 @@ final class DirectSource implements HandFedSource, Receiver {
   private final UnaryOperator<Destination> standIns;
   private final Outcomes outcomes;
   private final AtomicInteger unacknowledged = new AtomicInteger();
+  private final DeliveredMessages delivered = new DeliveredMessages();
   private volatile @Nullable Intake intake;
 
   DirectSource(UnaryOperator<Destination> standIns, Outcomes outcomes) {
@@ -31,6 +33,7 @@ final class DirectSource implements HandFedSource, Receiver {
       throw new IllegalStateException("The consumer has stopped; start one in each test");
     }
     unacknowledged.addAndGet(messages.size());
+    messages.forEach(delivered::add);
     open.accept(messages.stream().map(message -> new Direct(message, unacknowledged)).toList());
   }
 
@@ -46,6 +49,16 @@ final class DirectSource implements HandFedSource, Receiver {
   @Override
   public boolean ordered() {
     return true;
+  }
+
+  @Override
+  public boolean rereads() {
+    return true;
+  }
+
+  @Override
+  public Rereader reread(String consumer) {
+    return delivered;
   }
 
   @Override

@@ -10,18 +10,25 @@ import dev.backstop.spi.Store;
 import dev.backstop.triage.ConsumerStatus;
 import dev.backstop.triage.DeadLetter;
 import dev.backstop.triage.Filter;
+import dev.backstop.triage.Operator;
 import dev.backstop.triage.ParkedMessage;
+import dev.backstop.triage.Redrive;
+import dev.backstop.triage.RedriveOptions;
+import dev.backstop.triage.Rehearsal;
+import dev.backstop.triage.ReprocessRequest;
 import dev.backstop.triage.Search;
 import dev.backstop.triage.Triage;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -33,6 +40,8 @@ public final class TestConsumer implements AutoCloseable {
   private final DirectSource source;
   private final Outcomes outcomes = new Outcomes();
   private final TestStore store;
+  // A little early, in case the database's clock is behind.
+  private final Instant startedAt = Instant.now().minusSeconds(5);
   private Duration skipped = Duration.ZERO;
   private final Triage triage;
   private final BackstopConsumer consumer;
@@ -140,6 +149,41 @@ public final class TestConsumer implements AutoCloseable {
   }
 
   /**
+   * Rehearses this consumer's dead letters, and waits for the report. It must be {@code
+   * rehearsable}.
+   *
+   * @throws IllegalStateException if it has no dead letter
+   */
+  public synchronized Rehearsal rehearse() {
+    Rehearsal ordered =
+        triage
+            .as("test")
+            .rehearse(Filter.all().consumer(consumer.name()), Long.MAX_VALUE, "a test")
+            .orElseThrow(
+                () ->
+                    new IllegalStateException(
+                        "There is no dead letter to rehearse; deliver a message that fails"));
+    return triage.rehearsal(awaitEnd(ordered.progress().id()).id());
+  }
+
+  /**
+   * Applies once more every {@link TestMessage} that is done, with nothing published, and waits for
+   * that. The consumer must be {@code reprocessable}.
+   *
+   * @return its counts; {@link Triage#unprocessed} says why any failed or was skipped
+   */
+  public synchronized Redrive reprocess() {
+    Operator operator = triage.as("test");
+    long id =
+        operator
+            .planReprocess(
+                ReprocessRequest.of(consumer.name(), startedAt),
+                RedriveOptions.defaults().canary(0))
+            .id();
+    return awaitEnd(operator.confirm(id, "a test").id());
+  }
+
+  /**
    * What committed messages have published to a topic or a queue, in order. Copies of dead letters
    * count as published.
    *
@@ -189,6 +233,16 @@ public final class TestConsumer implements AutoCloseable {
     awaitUntil(origins, () -> status().outboxPending() == 0);
   }
 
+  private Redrive awaitEnd(long replayId) {
+    awaitUntil(
+        () -> "Replay " + replayId,
+        () -> {
+          Redrive replay = triage.redrive(replayId);
+          return replay.state().ended() && replay.inFlight() == 0;
+        });
+    return triage.redrive(replayId);
+  }
+
   private boolean isAtRest(Origin origin) {
     Outcomes.Progress progress = outcomes.of(origin).orElseThrow();
     if (!progress.isParked()) {
@@ -214,14 +268,18 @@ public final class TestConsumer implements AutoCloseable {
   }
 
   private void awaitUntil(Set<Origin> origins, BooleanSupplier condition) {
+    awaitUntil(
+        () -> origins.stream().findFirst().map(Origin::toString).orElse("A timer"), condition);
+  }
+
+  private void awaitUntil(Supplier<String> what, BooleanSupplier condition) {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (!condition.getAsBoolean()) {
       ConsumerHealth health = consumer.health();
       if (!health.live() || System.nanoTime() - deadline > 0) {
         throw new AssertionError(
             "%s has no outcome. It may be waiting for a breaker, a rate limit or a destination. %s"
-                .formatted(
-                    origins.stream().findFirst().map(Origin::toString).orElse("A timer"), health));
+                .formatted(what.get(), health));
       }
       try {
         Thread.sleep(5);

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * An immutable message for a {@link TestConsumer}. Each new one has the next offset of one topic.
  */
 public final class TestMessage {
+  static final String TOPIC = "test";
+
   private static final AtomicLong OFFSETS = new AtomicLong();
 
   private final RawMessage raw;
@@ -107,6 +109,6 @@ public final class TestMessage {
   private static RawMessage nextRaw(
       byte @Nullable [] key, byte @Nullable [] payload, List<Header> headers, long timestamp) {
     return new RawMessage(
-        Origin.kafka("test", 0, OFFSETS.getAndIncrement()), key, payload, headers, timestamp, null);
+        Origin.kafka(TOPIC, 0, OFFSETS.getAndIncrement()), key, payload, headers, timestamp, null);
   }
 }

@@ -47,7 +47,7 @@ public final class Meters {
     private final String label = Labels.of(this);
   }
 
-  /** What became of a redriven message. */
+  /** What became of a redriven or a reprocessed message. */
   public enum Redriven {
     PROCESSED,
     FAILED,
@@ -89,12 +89,19 @@ public final class Meters {
   /** Counts a message. */
   public void count(Ended outcome, Inbound message) {
     requireNonNull(messages.get(outcome)).increment();
-    onOutcome.accept(message.message().origin(), outcome.label);
+    if (!(message instanceof Inbound.Reprocessed)) { // which has had its outcome
+      onOutcome.accept(message.message().origin(), outcome.label);
+    }
   }
 
   /** Counts a redriven message. */
   public void count(Redriven result) {
     requireNonNull(redrives.get(result)).increment();
+  }
+
+  /** Counts a reprocessed message. */
+  public void countReprocessed(Redriven result) {
+    counter("backstop.reprocessed", "result", Labels.of(result)).increment();
   }
 
   /** Counts a failed attempt. */

@@ -54,7 +54,13 @@ public final class Pauses {
 
   /** Whether the handlers of parked messages may start. */
   public boolean mayRun() {
-    return started && !stopping && !pausedWhole() && storeHealth.isUp();
+    // A version that is known to be broken must not get the messages that its successor has parked.
+    return mayRead() && !pausedWhole() && !stored.superseded();
+  }
+
+  /** Whether work that runs no handler may go on. */
+  public boolean mayRead() {
+    return started && !stopping && storeHealth.isUp();
   }
 
   /** Whether the handlers of live messages may start, provided that {@link #mayRun any may}. */
@@ -64,7 +70,7 @@ public final class Pauses {
 
   /** Whether to fetch from the broker. */
   public boolean mayReceive() {
-    return mayRun() && mayRunLive() && full == null;
+    return mayRun() && mayRunLive() && full == null && !stored.forReprocess();
   }
 
   /** Lets {@code slowdowns} see these pauses. */
@@ -75,6 +81,12 @@ public final class Pauses {
         Slowdown.INTAKE_PAUSED, () -> prefixed("intake paused by an operator: ", stored.intake()));
     slowdowns.watch(Slowdown.DEAD_LETTER_SHARE, this::bySharePause);
     slowdowns.watch(Slowdown.STORE_FULL, () -> full);
+    slowdowns.watch(
+        Slowdown.REPROCESS,
+        () ->
+            stored.forReprocess()
+                ? "new messages wait a moment, so that a reprocess can end"
+                : null);
   }
 
   private @Nullable String bySharePause() {

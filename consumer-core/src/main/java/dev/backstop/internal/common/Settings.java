@@ -6,6 +6,7 @@ import dev.backstop.FailureKind;
 import dev.backstop.Message;
 import dev.backstop.MessageHandler;
 import dev.backstop.RetryPolicy;
+import dev.backstop.StepLookup;
 import dev.backstop.spi.Destination;
 import dev.backstop.spi.PlainSettings;
 import dev.backstop.spi.Registration;
@@ -84,7 +85,8 @@ public record Settings<T>(
       @Nullable Function<Message<T>, String> conflictDigest,
       @Nullable Function<Message<T>, @Nullable String> orderingKey,
       @Nullable Function<Message<T>, Optional<String>> replayRule,
-      @Nullable Function<T, @Nullable String> readableView) {}
+      @Nullable Function<T, @Nullable String> readableView,
+      Map<String, StepLookup<T>> stepLookups) {}
 
   /** The user's handler, by how it takes its messages. */
   public sealed interface Handling<T> {}

@@ -32,8 +32,10 @@ public enum Slowdown {
   MEMORY,
   /** Crash suspects are being run. */
   CRASH_SUSPECTS,
-  /** A redrive holds back later messages of its keys. */
-  REDRIVE;
+  /** A redrive, or an automatic rehearsal, holds back later messages of its keys. */
+  REDRIVE,
+  /** A reprocess has stopped the fetching for a moment. */
+  REPROCESS;
 
   /** The reasons for which no message is taken from the broker, the weightiest first. */
   static final List<Slowdown> PAUSES =

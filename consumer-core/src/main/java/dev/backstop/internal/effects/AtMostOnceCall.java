@@ -6,6 +6,7 @@ import dev.backstop.spi.Journal;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -72,7 +73,19 @@ final class AtMostOnceCall {
       throw CallFailures.<RuntimeException>rethrow(treated);
     }
     // The intent is open, whatever its cause would otherwise mean.
-    throw caller.poison(new InDoubtException(describe("may or may not have happened"), failure));
+    return lookUp()
+        .orElseThrow(
+            () ->
+                caller.poison(
+                    new InDoubtException(describe("may or may not have happened"), failure)));
+  }
+
+  private Optional<byte[]> lookUp() throws InterruptedException {
+    try {
+      return steps.lookUp(caller, intent);
+    } catch (RuntimeException e) {
+      throw caller.poison(e); // the store failed to record it, and the next attempt asks again
+    }
   }
 
   private Journal.Step intend() {

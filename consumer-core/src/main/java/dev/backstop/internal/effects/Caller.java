@@ -3,7 +3,10 @@ package dev.backstop.internal.effects;
 import java.util.UUID;
 
 /** The running attempt, as its effects see it. */
-public interface Caller {
+public interface Caller extends StepLookups.Subject {
+  /** Which calls it may make. */
+  CallRules callRules();
+
   /** What the keys of its calls derive from, and where its at-most-once steps are recorded. */
   UUID effectsHash();
 

@@ -10,6 +10,7 @@ import dev.backstop.spi.Hashes;
 import dev.backstop.spi.Journal;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -38,11 +39,18 @@ public final class Calls {
    * Reads what earlier attempts did, before the handler runs. It must not run over an open intent:
    * it might not reach that step again, and would commit with the doubt forgotten.
    */
-  public void resume() {
-    recorded = effects.steps().of(caller.effectsHash());
+  public void resume() throws InterruptedException {
+    Steps steps = effects.steps();
+    recorded = steps.of(caller.effectsHash());
+    for (Journal.Step step : recorded) {
+      Journal.Intent intent = new Journal.Intent(caller.effectsHash(), step.name(), step.nonce());
+      if (!step.happened() && steps.isInDoubt(step) && steps.lookUp(caller, intent).isPresent()) {
+        recorded = steps.of(caller.effectsHash());
+      }
+    }
     for (Journal.Step step : recorded) {
       if (!step.happened()) {
-        throw effects.steps().unsettled(step);
+        throw steps.unsettled(step);
       }
       succeeded.add(step.name());
     }
@@ -126,14 +134,18 @@ public final class Calls {
     requireNonNull(call, "call");
     ProtectedDependency target = ProtectedDependency.of(dependency);
     UUID key = keyOf(step);
-    for (Journal.Step earlier : recorded) {
-      if (earlier.name().equals(step)) {
+    Optional<RuntimeException> refusal =
+        caller.callRules().refusalOfNewStep(target.protections().settings());
+    // A reprocessed message's steps are not its row's, so nothing has read them yet.
+    for (Journal.Step earlier :
+        refusal.isPresent() && recorded.isEmpty() ? readSteps() : recorded) {
+      if (earlier.happened() && earlier.name().equals(step)) {
         return earlier.result(); // needs no permit, so it works while the breaker is open
       }
     }
-
+    refuse(refusal);
     runningSteps.incrementAndGet();
-    try (ProtectedCall protectedCall = effects.open(target, key)) {
+    try (ProtectedCall protectedCall = effects.open(target, key, caller.callRules())) {
       byte[] result =
           new AtMostOnceCall(effects, caller, protectedCall, step)
               .run(() -> call.call(key.toString()));
@@ -150,8 +162,10 @@ public final class Calls {
       ProtectedDependency dependency, UUID key, Dependency.Call<R, E> call) throws E {
     requireNonNull(call, "call");
     String step = requireNonNull(stepsByKey.get(key));
-    try (ProtectedCall protectedCall =
-        effects.open(dependency, Hashes.step(caller.failureHash(), step))) {
+    refuse(caller.callRules().refusalOfCall(dependency.protections().settings()));
+    UUID failureHash = caller.failureHash();
+    UUID knownAs = failureHash.equals(caller.effectsHash()) ? key : Hashes.step(failureHash, step);
+    try (ProtectedCall protectedCall = effects.open(dependency, knownAs, caller.callRules())) {
       protectedCall.admitFirstTry();
       for (int tries = 1; ; tries++) {
         CallTask<R> running = new CallTask<>(() -> call.call(key.toString()));
@@ -183,6 +197,20 @@ public final class Calls {
       throw e;
     } finally {
       running.cancel();
+    }
+  }
+
+  private List<Journal.Step> readSteps() {
+    try {
+      return effects.steps().of(caller.effectsHash());
+    } catch (RuntimeException e) {
+      throw caller.poison(e);
+    }
+  }
+
+  private void refuse(Optional<RuntimeException> refusal) {
+    if (refusal.isPresent()) {
+      throw caller.poison(refusal.get());
     }
   }
 

@@ -9,4 +9,5 @@ record ConsumerDependency(
     ProtectionsByKey protections,
     HandlerShare handlerShare,
     RateLimitsByKey rateLimits,
-    DependencyMeters meters) {}
+    DependencyMeters meters,
+    Recovery recovery) {}

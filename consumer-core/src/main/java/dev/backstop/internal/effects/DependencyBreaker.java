@@ -60,7 +60,12 @@ final class DependencyBreaker {
         circuit.transitionToHalfOpenState();
       }
     }
-    return circuit.tryAcquirePermission() ? new Permit(step, generation) : null;
+    return circuit.tryAcquirePermission() ? new Permit(step, generation, true) : null;
+  }
+
+  /** Like {@link #admit}, for a call that is no evidence, and so may not be a probe either. */
+  synchronized @Nullable Permit admitUncounted(UUID step) {
+    return isClosed() ? new Permit(step, generation, false) : null;
   }
 
   /** How long until a probe may go; zero if one may, or if the breaker is closed. */
@@ -99,8 +104,10 @@ final class DependencyBreaker {
   final class Permit {
     private final UUID step;
     private final long admittedIn;
+    private final boolean counts;
 
-    private Permit(UUID step, long admittedIn) {
+    private Permit(UUID step, long admittedIn, boolean counts) {
+      this.counts = counts;
       this.step = step;
       this.admittedIn = admittedIn;
     }
@@ -116,7 +123,7 @@ final class DependencyBreaker {
     boolean succeeded() {
       synchronized (DependencyBreaker.this) {
         // Its step is still remembered as failing, since the other part of a split batch may be.
-        if (isVoid()) {
+        if (!counts || isVoid()) {
           return false;
         }
         boolean probe = !isClosed();
@@ -131,6 +138,9 @@ final class DependencyBreaker {
     /** The call failed. Returns whether that opened a breaker that was closed. */
     boolean failed() {
       synchronized (DependencyBreaker.this) {
+        if (!counts) {
+          return false;
+        }
         boolean first = rememberFailing(step);
         boolean probe = !isClosed();
         if (isVoid() || !(first || probe)) {
@@ -150,7 +160,7 @@ final class DependencyBreaker {
     /** The call says nothing about the dependency's health. */
     void release() {
       synchronized (DependencyBreaker.this) {
-        if (!isVoid()) {
+        if (counts && !isVoid()) {
           circuit.releasePermission();
         }
       }

@@ -25,4 +25,5 @@ public record DependencySettings(
     boolean sharesRateLimit,
     Duration maxWait,
     int maxKeys,
-    Predicate<Throwable> provesNotPerformed) {}
+    Predicate<Throwable> provesNotPerformed,
+    boolean readOnly) {}

@@ -1,5 +1,6 @@
 package dev.backstop.internal.effects;
 
+import dev.backstop.internal.common.Meters;
 import dev.backstop.internal.common.NanoClock;
 import dev.backstop.internal.common.Settings;
 import dev.backstop.internal.common.Threads;
@@ -35,17 +36,20 @@ public final class Effects implements AutoCloseable {
   private final ExecutorService threads;
   private final Steps steps;
   private final TurnStore turns;
+  private final StepLookups lookups;
+  private final Recovery recovery = new Recovery(NanoClock.SYSTEM);
   private final Map<String, ConsumerDependency> uses = new ConcurrentHashMap<>();
 
   /** Starts no thread until a handler makes a call. */
-  public Effects(Settings<?> settings, ConsumerStore store, Threads factory) {
+  public Effects(Settings<?> settings, ConsumerStore store, Threads factory, Meters meters) {
     this.registration = settings.registration();
     this.concurrency = settings.capacity().concurrency();
     this.registry = settings.meterRegistry();
     this.observations = settings.observationRegistry();
     this.failures = new CallFailures(new Classifier(settings.failures().rules()));
     this.threads = Executors.newCachedThreadPool(task -> factory.forUserCode("call", task));
-    this.steps = new Steps(store.journal());
+    this.lookups = new StepLookups(threads, registration.handlerTimeout(), meters);
+    this.steps = new Steps(store.journal(), lookups);
     this.turns = new TurnStore(store.rateLimits(), threads, NanoClock.SYSTEM);
   }
 
@@ -75,6 +79,16 @@ public final class Effects implements AutoCloseable {
         : "messages wait for an open breaker of " + String.join(", ", names);
   }
 
+  /** Asks about steps in doubt. */
+  public StepLookups lookups() {
+    return lookups;
+  }
+
+  /** Whether the dependencies are back. */
+  public Recovery recovery() {
+    return recovery;
+  }
+
   Steps steps() {
     return steps;
   }
@@ -83,8 +97,8 @@ public final class Effects implements AutoCloseable {
     return failures;
   }
 
-  ProtectedCall open(ProtectedDependency dependency, UUID step) {
-    return ProtectedCall.open(dependency, use(dependency), step, failures);
+  ProtectedCall open(ProtectedDependency dependency, UUID step, CallRules rules) {
+    return ProtectedCall.open(dependency, use(dependency), step, rules, failures);
   }
 
   /**
@@ -143,6 +157,7 @@ public final class Effects implements AutoCloseable {
         protections,
         new HandlerShare(concurrency),
         new RateLimitsByKey(settings, turns),
-        new DependencyMeters(protections, registration.consumer(), registry));
+        new DependencyMeters(protections, registration.consumer(), registry),
+        recovery);
   }
 }

@@ -57,7 +57,11 @@ final class ProtectedCall implements AutoCloseable {
    * @throws WaitException if refused
    */
   static ProtectedCall open(
-      ProtectedDependency dependency, ConsumerDependency use, UUID step, CallFailures failures) {
+      ProtectedDependency dependency,
+      ConsumerDependency use,
+      UUID step,
+      CallRules rules,
+      CallFailures failures) {
     ProtectionsByKey byKey = dependency.protections();
     String key = dependency.key();
     Protections protections = key == null ? byKey.unkeyed() : byKey.of(key);
@@ -65,7 +69,10 @@ final class ProtectedCall implements AutoCloseable {
       use.meters().count(CallOutcome.BULKHEAD_FULL);
       throw waitFor(dependency, use, byKey.unkeyed(), CallOutcome.BULKHEAD_FULL);
     }
-    DependencyBreaker.Permit permit = protections.breaker().admit(step);
+    DependencyBreaker.Permit permit =
+        rules.informsBreakers()
+            ? protections.breaker().admit(step)
+            : protections.breaker().admitUncounted(step);
     if (permit == null) {
       use.meters().count(CallOutcome.BREAKER_OPEN);
       throw waitFor(dependency, use, protections, CallOutcome.BREAKER_OPEN);
@@ -123,6 +130,7 @@ final class ProtectedCall implements AutoCloseable {
 
   void succeeded() {
     outcome = CallOutcome.SUCCESS;
+    use.recovery().answered(settings.name());
     protections.sawLatency(System.nanoTime() - tryStartedAt);
     if (permit.succeeded()) {
       log.info("The breaker of {} closed; its parked messages return gradually", dependency);
@@ -137,6 +145,7 @@ final class ProtectedCall implements AutoCloseable {
       return failure;
     }
     outcome = failure instanceof CallTimeoutException ? CallOutcome.TIMEOUT : CallOutcome.FAILURE;
+    use.recovery().failed(settings.name());
     if (permit.failed()) {
       log.warn(
           "The breaker of {} opened after {}. Messages that need it are parked and spend no"

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,12 +28,14 @@ final class Steps {
   private static final Duration LONGEST_LOOK_AWAY = Duration.ofSeconds(5);
 
   private final Journal journal;
+  private final StepLookups lookups;
   private final Map<UUID, Journal.Intent> running = new HashMap<>();
   private final Set<UUID> awaitingStore = ConcurrentHashMap.newKeySet();
   private final CountDownLatch closed = new CountDownLatch(1);
 
-  Steps(Journal journal) {
+  Steps(Journal journal, StepLookups lookups) {
     this.journal = journal;
+    this.lookups = lookups;
   }
 
   List<Journal.Step> of(UUID inboxHash) {
@@ -48,9 +51,19 @@ final class Steps {
     }
   }
 
+  /** Whether a result can no longer be expected for this open intent. */
+  boolean isInDoubt(Journal.Step step) {
+    return step.untilDeadline().isNegative() && !awaitingStore.contains(step.nonce());
+  }
+
+  /** Asks the receiver about a step in doubt. If it happened, records and gives its result. */
+  Optional<byte[]> lookUp(Caller caller, Journal.Intent intent) throws InterruptedException {
+    return lookups.find(caller, intent).filter(result -> journal.record(intent, result));
+  }
+
   /** What another run's open intent means for this attempt. */
   RuntimeException unsettled(Journal.Step step) {
-    if (step.untilDeadline().isNegative() && !awaitingStore.contains(step.nonce())) {
+    if (isInDoubt(step)) {
       return new InDoubtException(
           "step '%s' may or may not have happened: %s began it and recorded no result"
               .formatted(step.name(), step.instance()),

@@ -102,7 +102,7 @@ public final class Classifier {
   }
 
   private static Optional<FailureKind> builtIn(Throwable link) {
-    if (link instanceof PermanentException) {
+    if (link instanceof PermanentException || link instanceof UnrecordedStepException) {
       return Optional.of(FailureKind.PERMANENT);
     }
     if (TransientExceptions.include(link)

@@ -18,6 +18,9 @@ public sealed interface Admission {
   /** The decoder did not want it. */
   record Ignored() implements Admission {}
 
+  /** It was to be reprocessed, but must not be, for the reason that has this label. */
+  record PassedOver(String because) implements Admission {}
+
   /** The admissions of a message whose identity is known. */
   sealed interface Identified extends Admission {
     /** Its identity. */

@@ -20,6 +20,7 @@ public record BatchKind(boolean parked, boolean retried, @Nullable Split split) 
         turn.admission() instanceof Admission.Undecoded
             || CrashSuspects.isWatched(message)
             || message.history().hasSteps()
+            || message instanceof Inbound.Reprocessed
             || (hasReplayRule && message instanceof Inbound.Redriven)
             || (split != null && split.maxSize() == 1);
     return alone

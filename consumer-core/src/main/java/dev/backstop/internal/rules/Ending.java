@@ -6,7 +6,7 @@ public enum Ending {
   DONE,
   /** It was too old to run. */
   EXPIRED,
-  /** Its decoder or its handler did not want it. */
+  /** Its decoder or its handler did not want it, or a reprocess has passed it over. */
   IGNORED,
   /** A copy of it is done or discarded. */
   DUPLICATE,
@@ -16,6 +16,8 @@ public enum Ending {
   DEAD,
   /** It was redriven, and is a dead letter again without having run. */
   SKIPPED,
+  /** It was being reprocessed, and has failed for good. */
+  DROPPED,
   /** It is parked, to run later. */
   PARKED,
   /** It has no outcome: the consumer is stopping, or the message is someone else's now. */
@@ -23,7 +25,11 @@ public enum Ending {
 
   /** Whether it is over, and leaves nothing on its key. */
   public boolean settled() {
-    return this == DONE || this == EXPIRED || this == IGNORED || this == DUPLICATE;
+    return this == DONE
+        || this == EXPIRED
+        || this == IGNORED
+        || this == DUPLICATE
+        || this == DROPPED;
   }
 
   /** Whether it is over, and its key may have a dead letter for it. */

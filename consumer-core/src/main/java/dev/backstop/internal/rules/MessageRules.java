@@ -77,6 +77,9 @@ public final class MessageRules {
           : new Next.End(duplicate.ofDeadLetter() ? Ending.DUPLICATE_OF_DEAD : Ending.DUPLICATE);
     } else if (admission instanceof Admission.Ignored) {
       return ignored(turn, CallsMade.NONE);
+    } else if (admission instanceof Admission.PassedOver passed) {
+      return new Next.Commit(
+          new Outcome.PassedOver((Inbound.Reprocessed) turn.message(), passed.because()));
     } else if (turn.inBatches().failure() != null) {
       return new Next.Classify(turn.inBatches().failure());
     }
@@ -116,7 +119,7 @@ public final class MessageRules {
     Inbound message = turn.message();
     Claim claim = IdentityRules.claimToWin(turn);
     if (othersKnowItByOrigin
-        && !(message instanceof Inbound.Redriven)
+        && !isInReplay(message)
         && !claim.hash().equals(message.originHash())) {
       claim = new Claim(claim.hash(), claim.digests(), message.originHash());
     }
@@ -162,7 +165,8 @@ public final class MessageRules {
     return expireAfter != null
         && sentAt >= 0
         && nowMillis - sentAt > expireAfter.toMillis()
-        && !turn.message().history().hasSteps();
+        && !turn.message().history().hasSteps()
+        && !(turn.message() instanceof Inbound.Reprocessed);
   }
 
   /** It claims as a success does, so that a frozen instance cannot apply it after later ones. */
@@ -181,6 +185,10 @@ public final class MessageRules {
       };
     } else if (recorded instanceof Outcome.Dead) {
       return Ending.DEAD;
+    } else if (recorded instanceof Outcome.Dropped) {
+      return Ending.DROPPED;
+    } else if (recorded instanceof Outcome.PassedOver) {
+      return Ending.IGNORED;
     }
     return recorded instanceof Outcome.Skipped ? Ending.SKIPPED : Ending.PARKED;
   }
@@ -196,9 +204,14 @@ public final class MessageRules {
         : null;
   }
 
-  /** A redrive counts its messages by their rows, and a watched one's row would be struck. */
+  /** A replay counts its messages by their rows, and a watched one's row would be struck. */
   static boolean mustDeleteOwnRow(Inbound message) {
-    return message instanceof Inbound.Redriven || CrashSuspects.isWatched(message);
+    return isInReplay(message) || CrashSuspects.isWatched(message);
+  }
+
+  /** Whether an operator has ordered it to run. */
+  static boolean isInReplay(Inbound message) {
+    return message instanceof Inbound.Redriven || message instanceof Inbound.Reprocessed;
   }
 
   private static Failure failure(Hashes hashes, FailureKind kind, String summary, String reason) {

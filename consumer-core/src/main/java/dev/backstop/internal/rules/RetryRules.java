@@ -50,6 +50,10 @@ public record RetryRules(Hashes hashes, RetryPolicy policy, Duration giveUpAfter
       return new Outcome.Retry(
           message, inboxHash, failure, attempts, attempt.calls(), retryIn.get());
     }
+    if (message instanceof Inbound.Reprocessed reprocessed) {
+      return new Outcome.Dropped(
+          reprocessed, IdentityRules.claimOf(turn), failure, attempts, attempt.calls());
+    }
     return new Outcome.Dead(
         message,
         claimOfDeadLetter(turn, attempt),
@@ -88,10 +92,10 @@ public record RetryRules(Hashes hashes, RetryPolicy policy, Duration giveUpAfter
       Inbound message, FailedAttempt attempt, RandomGenerator random) {
     int spent = attemptsSpent(message) + 1;
     FailureKind kind = attempt.failure().kind();
-    // A redrive claims that the bug is fixed. If it is not, its operator should hear at once.
+    // A replay claims that the bug is fixed. If it is not, its operator should hear at once.
     boolean retryable =
         kind == FailureKind.TRANSIENT
-            || (kind == FailureKind.UNEXPECTED && !(message instanceof Inbound.Redriven));
+            || (kind == FailureKind.UNEXPECTED && !MessageRules.isInReplay(message));
     if (!retryable || spent >= policy.maxAttempts()) {
       return Optional.empty();
     }

@@ -36,6 +36,7 @@ public final class Admitter {
   private final ConsumerStore store;
   private final StoreHealth storeHealth;
   private final Workers decoders;
+  private final ReprocessAdmitter reprocessing;
 
   /** Its decoding threads start on demand. */
   public Admitter(
@@ -47,14 +48,22 @@ public final class Admitter {
     this.decoding = decoding;
     this.store = store;
     this.storeHealth = storeHealth;
+    this.reprocessing = new ReprocessAdmitter(store.replays());
     int size = Math.max(2, Runtime.getRuntime().availableProcessors());
     this.decoders = new Workers(threads, "decoder", size, PATIENCE, Gate.OPEN, true, clock);
   }
 
   /** Admits the jobs, and gives those of the keys that have a key row. Waits out an outage. */
-  public Set<UUID> admit(List<? extends Job> jobs, Collection<UUID> keyHashes)
+  public Set<UUID> admit(List<? extends Job> all, Collection<UUID> keyHashes)
       throws InterruptedException {
-    decode(jobs);
+    decode(all);
+    List<? extends Job> jobs = all;
+    if (all.stream().anyMatch(ReprocessAdmitter::takes)) {
+      storeHealth
+          .insist(() -> reprocessing.admit(all))
+          .forEach((job, admission) -> job.admission = admission);
+      jobs = all.stream().filter(job -> !ReprocessAdmitter.takes(job)).toList();
+    }
     List<UUID> hashes = new ArrayList<>(2 * jobs.size());
     for (Job job : jobs) {
       if (job.admission instanceof Admission.Ready ready) {
@@ -81,6 +90,10 @@ public final class Admitter {
   /** Decodes and looks up one message on this thread, throwing what the store throws. */
   Decoding.Finding admitAlone(Inbound message, Deadline deadline) {
     Decoding.Finding finding = decoding.decode(message);
+    if (message instanceof Inbound.Reprocessed again && deadline.restart()) {
+      return new Decoding.Finding(
+          finding.decoded(), reprocessing.admitAtItsTurn(again, finding.admission()));
+    }
     if (!(finding.admission() instanceof Admission.Ready ready) || !deadline.restart()) {
       return finding;
     }
@@ -123,7 +136,8 @@ public final class Admitter {
     return ((Admission.Ready) job.admission).claim();
   }
 
-  private void decode(List<? extends Job> jobs) throws InterruptedException {
+  /** Only decodes. Those behind one whose decoder hangs may stay undecoded. */
+  public void decode(List<? extends Job> jobs) throws InterruptedException {
     List<Chunk> chunks = new ArrayList<>();
     for (int from = 0; from < jobs.size(); from += CHUNK) {
       Chunk chunk = new Chunk(jobs.subList(from, Math.min(jobs.size(), from + CHUNK)));

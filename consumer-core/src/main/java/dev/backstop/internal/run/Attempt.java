@@ -28,7 +28,7 @@ public final class Attempt implements Task {
   private volatile @Nullable Running running;
   private volatile long began;
 
-  private record Running(AttemptWrites writes, AttemptContext context) {
+  private record Running(AttemptWrites<?> writes, AttemptContext context) {
     @Nullable Throwable poison() {
       return context.poison() != null ? context.poison() : writes.poison();
     }
@@ -146,9 +146,10 @@ public final class Attempt implements Task {
   }
 
   private void handle(Decoded<?> decoded, Deadline deadline) {
-    AttemptWrites writes = new AttemptWrites(factory.contexts(), ConsumerStore::begin, deadline);
+    AttemptWrites<HandlerTransaction> writes =
+        new AttemptWrites<>(factory.contexts(), ConsumerStore::begin, deadline);
     AttemptContext ctx =
-        new AttemptContext(factory.contexts(), job.turn(), writes, AttemptContext.Place.ALONE);
+        new AttemptContext(factory.contexts(), job.turn(), writes, Place.alone(job.message()));
     Running handler = new Running(writes, ctx);
     job.queuedBytes = writes.queuedBytes();
     running = handler;
@@ -188,11 +189,11 @@ public final class Attempt implements Task {
     try {
       result = transaction.commit(done);
     } catch (Throwable e) {
-      transaction.close();
-      runner.failed(job, e, transaction.lost());
+      transaction.lent().close();
+      runner.failed(job, e, transaction.lent().lost());
       return;
     }
-    transaction.close();
+    transaction.lent().close();
     factory.meters().commitTook(clock.now() - commitBegan);
     runner.committed(job, done, result);
   }

@@ -9,6 +9,7 @@ import dev.backstop.PermanentException;
 import dev.backstop.internal.common.NanoClock;
 import dev.backstop.internal.common.QueuedBytes;
 import dev.backstop.internal.common.StoreHealth;
+import dev.backstop.internal.effects.CallRules;
 import dev.backstop.internal.effects.Caller;
 import dev.backstop.internal.effects.Calls;
 import dev.backstop.internal.effects.Effects;
@@ -31,6 +32,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,29 +44,13 @@ public final class AttemptContext implements HandlerContext, Caller {
 
   private final Inbound message;
   private final Admission.Ready identity;
-  private final AttemptWrites writes;
+  private final AttemptWrites<?> writes;
   private final Place place;
   private int published;
+  private volatile @Nullable Decoded<?> running;
   private volatile @Nullable Calls calls;
   private volatile boolean mayCall;
   private volatile @Nullable Throwable poison;
-
-  /** The message's place among others in the attempt. */
-  interface Place {
-    /** That of a message which has the attempt to itself. */
-    Place ALONE = new Place() {};
-
-    /** Hears of each statement and message that is queued through the context. */
-    default void wrote(Write write) {}
-
-    /** Throws if the message may make no call here. */
-    default void beforeCall() {}
-
-    /** See {@link Caller#failureHash}. */
-    default UUID failureHash(UUID effectsHash) {
-      return effectsHash;
-    }
-  }
 
   /**
    * What all of a consumer's contexts use.
@@ -82,7 +68,7 @@ public final class AttemptContext implements HandlerContext, Caller {
       NanoClock clock) {}
 
   /** For a turn whose message is ready. */
-  AttemptContext(Factory factory, Turn turn, AttemptWrites writes, Place place) {
+  AttemptContext(Factory factory, Turn turn, AttemptWrites<?> writes, Place place) {
     this.factory = factory;
 
     this.message = turn.message();
@@ -93,6 +79,7 @@ public final class AttemptContext implements HandlerContext, Caller {
 
   /** Prepares what must be in place before the handler, and runs it. */
   void runHandler(Decoded<?> decoded) throws Exception {
+    running = decoded;
     if (message.history().hasSteps()) {
       startedCalls().resume();
     }
@@ -157,9 +144,11 @@ public final class AttemptContext implements HandlerContext, Caller {
       writes.checkValid();
       Write write =
           factory.publisher().publish(destination, outgoing, identity.claim().hash(), published);
-      writes.publish(write);
       published++;
-      place.wrote(write);
+      if (place.sendsTo(destination)) {
+        writes.publish(write);
+        place.wrote(write);
+      }
     } catch (StoreUnavailableException e) {
       throw writes.poison(e); // a handler that catches it must not commit without the message
     } finally {
@@ -181,6 +170,11 @@ public final class AttemptContext implements HandlerContext, Caller {
   }
 
   @Override
+  public boolean reprocessing() {
+    return message instanceof Inbound.Reprocessed;
+  }
+
+  @Override
   public int attempt() {
     return message.history().attempts() + 1;
   }
@@ -196,6 +190,16 @@ public final class AttemptContext implements HandlerContext, Caller {
   @Override
   public UUID originHash() {
     return message.originHash();
+  }
+
+  @Override
+  public CallRules callRules() {
+    return place.callRules();
+  }
+
+  @Override
+  public Optional<Callable<Optional<?>>> lookup(String step, String key) {
+    return Optional.ofNullable(running).flatMap(decoded -> decoded.lookup(step, key));
   }
 
   @Override

@@ -4,7 +4,7 @@ import dev.backstop.PermanentException;
 import dev.backstop.internal.common.QueuedBytes;
 import dev.backstop.internal.workers.Deadline;
 import dev.backstop.spi.ConsumerStore;
-import dev.backstop.spi.HandlerTransaction;
+import dev.backstop.spi.OpenTransaction;
 import dev.backstop.spi.StoreBusyException;
 import dev.backstop.spi.StoreUnavailableException;
 import dev.backstop.spi.TransactionOpener;
@@ -20,29 +20,30 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one attempt is to commit: its queued statements, its published messages, and its transaction
  * if it has opened one. The messages of a batch share it. Thread-safe.
+ *
+ * @param <X> the kind of transaction
  */
-final class AttemptWrites {
+final class AttemptWrites<X extends OpenTransaction.Owner> {
   /** Also held while a context starts a call, so that none starts once the attempt is sealed. */
   final ReentrantLock lock = new ReentrantLock();
 
   private final AttemptContext.Factory factory;
-  private final Begin begin;
+  private final Begin<X> begin;
   private final Deadline deadline;
   private final QueueGuard guard;
   private final List<Write> writes = new ArrayList<>(2);
   private @Nullable List<Write> published;
-  private volatile @Nullable HandlerTransaction transaction;
+  private volatile @Nullable X transaction;
   private volatile @Nullable Throwable poison;
   private volatile boolean revoked;
 
   /** One of the store's ways to open a transaction. */
-  interface Begin {
-    HandlerTransaction begin(
-        ConsumerStore store, @Nullable TransactionOpener opener, Duration patience)
+  interface Begin<X> {
+    X begin(ConsumerStore store, @Nullable TransactionOpener opener, Duration patience)
         throws InterruptedException;
   }
 
-  AttemptWrites(AttemptContext.Factory factory, Begin begin, Deadline deadline) {
+  AttemptWrites(AttemptContext.Factory factory, Begin<X> begin, Deadline deadline) {
     this.factory = factory;
     this.begin = begin;
     this.deadline = deadline;
@@ -69,18 +70,18 @@ final class AttemptWrites {
     lock.lock();
     try {
       checkValid();
-      HandlerTransaction open = transaction;
+      X open = transaction;
       if (open == null) {
         open = open();
         if (revoked) {
-          open.close();
+          open.lent().close();
           checkValid();
         }
       }
       if (!writes.isEmpty()) {
         flush(open);
       }
-      return open.connection();
+      return open.lent().connection();
     } finally {
       lock.unlock();
     }
@@ -138,35 +139,35 @@ final class AttemptWrites {
   /** Ends it from another thread, cutting its connection. */
   void revoke() {
     revoked = true;
-    HandlerTransaction open = transaction;
+    X open = transaction;
     if (open != null) {
-      open.abort();
+      open.lent().abort();
     }
   }
 
-  @Nullable HandlerTransaction transaction() {
+  @Nullable X transaction() {
     return transaction;
   }
 
   /** Its transaction, which is opened now if the handler has not done so. */
-  HandlerTransaction transactionToCommit() {
-    HandlerTransaction open = transaction;
+  X transactionToCommit() {
+    X open = transaction;
     return open != null ? open : open();
   }
 
   /** Whether it has a transaction in which no more statements can run. */
   boolean isBeyondUse() {
-    HandlerTransaction open = transaction;
-    return open != null && (open.lost() || open.hasFailed());
+    X open = transaction;
+    return open != null && (open.lent().lost() || open.lent().hasFailed());
   }
 
   /** Rolls back what is not committed, and says whether the connection had been lost. */
   boolean close() {
-    HandlerTransaction open = transaction;
+    X open = transaction;
     if (open != null) {
-      open.close();
+      open.lent().close();
     }
-    return open != null && open.lost();
+    return open != null && open.lent().lost();
   }
 
   <E extends Throwable> E poison(E failure) {
@@ -198,12 +199,12 @@ final class AttemptWrites {
     lock.lock();
     try {
       checkValid();
-      HandlerTransaction open = transaction;
+      X open = transaction;
       if (open == null || !writes.isEmpty()) {
         keep(write);
         writes.add(write);
       } else {
-        open.queue(write);
+        open.lent().queue(write);
         if (guard.mustSendAfter(write)) {
           flush(open);
         }
@@ -224,13 +225,13 @@ final class AttemptWrites {
     checkValid();
   }
 
-  private HandlerTransaction open() {
+  private X open() {
     // Queueing for a connection is not the handler's time.
     Duration patience = factory.handlerTimeout();
     long began = factory.clock().now();
     deadline.extend(patience.toNanos());
     try {
-      HandlerTransaction open = begin.begin(factory.store(), factory.opener(), patience);
+      X open = begin.begin(factory.store(), factory.opener(), patience);
       transaction = open;
       return open;
     } catch (StoreUnavailableException e) {
@@ -246,9 +247,9 @@ final class AttemptWrites {
     }
   }
 
-  private void flush(HandlerTransaction open) throws SQLException {
+  private void flush(X open) throws SQLException {
     try {
-      open.execute(List.copyOf(writes));
+      open.lent().execute(List.copyOf(writes));
       writes.clear();
     } catch (SQLException e) {
       throw poison(e);

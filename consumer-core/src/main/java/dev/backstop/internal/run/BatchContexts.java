@@ -13,6 +13,7 @@ import dev.backstop.internal.workers.Deadline;
 import dev.backstop.spi.CallsMade;
 import dev.backstop.spi.Claim;
 import dev.backstop.spi.ConsumerStore;
+import dev.backstop.spi.HandlerTransaction;
 import dev.backstop.spi.Hashes;
 import dev.backstop.spi.Inbound;
 import dev.backstop.spi.Write;
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * The contexts of one batch's attempt: one for each message that the handler gets, and one for all.
  */
 final class BatchContexts {
-  final AttemptWrites writes;
+  final AttemptWrites<HandlerTransaction> writes;
   final UUID hash;
 
   private final List<Job> handled;
@@ -45,7 +46,7 @@ final class BatchContexts {
   private volatile boolean wroteForAll;
 
   BatchContexts(Batch<Job> batch, AttemptContext.Factory factory, Deadline deadline) {
-    this.writes = new AttemptWrites(factory, ConsumerStore::beginBatch, deadline);
+    this.writes = new AttemptWrites<>(factory, ConsumerStore::beginBatch, deadline);
     for (List<Batch.Entry<Job>> ofKey : batch.keys()) {
       for (Batch.Entry<Job> entry : ofKey) {
         if (entry instanceof Batch.Entry.Handled) {
@@ -137,7 +138,7 @@ final class BatchContexts {
         : Optional.of(all.stream().filter(write -> jobs.contains(writers.get(write))).toList());
   }
 
-  private final class Member implements AttemptContext.Place {
+  private final class Member implements Place {
     private final Job job;
 
     Member(Job job) {
@@ -156,7 +157,7 @@ final class BatchContexts {
     }
   }
 
-  private final class Whole implements AttemptContext.Place {
+  private final class Whole implements Place {
     private final @Nullable Split split;
 
     Whole(@Nullable Split split) {

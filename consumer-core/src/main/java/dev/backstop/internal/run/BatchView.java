@@ -61,6 +61,11 @@ record BatchView<T>(AttemptContext whole, Map<Message<T>, AttemptContext> byMess
   }
 
   @Override
+  public boolean reprocessing() {
+    return whole.reprocessing();
+  }
+
+  @Override
   public AttemptContext of(Message<T> message) {
     AttemptContext context = byMessage.get(requireNonNull(message, "message"));
     if (context == null) {

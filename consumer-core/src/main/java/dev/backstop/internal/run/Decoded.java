@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.backstop.Message;
 import dev.backstop.internal.common.Settings;
+import dev.backstop.internal.effects.StepLookups;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +24,15 @@ record Decoded<T>(
     Settings.Code<T> code,
     Message<T> message,
     @Nullable String orderingKey,
-    boolean knownByOriginInFirstRelease) {
+    boolean knownByOriginInFirstRelease)
+    implements StepLookups.Subject {
+
+  @Override
+  public Optional<Callable<Optional<?>>> lookup(String step, String key) {
+    return Optional.ofNullable(code.stepLookups().get(step))
+        .map(lookup -> () -> lookup.lookUp(message, key));
+  }
+
   /** Runs the handler on this message alone. */
   void handle(AttemptContext context) throws Exception {
     if (code.handling() instanceof Settings.OneByOne<T> oneByOne) {

@@ -51,7 +51,8 @@ public final class Decoding<T> {
     this.hashes = hashes;
   }
 
-  Finding decode(Inbound inbound) {
+  Finding decode(Inbound given) {
+    Inbound inbound = given instanceof Inbound.Reprocessed again ? again.asFirstDelivered() : given;
     try {
       byte[] bytes = inbound.message().payload();
       ReceivedMessage<T> message =

@@ -52,6 +52,14 @@ public final class FailureLog {
         () -> "It is a dead letter; see: redrive-cli list --cause " + dead.failure().cause());
   }
 
+  void dropped(Job job, Outcome.Dropped dropped) {
+    write(
+        job,
+        Level.WARN,
+        dropped.failure(),
+        () -> "Reprocess " + dropped.message().reprocessId() + " goes on without it.");
+  }
+
   // Without SLF4J 2's fluent calls: kafka-clients can put SLF4J 1.7 on the class path.
   private void write(Job job, Level usual, Failure failure, Supplier<String> next) {
     boolean news = isNews(usual + failure.cause());

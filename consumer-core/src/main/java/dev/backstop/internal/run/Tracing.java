@@ -35,6 +35,18 @@ public final class Tracing {
     }
   }
 
+  /** A rehearsal continues no trace, where it would look like an attempt that took effect. */
+  void runRehearsal(Message<?> message, int attempt, Observation.CheckedRunnable<Throwable> handler)
+      throws Throwable {
+    label(consumer, message, attempt);
+    MDC.put("rehearsal", "true");
+    try {
+      handler.run();
+    } finally {
+      MDC.clear();
+    }
+  }
+
   /** A batch continues no trace, since each of its messages may belong to another. */
   void runBatch(int size, Observation.CheckedRunnable<Throwable> handler) throws Throwable {
     MDC.put("consumer", consumer);

@@ -54,6 +54,9 @@ public final class TurnReporter {
       meters.retryIn(retry.after());
       failureLog.retry(job, retry, spent);
       parkedDue.ringIn(retry.after());
+    } else if (outcome instanceof Outcome.Dropped dropped) {
+      meters.count(dropped.failure().kind());
+      failureLog.dropped(job, dropped);
     } else if (outcome instanceof Outcome.Dead dead) {
       meters.count(dead.failure().kind());
       failureLog.deadLetter(job, dead);
@@ -64,6 +67,10 @@ public final class TurnReporter {
   }
 
   void ended(Job job, Ending ending) {
+    if (job.message() instanceof Inbound.Reprocessed) {
+      reprocessed(ending);
+      return;
+    }
     switch (ending) {
       case DONE -> count(job, Meters.Ended.DONE, Meters.Redriven.PROCESSED);
       case DUPLICATE, DUPLICATE_OF_DEAD ->
@@ -72,7 +79,19 @@ public final class TurnReporter {
       case IGNORED -> count(job, Meters.Ended.IGNORED, Meters.Redriven.SKIPPED);
       case DEAD -> count(job, Meters.Ended.DEAD, Meters.Redriven.FAILED);
       case SKIPPED -> meters.count(Meters.Redriven.SKIPPED);
-      case PARKED, ABANDONED -> {}
+      case PARKED, ABANDONED, DROPPED -> {}
+    }
+  }
+
+  /** Apart from the other messages, each of which is counted as done only once. */
+  private void reprocessed(Ending ending) {
+    if (ending.settled()) {
+      meters.countReprocessed(
+          switch (ending) {
+            case DONE, DUPLICATE -> Meters.Redriven.PROCESSED;
+            case DROPPED -> Meters.Redriven.FAILED;
+            default -> Meters.Redriven.SKIPPED;
+          });
     }
   }
 

@@ -26,6 +26,7 @@ public final class Heartbeat implements Loops.Periodic {
   private final Activity activity;
   private final Runnable afterBeat;
   private volatile boolean anyIdentifiesByOrigin;
+  private volatile boolean hasReplay;
   private long ticks;
 
   /** {@code afterBeat} hears when a pause may have begun or ended. */
@@ -57,6 +58,7 @@ public final class Heartbeat implements Loops.Periodic {
       sharePause.recorded();
     }
     anyIdentifiesByOrigin = notices.anyIdentifiesByOrigin();
+    hasReplay = notices.hasReplay();
     storeHealth.up();
     if (notices.hasWork()) {
       activity.wake();
@@ -84,6 +86,11 @@ public final class Heartbeat implements Loops.Periodic {
   /** Whether some live instance of the consumer has no idempotency key. */
   public boolean anyIdentifiesByOrigin() {
     return anyIdentifiesByOrigin;
+  }
+
+  /** Whether the consumer has a replay that needs a carrier. */
+  public boolean hasReplay() {
+    return hasReplay;
   }
 
   /** Says that this instance has stopped, if the store can be reached. */

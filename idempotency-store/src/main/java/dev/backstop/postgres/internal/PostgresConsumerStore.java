@@ -11,6 +11,7 @@ import dev.backstop.postgres.internal.messages.OwnTransaction;
 import dev.backstop.postgres.internal.messages.PostgresLeases;
 import dev.backstop.postgres.internal.outbox.PostgresOutbox;
 import dev.backstop.postgres.internal.ratelimits.PostgresRateLimits;
+import dev.backstop.postgres.internal.replay.PostgresReplays;
 import dev.backstop.postgres.internal.upkeep.Membership;
 import dev.backstop.postgres.internal.upkeep.PostgresUpkeep;
 import dev.backstop.postgres.internal.upkeep.ServerWatch;
@@ -27,6 +28,7 @@ import dev.backstop.spi.OutboxStore;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.RateLimits;
 import dev.backstop.spi.Registration;
+import dev.backstop.spi.Replays;
 import dev.backstop.spi.Result;
 import dev.backstop.spi.TransactionOpener;
 import dev.backstop.spi.Upkeep;
@@ -47,6 +49,7 @@ public final class PostgresConsumerStore implements ConsumerStore {
   private final PostgresJournal journal;
   private final OutboxStore outbox;
   private final Upkeep upkeep;
+  private final Replays replays;
 
   private PostgresConsumerStore(Scope scope, ServerWatch serverWatch) {
     this.scope = scope;
@@ -57,7 +60,9 @@ public final class PostgresConsumerStore implements ConsumerStore {
     this.leases = new PostgresLeases(scope, dueKeys);
     this.journal = new PostgresJournal(scope);
     this.outbox = new PostgresOutbox(scope);
-    this.upkeep = new PostgresUpkeep(scope, inbox, journal, dueKeys, serverWatch);
+    UUID instanceId = UUID.randomUUID();
+    this.replays = new PostgresReplays(scope, instanceId, catalogs);
+    this.upkeep = new PostgresUpkeep(scope, instanceId, inbox, journal, dueKeys, serverWatch);
   }
 
   /** Gives an instance access to its consumer's state. */
@@ -131,6 +136,11 @@ public final class PostgresConsumerStore implements ConsumerStore {
   @Override
   public OutboxStore outbox() {
     return outbox;
+  }
+
+  @Override
+  public Replays replays() {
+    return replays;
   }
 
   @Override

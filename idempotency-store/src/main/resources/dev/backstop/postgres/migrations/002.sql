@@ -15,6 +15,7 @@ alter table {schema}.consumer
   -- A ciphertext, set once the consumer encrypts what it stores. Whoever writes for it must be able to open this.
   add column key_check bytea,
   add column intake_paused_because text, -- an operator's reason
+  add column intake_held_until timestamptz, -- by a reprocess that is about to end
   add column share_pauses jsonb not null default '{}'; -- for each version that reached maxDeadLetterShare, the reason
 
 -- The settings are null once the instance has been silent for too long to count.
@@ -23,6 +24,7 @@ alter table {schema}.instance
   add column version text, -- of the application: empty if it gave none, null if it runs schema 1
   add column slowed_because text[] not null default '{}',
   add column key_id text, -- of the key that it encrypts under: empty if that has no name, null if it has no cipher
+  add column replays text[] not null default '{}', -- the kinds that it can carry out, besides redrives
   add column ordering text,
   add column when_overtaken text,
   add column retention interval,
@@ -44,11 +46,32 @@ alter table {schema}.message
   add column rival_hash uuid, -- the inbox row that made it a conflict, and that it keeps from pruning
   add column calls text[] not null default '{}', -- the step names of its calls that succeeded
   add column deferred_until timestamptz, -- the time that its handler last asked to wait for
+  add column reprocess_of uuid, -- set if a reprocess has parked it: the origin hash of its first delivery
   add column watched boolean not null default false, -- an instance may have died while it held the message
   add column started_lease uuid; -- under which it has started, if it is watched
 
+alter table {schema}.step
+  add column look_up_at timestamptz; -- when to ask its receiver again, while it is in doubt
+
+-- A row is now a replay of any kind. All but redrives have a carrier: the one instance that feeds them.
 alter table {schema}.redrive
-  add column holds_keys boolean not null default false; -- whether later messages wait for its dead letters
+  add column kind text not null default 'redrive' check (kind in ('redrive', 'rehearsal', 'reconciliation', 'reprocess')),
+  add column holds_keys boolean not null default false, -- whether later messages wait for its dead letters
+  add column version text, -- of the application that is to run it; null if any may
+  add column automatic boolean not null default false, -- ordered by autoRedrive
+  add column cause text, -- that an automatic redrive tries again
+  add column superseded boolean not null default false, -- a rehearsal that stopped because its version was replaced
+  add column carrier uuid,
+  add column carrier_deaths integer not null default 0, -- since it last moved
+  add column audit_id bigint, -- the entry of the dead letters that it has marked fixed, or stored
+
+  -- For those that read the broker.
+  add column since timestamptz,
+  add column until timestamptz,
+  add column key bytea, -- the only ordering key to reprocess
+  add column repairs boolean not null default false,
+  add column publishes boolean not null default false,
+  add column cautions text[]; -- null until its range has been found
 create index redrive_holding on {schema}.redrive (consumer_id) where holds_keys and state in ('canary', 'running');
 
 -- A key whose first parked message waits for a redrive has no due time, until something changes the key.
@@ -116,6 +139,37 @@ create table {schema}.rate_limit (
   primary key (dependency, key_digest)
 ) with (fillfactor = 50);
 
+-- How far a replay has read each partition.
+create table {schema}.replay_cursor (
+  redrive_id bigint not null,
+  topic      text not null,
+  partition  integer not null,
+  next_offset bigint not null,
+  end_offset bigint not null,
+  primary key (redrive_id, topic, partition)
+) with (fillfactor = 50);
+
+-- The figures of a replay's report: rows inserted, updated or deleted by table, messages published by
+-- destination, and records by standing.
+create table {schema}.replay_count (
+  redrive_id bigint not null,
+  what       text not null,
+  name       text not null,
+  count      bigint not null,
+  primary key (redrive_id, what, name)
+) with (fillfactor = 50);
+
+-- Messages that were applied with an edited payload, which a reprocess must not undo. Kept for a retention.
+create table {schema}.applied_edit (
+  origin_hash uuid primary key,
+  inbox_hash  uuid not null,
+  consumer_id integer not null,
+  payload     bytea, -- only if the consumer was reprocessable
+  applied_at  timestamptz not null default now()
+);
+create index applied_edit_by_inbox on {schema}.applied_edit (inbox_hash);
+create index applied_edit_by_age on {schema}.applied_edit (consumer_id, applied_at);
+
 -- Whoever may use the journal may use the new tables, even without default privileges.
 do $$
 declare
@@ -126,7 +180,8 @@ begin
     from pg_class, aclexplode(relacl) acl
     where pg_class.oid = '{schema}.step'::regclass and acl.grantee <> relowner
   loop
-    execute format('grant %s on {schema}.reservation, {schema}.edit, {schema}.timer, {schema}.rate_limit to %s',
+    execute format('grant %s on {schema}.reservation, {schema}.edit, {schema}.timer, {schema}.rate_limit, '
+                   '{schema}.replay_cursor, {schema}.replay_count, {schema}.applied_edit to %s',
                    right_held.privilege_type, right_held.role);
   end loop;
 end $$;
@@ -170,6 +225,48 @@ as $$
       or 'imported' = any (risks) and not {schema}.is_read(consumer, {schema}.source_of(origin))
 $$;
 
+-- Of the versions whose instances count, the one that was the last to appear. Null if there is none.
+create function {schema}.newest_version(consumer integer) returns text
+language sql stable
+as $$
+  select version from {schema}.instance
+  where consumer_id = consumer and ordering is not null and version is not null
+  group by version order by min(started_at) desc limit 1
+$$;
+
+-- Whether an instance of this version must leave a replay's messages to a live one of another.
+create function {schema}.is_for_other_version(replay bigint, own_version text) returns boolean
+language sql stable
+as $$
+  select exists (
+    select from {schema}.redrive r
+    join {schema}.instance i on i.consumer_id = r.consumer_id and i.version = r.version
+    where r.id = replay and r.version <> own_version and i.seen_at > now() - interval '15 seconds')
+$$;
+
+-- An instance of schema 1 would take any replay for a redrive, and a reprocessed record for a new message.
+-- No other kind starts while such an instance has a row, and its first heartbeat ends those that have.
+create function {schema}.stop_replays() returns trigger
+language plpgsql
+as $$
+begin
+  update {schema}.redrive
+  set state = 'stopped', ended_at = now(), stopped_because = 'an instance of Backstop 0.1.0 has started'
+  where consumer_id = new.consumer_id and kind <> 'redrive' and state in ('planned', 'canary', 'running');
+  if exists (select from {schema}.redrive where consumer_id = new.consumer_id and kind = 'reprocess') then
+    with gone as (
+      delete from {schema}.message
+      where consumer_id = new.consumer_id and state = 'parked' and reprocess_of is not null
+      returning id, redrive_id
+    )
+    update {schema}.redrive_item i set state = 'skipped', because = 'first-release'
+    from gone where i.redrive_id = gone.redrive_id and i.message_id = gone.id;
+  end if;
+  return null;
+end $$;
+create trigger stop_replays after insert on {schema}.instance
+for each row when (new.version is null) execute function {schema}.stop_replays();
+
 -- The one definition of a verdict, for people and for the check when a redriven message runs.
 create or replace view {schema}.judged_message as
 select m.id, m.consumer_id, m.state, m.origin_hash, m.key_hash, m.inbox_hash, m.stored_at, m.origin, m.key,
@@ -185,7 +282,7 @@ select m.id, m.consumer_id, m.state, m.origin_hash, m.key_hash, m.inbox_hash, m.
          case when r.conflict then 'conflict' end, case when r.stale then 'stale' end,
          case when r.imported then 'imported' end, case when r.rule then 'rule' end], null) as open_risks,
        m.redrives - m.redrives_before >= c.max_redrives as capped,
-       m.effects_hash, m.watched, m.rival_hash
+       m.effects_hash, m.watched, m.rival_hash, m.reprocess_of
 from {schema}.message m
 join {schema}.consumer c on c.id = m.consumer_id
 cross join lateral (
@@ -230,8 +327,10 @@ where state = 'parked' and inbox_hash <> origin_hash and m.payload is not null
   and exists (select from {schema}.step s where s.inbox_hash = m.inbox_hash and s.origin_hash = m.origin_hash)
 on conflict do nothing;
 
+-- A reconciliation's items are its missing records, numbered from 1. A reprocess keeps none that succeeded.
 alter table {schema}.redrive_item
-  add column cause text,   -- the message's when planned
+  add column origin text,  -- of a record that is no dead letter
+  add column cause text,   -- the message's when planned; in a rehearsal, that of its new failure
   add column because text; -- the summary of its failure, or the label of the reason for skipping it
 
 -- Why a redrive has just skipped a message that had this many redrives when planned. Null if it is gone.

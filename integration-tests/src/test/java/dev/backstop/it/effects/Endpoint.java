@@ -20,29 +20,29 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
 /** An HTTP server on loopback that notes each request, and answers "receipt for BODY". */
-final class Endpoint implements AutoCloseable {
+public final class Endpoint implements AutoCloseable {
   /** As a status: close the connection without an answer. */
-  static final int HANG_UP = 0;
+  public static final int HANG_UP = 0;
 
   private static final HttpClient CLIENT =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-  record Request(String body, String key) {}
+  public record Request(String body, String key) {}
 
-  interface Behaviour {
+  public interface Behaviour {
     int status(String body) throws InterruptedException;
   }
 
-  final List<Request> requests = new CopyOnWriteArrayList<>();
-  volatile Behaviour behaviour = body -> 200;
+  public final List<Request> requests = new CopyOnWriteArrayList<>();
+  public volatile Behaviour behaviour = body -> 200;
   volatile String retryAfter;
   volatile String location;
-  final URI uri;
+  public final URI uri;
 
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpServer server;
 
-  Endpoint() {
+  public Endpoint() {
     try {
       server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 200);
     } catch (IOException e) {
@@ -65,7 +65,7 @@ final class Endpoint implements AutoCloseable {
     return release;
   }
 
-  String post(String body, String key) throws IOException, InterruptedException {
+  public String post(String body, String key) throws IOException, InterruptedException {
     return HttpStatus.check(CLIENT.send(request(body, key), HttpResponse.BodyHandlers.ofString()))
         .body();
   }
@@ -77,7 +77,7 @@ final class Endpoint implements AutoCloseable {
         .body();
   }
 
-  List<String> bodies() {
+  public List<String> bodies() {
     return requests.stream().map(Request::body).toList();
   }
 

@@ -26,8 +26,8 @@ import software.amazon.awssdk.services.sqs.SqsClient;
 import software.amazon.awssdk.services.sqs.model.MessageSystemAttributeName;
 
 /** A topic or queue that is published to, read with the broker's own client. */
-final class Sink implements AutoCloseable {
-  record Arrival(String key, String payload, List<Header> headers, long timestamp) {
+public final class Sink implements AutoCloseable {
+  public record Arrival(String key, String payload, List<Header> headers, long timestamp) {
     List<String> header(String name) {
       return headers.stream()
           .filter(header -> header.name().equals(name))
@@ -35,18 +35,18 @@ final class Sink implements AutoCloseable {
           .toList();
     }
 
-    String id() {
+    public String id() {
       assertThat(header(OutgoingMessage.ID_HEADER)).hasSize(1);
       return header(OutgoingMessage.ID_HEADER).get(0);
     }
   }
 
-  final Destination destination;
+  public final Destination destination;
   private final String address;
   private final KafkaConsumer<byte[], byte[]> kafka;
   private final List<Arrival> arrivals = new ArrayList<>();
 
-  static Sink on(Broker broker) {
+  public static Sink on(Broker broker) {
     return broker == Broker.KAFKA
         ? new Sink(Servers.createTopic(2), Map.of())
         : new Sink(new Channel(broker).address);
@@ -98,7 +98,7 @@ final class Sink implements AutoCloseable {
   }
 
   /** Everything that has arrived so far. */
-  List<Arrival> read() {
+  public List<Arrival> read() {
     if (kafka == null) {
       readQueue();
     } else {
@@ -107,7 +107,7 @@ final class Sink implements AutoCloseable {
     return List.copyOf(arrivals);
   }
 
-  List<Arrival> await(int count) {
+  public List<Arrival> await(int count) {
     Rig.await(() -> assertThat(read()).hasSizeGreaterThanOrEqualTo(count));
     return read();
   }

@@ -8,6 +8,7 @@ import dev.backstop.spi.ConsumerStore;
 import dev.backstop.spi.HandlerTransaction;
 import dev.backstop.spi.Journal;
 import dev.backstop.spi.Leases;
+import dev.backstop.spi.OpenTransaction;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.Registration;
 import dev.backstop.spi.Result;
@@ -163,8 +164,11 @@ final class PostgresSharedStore implements SharedStore, AutoCloseable {
 
     @Override
     public List<Result> commitAll(List<Outcome.Done> outcomes) {
-      try (HandlerTransaction transaction = store.beginBatch(null, Duration.ofMinutes(1))) {
-        return transaction.commitAll(outcomes, List.of());
+      try {
+        HandlerTransaction transaction = store.beginBatch(null, Duration.ofMinutes(1));
+        try (OpenTransaction unused = transaction.lent()) {
+          return transaction.commitAll(outcomes, List.of());
+        }
       } catch (Exception e) {
         throw new IllegalStateException(e);
       }

@@ -38,10 +38,10 @@ public final class AuditedChange {
     insert(tx, consumerId, 0, null);
   }
 
-  /** Records a change to a redrive. */
-  public void record(Transaction tx, int consumerId, long redriveId, long count)
+  /** Records a change to a replay, or by one, and gives the entry's id. */
+  public long record(Transaction tx, int consumerId, long redriveId, long count)
       throws SQLException {
-    insert(tx, consumerId, count, redriveId);
+    return insert(tx, consumerId, count, redriveId);
   }
 
   /** Adds the messages that this transaction changed, and gives each one's entry by its id. */

@@ -60,6 +60,7 @@ public final class DueKeys {
     return tx.sql("keys.next_due")
         .bind("consumer", scope.consumerId())
         .bindTexts("sources", scope.registration().sources())
+        .bind("version", scope.registration().version())
         .bind("from", from)
         .one(
             row -> {

@@ -8,7 +8,7 @@ import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.spi.Failure;
 import dev.backstop.spi.Inbound;
 import dev.backstop.spi.Outcome;
-import dev.backstop.spi.RawMessage;
+import dev.backstop.triage.Redrive;
 import dev.backstop.triage.Risk;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -26,9 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects one group's changes to the message table, and applies each sort in one round trip. */
 final class MessageChanges {
-  /** Why a redrive skipped a message that is gone, unless something else says. */
-  static final String COPY = "copy";
-
   private static final long NO_REDRIVE = -1;
   private static final int HISTORY_REASON_LENGTH = 300;
   // The driver copies the payloads of one statement into one array.
@@ -45,9 +42,11 @@ final class MessageChanges {
   private final List<Outcome.Skipped> skips = new ArrayList<>();
   private final List<Inbound.Parked> overtakers = new ArrayList<>();
   private final Map<Long, List<Long>> settledByRedrive = new HashMap<>();
+  private final Map<Long, UUID> appliedEdits = new HashMap<>();
   private final Map<ItemState, List<Long>> items = new HashMap<>();
 
-  private record ItemState(long redriveId, String state, String ifGone) {}
+  /** Without {@code because}, the message's row says why. */
+  private record ItemState(long redriveId, String state, @Nullable String because) {}
 
   MessageChanges(Scope scope, Transaction tx) {
     this.scope = scope;
@@ -99,12 +98,12 @@ final class MessageChanges {
   void deadLetter(Outcome.Dead dead) {
     park(dead.message(), dead.claim().hash());
     deadLetters.add(dead);
-    finishItem(dead.message(), "failed", COPY);
+    finishItem(dead.message(), "failed", null);
   }
 
   void skip(Outcome.Skipped skipped) {
     skips.add(skipped);
-    finishItem(skipped.message(), "skipped", COPY);
+    finishItem(skipped.message(), "skipped", null);
   }
 
   void overtake(Inbound.Parked applied) {
@@ -112,11 +111,25 @@ final class MessageChanges {
   }
 
   void delete(Inbound.Parked settled, @Nullable String whySkipped) {
+    deleteRow(settled);
+    finishItem(settled, whySkipped == null ? "processed" : "skipped", whySkipped);
+  }
+
+  void drop(Outcome.Dropped dropped) {
+    deleteRow(dropped.message());
+    finishItem(dropped.message(), "failed", dropped.failure().summary());
+  }
+
+  /** For a message that has been applied under this inbox row. */
+  void keepEdit(Inbound.Parked applied, UUID inboxHash) {
+    if (applied instanceof Inbound.Redriven redriven && redriven.edited()) {
+      // Its copies find the row that it held as a dead letter, unless that is only its origin's.
+      appliedEdits.put(applied.id(), redriven.ownRow().equals(applied.originHash()) ? inboxHash : redriven.ownRow());
+    }
+  }
+
+  private void deleteRow(Inbound.Parked settled) {
     settledByRedrive.computeIfAbsent(redriveId(settled), id -> new ArrayList<>()).add(settled.id());
-    finishItem(
-        settled,
-        whySkipped == null ? "processed" : "skipped",
-        Objects.requireNonNullElse(whySkipped, COPY));
   }
 
   void delete(List<Long> settledIds) {
@@ -180,6 +193,14 @@ final class MessageChanges {
           .bindLongs("sentAt", overtakers.stream().map(MessageChanges::overtakesUpTo).toList())
           .update();
     }
+    boolean reprocessable = scope.registration().replays().contains(Redrive.Kind.REPROCESS);
+    tx.sql("messages.keep_edit")
+        .updateEach(
+            appliedEdits.entrySet(),
+            (call, edit) ->
+                call.bind("id", edit.getKey())
+                    .bind("inboxHash", edit.getValue())
+                    .bind("withPayload", reprocessable));
     tx.sql("messages.delete_settled")
         .updateEach(
             settledByRedrive.entrySet(),
@@ -191,7 +212,7 @@ final class MessageChanges {
             items.entrySet(),
             (call, item) ->
                 call.bind("state", item.getKey().state())
-                    .bind("ifGone", item.getKey().ifGone())
+                    .bind("because", item.getKey().because())
                     .bind("redrive", item.getKey().redriveId())
                     .bindLongs("ids", item.getValue()));
   }
@@ -251,30 +272,9 @@ final class MessageChanges {
   }
 
   private void insert(List<Inbound.Live> live, Set<UUID> inserted) throws SQLException {
-    List<RawMessage> messages = live.stream().map(Inbound.Live::message).toList();
-    byte[][] payloads = new byte[live.size()][];
-    byte[][] headers = new byte[live.size()][];
-    for (int i = 0; i < live.size(); i++) {
-      ColumnCodec codec = codecOf(live.get(i));
-      payloads[i] = codec.encodePayload(messages.get(i).payload());
-      headers[i] = codec.encodeHeaders(messages.get(i).headers());
-    }
-    tx.sql("messages.park")
-        .bind("consumer", scope.consumerId())
-        .bindUuids("originHashes", live.stream().map(Inbound::originHash).toList())
-        .bindUuids("keyHashes", live.stream().map(Inbound::keyHash).toList())
+    StoredRows.bind(tx.sql("messages.park"), scope, live)
         .bindUuids(
             "inboxHashes", live.stream().map(each -> inboxHashes.get(each.originHash())).toList())
-        .bindTexts("origins", messages.stream().map(m -> m.origin().toString()).toList())
-        .bindArray("keys", "bytea", messages.stream().map(RawMessage::key).toArray(byte[][]::new))
-        .bindArray("payloads", "bytea", payloads)
-        .bindArray("headers", "bytea", headers)
-        .bindArray(
-            "timestamps", "int8", messages.stream().mapToLong(RawMessage::timestamp).toArray())
-        .bindArray(
-            "sequenceNumbers",
-            "numeric",
-            messages.stream().map(RawMessage::sequenceNumber).toArray())
         .forEach(row -> inserted.add(row.getObject(1, UUID.class)));
   }
 
@@ -311,11 +311,11 @@ final class MessageChanges {
     return scope.codec().message(message.originHash());
   }
 
-  private void finishItem(Inbound message, String state, String ifGone) {
-    if (message instanceof Inbound.Redriven parked) {
+  private void finishItem(Inbound message, String state, @Nullable String because) {
+    if (message instanceof Inbound.Parked parked && redriveId(parked) != NO_REDRIVE) {
       items
           .computeIfAbsent(
-              new ItemState(redriveId(parked), state, ifGone), item -> new ArrayList<>())
+              new ItemState(redriveId(parked), state, because), item -> new ArrayList<>())
           .add(parked.id());
     }
   }
@@ -336,6 +336,9 @@ final class MessageChanges {
   }
 
   private static long redriveId(Inbound message) {
+    if (message instanceof Inbound.Reprocessed reprocessed) {
+      return reprocessed.reprocessId();
+    }
     return message instanceof Inbound.Redriven redriven ? redriven.redriveId() : NO_REDRIVE;
   }
 }

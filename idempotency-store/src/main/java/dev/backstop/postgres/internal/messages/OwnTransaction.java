@@ -2,77 +2,37 @@ package dev.backstop.postgres.internal.messages;
 
 import dev.backstop.PermanentException;
 import dev.backstop.postgres.internal.database.Database;
-import dev.backstop.postgres.internal.database.HandlerConnections.Begun;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Loan;
 import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.database.SqlErrors;
 import dev.backstop.postgres.internal.database.Transaction;
-import dev.backstop.postgres.internal.writes.Catalog;
 import dev.backstop.postgres.internal.writes.CatalogCache;
-import dev.backstop.postgres.internal.writes.ConnectionGuard;
-import dev.backstop.postgres.internal.writes.HandlerSettings;
 import dev.backstop.postgres.internal.writes.PendingWrites;
 import dev.backstop.spi.HandlerTransaction;
+import dev.backstop.spi.OpenTransaction;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.Result;
 import dev.backstop.spi.TransactionOpener;
 import dev.backstop.spi.Write;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
-import org.postgresql.core.BaseConnection;
-import org.postgresql.core.TransactionState;
-import org.postgresql.jdbc.AutoSave;
 
-/**
- * A transaction that belongs to one message or one batch, opened by the store or by a framework.
- */
+/** Commits the transaction of one message or one batch, together with its claims. */
 public final class OwnTransaction implements HandlerTransaction {
   private final Scope scope;
   private final Inbox inbox;
-  private final Loan loan;
-  private final TransactionOpener.@Nullable Transaction framework;
-  private final PendingWrites pending;
-  private final HandlerSettings settings;
-  private final ConnectionGuard guard;
-  private final AtomicBoolean holdsPermit = new AtomicBoolean(true);
-  private final int passes;
-  private volatile boolean lost;
+  private final LentTransaction lent;
   private @Nullable Loan fence;
-  private long begunForTicket;
-  private boolean closed;
-  // A framework closes the connection when it ends the transaction, and that is no loss.
-  private boolean givenBack;
 
-  private OwnTransaction(
-      Scope scope,
-      Inbox inbox,
-      Catalog catalog,
-      Loan loan,
-      TransactionOpener.@Nullable Transaction framework,
-      int passes,
-      PendingWrites.Sending sending)
-      throws SQLException {
+  private OwnTransaction(Scope scope, Inbox inbox, LentTransaction lent) {
     this.scope = scope;
     this.inbox = inbox;
-    this.loan = loan;
-    this.framework = framework;
-    this.passes = passes;
-    this.pending =
-        new PendingWrites(
-            sending,
-            scope.registration().handlerTimeout(),
-            framework == null ? () -> {} : framework::flush);
-    this.settings = new HandlerSettings(loan.connection, catalog);
-    this.guard = new ConnectionGuard(loan.connection, pending, settings);
+    this.lent = lent;
   }
 
   /** See {@link dev.backstop.spi.ConsumerStore#begin}. */
@@ -84,69 +44,13 @@ public final class OwnTransaction implements HandlerTransaction {
       Duration patience,
       PendingWrites.Sending sending)
       throws InterruptedException {
-    Database database = scope.database();
-    Limits limits = scope.messageLimits();
-    Begun passed =
-        database
-            .handlerConnections()
-            .acquire(opener == null ? limits : null, patience)
-            .orElse(null);
-    TransactionOpener.Transaction framework = null;
-    Loan loan = null;
-    boolean begun = false;
-    try {
-      if (passed != null) {
-        loan = database.watch(passed.connection(), limits);
-      } else {
-        framework = opener == null ? null : database.poolQueue().take(opener::open);
-        loan =
-            framework == null
-                ? database.borrow(limits, false)
-                : database.watch(framework.connection(), limits);
-        try (PreparedStatement statement = loan.connection.prepareStatement(limits.statement())) {
-          statement.execute();
-        }
-      }
-      Catalog catalog = catalogs.recent(new Transaction(database, loan.connection, List.of()));
-      OwnTransaction own =
-          new OwnTransaction(
-              scope,
-              inbox,
-              catalog,
-              loan,
-              framework,
-              passed == null ? 0 : passed.passes(),
-              sending);
-      if (framework != null) {
-        framework.use(own.guard.connection());
-      }
-      begun = true;
-      return own;
-    } catch (Exception e) {
-      throw SqlErrors.translate(e);
-    } finally {
-      if (!begun) {
-        giveBack(loan, framework);
-        database.handlerConnections().release();
-      }
-    }
+    return new OwnTransaction(
+        scope, inbox, LentTransaction.begin(scope, catalogs, opener, patience, sending));
   }
 
   @Override
-  public Connection connection() throws SQLException {
-    pending.run(guard.connection());
-    return guard.connection();
-  }
-
-  @Override
-  public void execute(List<Write> writes) throws SQLException {
-    pending.add(writes);
-    pending.run(guard.connection());
-  }
-
-  @Override
-  public void queue(Write write) {
-    pending.add(List.of(write));
+  public OpenTransaction lent() {
+    return lent;
   }
 
   @Override
@@ -159,7 +63,7 @@ public final class OwnTransaction implements HandlerTransaction {
       if (!inbox.lostToTwin(e)) {
         throw e;
       }
-      close();
+      lent.close();
       return scope.database().lookUp(Limits.SHORT, tx -> inbox.resultOfLost(tx, done.claim()));
     }
   }
@@ -177,45 +81,39 @@ public final class OwnTransaction implements HandlerTransaction {
 
   /** Empty if it has committed; otherwise the results, of which some lost. */
   private Optional<List<Result>> commit(List<Write> writes, Claims claims) throws Exception {
-    refuseViolation();
-    settings.restoreInDriver();
+    lent.refuseViolation();
+    lent.settings.restoreInDriver();
     Claims last =
         andCommit -> {
           finishWriting(writes);
           claims.make(andCommit);
         };
     try {
-      if (framework == null) {
+      if (lent.framework == null) {
         last.make(true);
-        discardIfSpoiled();
+        lent.discardIfSpoiled();
       } else {
-        commitThrough(framework, last);
+        commitThrough(lent.framework, last);
       }
       return Optional.empty();
     } catch (NotRecorded e) {
       return Optional.of(e.results);
     } catch (Exception e) {
-      throw explain(e);
+      Exception explained = lent.explain(e);
+      throw inbox.transactionWasEnded(e) ? ended() : explained;
     } finally {
       releaseFence();
     }
   }
 
-  private void refuseViolation() throws SQLException {
-    SQLException violation = guard.violation();
-    if (violation != null) {
-      throw violation;
-    }
-  }
-
   private void finishWriting(List<Write> writes) throws SQLException {
     try {
-      execute(writes);
+      lent.execute(writes);
     } finally {
-      guard.revoke();
+      lent.revoke();
     }
-    refuseViolation();
-    settings.restoreInServer();
+    lent.refuseViolation();
+    lent.settings.restoreInServer();
   }
 
   private void claim(Outcome.Done done, boolean andCommit) throws SQLException {
@@ -223,25 +121,14 @@ public final class OwnTransaction implements HandlerTransaction {
       settle(List.of(done), andCommit);
       return;
     }
-    long ticket = andCommit ? ticketToPassOn() : 0;
+    long ticket = andCommit ? lent.ticketToPassOn() : 0;
     Inbox.Then commit = ticket == 0 ? Inbox.Then.COMMIT : Inbox.Then.COMMIT_AND_BEGIN;
-    inbox.claimOrRaise(loan.connection, done.claim(), andCommit ? commit : Inbox.Then.NOTHING);
-    begunForTicket = ticket;
-  }
-
-  /** Zero if the commit is not to begin the next handler's transaction. */
-  private long ticketToPassOn() throws SQLException {
-    long ticket = settings.spoiled() ? 0 : scope.database().handlerConnections().lastTicket(passes);
-    // With autosave, the driver would look for its savepoint in the new transaction.
-    return ticket != 0
-            && loan.connection.isWrapperFor(PGConnection.class)
-            && loan.connection.unwrap(PGConnection.class).getAutosave() == AutoSave.NEVER
-        ? ticket
-        : 0;
+    inbox.claimOrRaise(lent.loan.connection, done.claim(), andCommit ? commit : Inbox.Then.NOTHING);
+    lent.begunFor(ticket);
   }
 
   private void settle(List<Outcome.Done> outcomes, boolean andCommit) throws SQLException {
-    Transaction tx = new Transaction(scope.database(), loan.connection, List.of());
+    Transaction tx = lent.statements();
     List<Result> results;
     try {
       boolean fenced = outcomes.stream().anyMatch(done -> done.fenced() != null);
@@ -257,7 +144,7 @@ public final class OwnTransaction implements HandlerTransaction {
     if (!results.stream().allMatch(Result.RECORDED::equals)) {
       throw new NotRecorded(results);
     } else if (andCommit) {
-      loan.connection.commit();
+      lent.loan.connection.commit();
     }
   }
 
@@ -294,12 +181,6 @@ public final class OwnTransaction implements HandlerTransaction {
     }
   }
 
-  private void discardIfSpoiled() {
-    if (settings.spoiled()) {
-      loan.abort();
-    }
-  }
-
   private void commitThrough(TransactionOpener.Transaction owner, Claims claims) throws Exception {
     try {
       owner.commit(
@@ -310,119 +191,17 @@ public final class OwnTransaction implements HandlerTransaction {
               throw new ClaimFailed(e);
             }
           },
-          this::discardIfSpoiled);
+          lent::discardIfSpoiled);
     } catch (ClaimFailed e) {
       throw e.failure;
     } finally {
-      givenBack = true;
-      loan.forget();
+      lent.givenBack();
     }
-  }
-
-  private Exception explain(Exception failure) {
-    guard.remember(failure);
-    lost = SqlErrors.isOutage(failure) || lost();
-    if (inbox.transactionWasEnded(failure)) {
-      return ended();
-    }
-    return SqlErrors.isInFailedTransaction(failure)
-        ? new SQLException(
-            "the handler went on after a failed statement, which had rolled its transaction back; use a savepoint to recover",
-            SqlErrors.innermost(failure))
-        : failure;
   }
 
   private static PermanentException ended() {
     return new PermanentException(
         "the handler ended its transaction behind Backstop's back or ran RESET ALL, so some of its writes may be committed");
-  }
-
-  @Override
-  public boolean lost() {
-    SQLException failure = guard.lastFailure();
-    boolean hungUp = failure != null && SqlErrors.causesHangUp(failure);
-    return lost
-        || (!closed && !hungUp && connectionClosed())
-        || (failure != null && SqlErrors.isOutage(failure));
-  }
-
-  @Override
-  public boolean hasFailed() {
-    try {
-      // The driver knows even of a statement that Hibernate ran past the guard.
-      return loan.connection.unwrap(BaseConnection.class).getTransactionState()
-          == TransactionState.FAILED;
-    } catch (SQLException closedOrHidden) {
-      return true;
-    }
-  }
-
-  private boolean connectionClosed() {
-    if (givenBack) {
-      return loan.aborted();
-    }
-    try {
-      return loan.connection.isClosed();
-    } catch (SQLException e) {
-      return true;
-    }
-  }
-
-  @Override
-  public void abort() {
-    guard.revoke();
-    loan.abort();
-    // The handler's thread may never come back to do this.
-    loan.close();
-    releasePermit();
-  }
-
-  @Override
-  public void close() {
-    if (closed) {
-      return;
-    }
-    lost = lost();
-    closed = true;
-    guard.revoke();
-    settings.restoreInDriver();
-    if (lost) {
-      loan.abort();
-    } else if (begunForTicket != 0) {
-      passOn();
-      return;
-    }
-    giveBack(loan, framework);
-    releasePermit();
-  }
-
-  private static void giveBack(
-      @Nullable Loan loan, TransactionOpener.@Nullable Transaction framework) {
-    if (framework != null) {
-      if (loan != null) {
-        loan.forget();
-      }
-      framework.close();
-    } else if (loan != null) {
-      loan.close();
-    }
-  }
-
-  /** Only after a commit, when no timeout can abort the attempt any more. */
-  private void passOn() {
-    Database database = scope.database();
-    loan.forget();
-    Begun begun = new Begun(loan.connection, scope.messageLimits(), passes + 1);
-    if (!database.handlerConnections().passOn(begun, begunForTicket)) {
-      database.watch(loan.connection, Limits.SHORT).close();
-      releasePermit();
-    }
-  }
-
-  private void releasePermit() {
-    if (holdsPermit.getAndSet(false)) {
-      scope.database().handlerConnections().release();
-    }
   }
 
   /** Carries a checked failure through a framework. */

@@ -1,8 +1,6 @@
 package dev.backstop.postgres.internal.messages;
 
-import dev.backstop.Origin;
 import dev.backstop.postgres.internal.database.CipherException;
-import dev.backstop.postgres.internal.database.ColumnCodec;
 import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.InstanceEncryption;
 import dev.backstop.postgres.internal.database.Limits;
@@ -11,12 +9,7 @@ import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.spi.Inbound;
 import dev.backstop.spi.Lease;
 import dev.backstop.spi.Leases;
-import dev.backstop.spi.RawMessage;
-import dev.backstop.triage.Risk;
-import java.math.BigDecimal;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -24,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Leases keys and reads their parked messages. */
@@ -54,6 +46,7 @@ public final class PostgresLeases implements Leases {
                   tx.sql("keys.lock_due")
                       .bind("consumer", scope.consumerId())
                       .bindTexts("sources", scope.registration().sources())
+                      .bind("version", scope.registration().version())
                       .bind("from", dueKeys.searchFrom())
                       .bind("keys", maxKeys)
                       .list(
@@ -109,6 +102,7 @@ public final class PostgresLeases implements Leases {
         .bindUuids("hashes", hashes)
         .bind("blocking", blocking)
         .bindTexts("sources", scope.registration().sources())
+        .bind("version", scope.registration().version())
         .bind("perKey", perKey)
         .bind("bytes", maxBytes)
         .forEach(
@@ -120,7 +114,7 @@ public final class PostgresLeases implements Leases {
               try {
                 Row read =
                     new Row(
-                        parked(row, token, tx),
+                        StoredRows.parked(scope, row, token, ParkedPayloads.of(row, tx)),
                         row.getBoolean("due"),
                         row.getBoolean("has_dead_letters"));
                 rows.computeIfAbsent(key, first -> new ArrayList<>()).add(read);
@@ -226,56 +220,5 @@ public final class PostgresLeases implements Leases {
               key.refresh();
               return retracted;
             });
-  }
-
-  private Inbound.Parked parked(ResultSet row, UUID token, Transaction tx) throws SQLException {
-    UUID originHash = row.getObject("origin_hash", UUID.class);
-    ColumnCodec codec = scope.codec().message(originHash);
-    byte[] payload = ParkedPayloads.of(row, tx);
-    byte[] headers = row.getBytes("headers");
-    BigDecimal sequenceNumber = row.getBigDecimal("sequence_number");
-    RawMessage message =
-        new RawMessage(
-            Origin.parse(row.getString("origin")),
-            row.getBytes("key"),
-            row.getBoolean("edited")
-                ? codec.decodeEdit(payload)
-                : codec.decodePayload(payload, headers),
-            codec.decodeHeaders(headers),
-            row.getLong("timestamp"),
-            sequenceNumber == null ? null : sequenceNumber.toBigInteger());
-    Lease lease = new Lease(row.getObject("hash", UUID.class), token);
-
-    UUID inboxHash = row.getObject("inbox_hash", UUID.class);
-    UUID stepsHash = row.getObject("steps_hash", UUID.class);
-    Inbound.History history =
-        new Inbound.History(
-            row.getInt("attempts"),
-            Duration.ofMillis(row.getLong("waited")),
-            row.getBoolean("watched"),
-            row.getInt("strikes"),
-            inboxHash,
-            stepsHash != null ? stepsHash : row.getObject("effects_hash", UUID.class),
-            stepsHash != null,
-            row.getBoolean("outlived_inbox"));
-    long redriveId = row.getLong("redrive_id");
-    if (row.wasNull()) {
-      return new Inbound.Retried(lease, row.getLong("id"), message, originHash, history);
-    }
-    return new Inbound.Redriven(
-        lease,
-        row.getLong("id"),
-        message,
-        originHash,
-        history,
-        redriveId,
-        inboxHash,
-        row.getObject("rival_hash", UUID.class),
-        row.getBoolean("safe"),
-        row.getInt("attempts_before"),
-        row.getBoolean("edited"),
-        Stream.of((String[]) row.getArray("accepted_risks").getArray())
-            .map(Risk::ofLabel)
-            .collect(Collectors.toSet()));
   }
 }

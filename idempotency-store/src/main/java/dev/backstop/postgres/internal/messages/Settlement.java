@@ -1,5 +1,7 @@
 package dev.backstop.postgres.internal.messages;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.postgres.internal.journal.Reservations;
@@ -259,6 +261,7 @@ public final class Settlement {
         changes.delete(parked, whySkipped(outcome, result));
         if (result == Result.RECORDED && isApplied(outcome)) {
           changes.overtake(parked);
+          changes.keepEdit(parked, requireNonNull(outcome.finalClaim()).hash());
         }
       }
     } else if (outcome instanceof Outcome.Held held) {
@@ -271,6 +274,10 @@ public final class Settlement {
       changes.deadLetter(dead);
     } else if (outcome instanceof Outcome.Skipped skipped) {
       changes.skip(skipped);
+    } else if (outcome instanceof Outcome.Dropped dropped) {
+      changes.drop(dropped);
+    } else if (outcome instanceof Outcome.PassedOver passed) {
+      changes.delete(passed.message(), passed.because());
     } else if (outcome instanceof Outcome.Released released) {
       changes.delete(released.settledIds());
       keys.release(released.lease());
@@ -285,7 +292,7 @@ public final class Settlement {
     if (result == Result.RECORDED && outcome instanceof Outcome.Done done && !isApplied(done)) {
       return Labels.of(done.finish());
     }
-    return result == Result.DUPLICATE_OF_DEAD ? MessageChanges.COPY : null;
+    return result == Result.DUPLICATE_OF_DEAD ? "copy" : null;
   }
 
   private static boolean needsNewRow(Outcome outcome) {
@@ -313,6 +320,8 @@ public final class Settlement {
       return deferred.message();
     } else if (outcome instanceof Outcome.Failed failed) {
       return failed.message();
+    } else if (outcome instanceof Outcome.PassedOver passed) {
+      return passed.message();
     }
     return outcome instanceof Outcome.Skipped skipped ? skipped.message() : null;
   }

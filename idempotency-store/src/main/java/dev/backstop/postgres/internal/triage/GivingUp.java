@@ -43,6 +43,7 @@ final class GivingUp {
    * @return those that it deleted instead, because the inbox shows that they are duplicates
    */
   static Set<Long> makeDeadLetters(Transaction tx, List<Long> ids) throws SQLException {
+    tx.sql("parked.drop_reprocessed").bindLongs("ids", ids).update();
     Set<Long> settled = new HashSet<>();
     List<Claimant> losers = claimants(tx, ids, settled);
     List<Claimant> winners = claim(tx, losers);

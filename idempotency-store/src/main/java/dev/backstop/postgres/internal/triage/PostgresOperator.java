@@ -7,14 +7,20 @@ import dev.backstop.triage.Filter;
 import dev.backstop.triage.Imported;
 import dev.backstop.triage.Operator;
 import dev.backstop.triage.Plan;
+import dev.backstop.triage.ReconcileRequest;
+import dev.backstop.triage.Reconciliation;
 import dev.backstop.triage.Redrive;
 import dev.backstop.triage.RedriveOptions;
+import dev.backstop.triage.Rehearsal;
+import dev.backstop.triage.ReprocessPlan;
+import dev.backstop.triage.ReprocessRequest;
 import dev.backstop.triage.Risk;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Collection;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The changing half of the triage API. */
@@ -25,6 +31,7 @@ final class PostgresOperator implements Operator {
   private final OperatorPauses pauses;
   private final MessageScan scan;
   private final ParkedChanges parked;
+  private final ReplayOrders replays;
   private final PayloadReadings readings;
   private final @Nullable String shown;
 
@@ -34,6 +41,7 @@ final class PostgresOperator implements Operator {
     this.name = name;
     this.scan = scan;
     this.shown = shown;
+    this.replays = new ReplayOrders(transactions, scan, name);
     this.parked = new ParkedChanges(transactions, scan, name, shown);
     this.readings = new PayloadReadings(transactions, scan, name);
     this.pauses = new OperatorPauses(transactions, name, shown);
@@ -60,6 +68,21 @@ final class PostgresOperator implements Operator {
   @Override
   public Redrive cancel(long redriveId, String reason) {
     return transactions.change(tx -> Redrives.cancel(tx, name, redriveId, reason));
+  }
+
+  @Override
+  public Optional<Rehearsal> rehearse(Filter filter, long limit, String reason) {
+    return replays.rehearse(filter, limit, reason);
+  }
+
+  @Override
+  public Reconciliation reconcile(ReconcileRequest request, String reason) {
+    return replays.reconcile(request, reason);
+  }
+
+  @Override
+  public ReprocessPlan planReprocess(ReprocessRequest request, RedriveOptions options) {
+    return replays.planReprocess(request, options);
   }
 
   @Override

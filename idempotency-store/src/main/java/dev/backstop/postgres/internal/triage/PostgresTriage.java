@@ -1,5 +1,6 @@
 package dev.backstop.postgres.internal.triage;
 
+import dev.backstop.Origin;
 import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.AuditEntry;
@@ -20,8 +21,10 @@ import dev.backstop.triage.ParkedMessage;
 import dev.backstop.triage.ParkedTally;
 import dev.backstop.triage.Payload;
 import dev.backstop.triage.Plan;
+import dev.backstop.triage.Reconciliation;
 import dev.backstop.triage.Redrive;
 import dev.backstop.triage.RedriveOptions;
+import dev.backstop.triage.Rehearsal;
 import dev.backstop.triage.Repair;
 import dev.backstop.triage.Risk;
 import dev.backstop.triage.ScanProgress;
@@ -36,6 +39,7 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The reading half of the triage API: each call is one transaction that writes nothing. */
@@ -181,7 +185,32 @@ public final class PostgresTriage implements Triage {
 
   @Override
   public List<Redrive> redrives(@Nullable String consumer, int limit) {
-    return transactions.run(tx -> Redrives.list(tx, consumer, limit));
+    return transactions.run(tx -> Redrives.list(tx, consumer, false, limit));
+  }
+
+  @Override
+  public List<Redrive> replays(@Nullable String consumer, int limit) {
+    return transactions.run(tx -> Redrives.list(tx, consumer, true, limit));
+  }
+
+  @Override
+  public Set<Redrive.Kind> possibleReplays(String consumer) {
+    return transactions.run(tx -> ReplayAbility.of(tx, KnownConsumer.named(tx, consumer)).kinds());
+  }
+
+  @Override
+  public Rehearsal rehearsal(long id) {
+    return transactions.run(tx -> ReplayReports.rehearsal(tx, id));
+  }
+
+  @Override
+  public Reconciliation reconciliation(long id) {
+    return transactions.run(tx -> ReplayReports.reconciliation(tx, id));
+  }
+
+  @Override
+  public Page<Origin> missing(long reconciliationId, long after, int limit) {
+    return transactions.run(tx -> ReplayReports.missing(tx, reconciliationId, after, limit));
   }
 
   @Override

@@ -4,9 +4,8 @@ import dev.backstop.postgres.internal.audit.AuditedChange;
 import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.SqlCall;
 import dev.backstop.postgres.internal.database.Transaction;
-import dev.backstop.postgres.internal.redrive.RedriveEngine;
-import dev.backstop.postgres.internal.redrive.RedriveRows;
-import dev.backstop.spi.StoredText;
+import dev.backstop.postgres.internal.replay.RedriveEngine;
+import dev.backstop.postgres.internal.replay.RedriveRows;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Details.Obstacle;
 import dev.backstop.triage.Filter;
@@ -49,15 +48,14 @@ final class Redrives {
     }
     Long limit = options.limit().isPresent() ? options.limit().getAsLong() : null;
     long id =
-        tx.sql("redrives.create")
-            .bind("consumer", KnownConsumer.named(tx, consumer).id())
-            .bind("operator", operator)
-            .bind("filter", StoredText.of(filter.toString(), 2000))
-            .bind("limit", limit)
-            .bind("rate", options.rate().isPresent() ? options.rate().getAsDouble() : null)
-            .bind("canary", options.canary())
-            .bind("holdsKeys", !options.letsPass())
-            .one(row -> row.getLong(1));
+        RedriveRows.create(
+            tx,
+            KnownConsumer.named(tx, consumer).id(),
+            Redrive.Kind.REDRIVE,
+            null,
+            operator,
+            filter.toString(),
+            options);
     Map<String, Long> counts =
         counts(
             FilteredSql.call(tx, "filtered.plan_items", filter.consumer(consumer))
@@ -77,36 +75,33 @@ final class Redrives {
   static Redrive confirm(Transaction tx, String operator, long id, String reason)
       throws SQLException {
     Locked redrive = lock(tx, id);
-    AuditedChange audit =
-        new AuditedChange(
-            operator,
-            Action.REDRIVE,
-            "redrive=" + id + " " + redrive.filter,
-            TriageErrors.reason(reason));
+    String checkedReason = TriageErrors.reason(reason);
     if (!redrive.started) {
-      if (redrive.state == State.CANCELLED || redrive.expired) {
+      if (redrive.state.ended() || redrive.expired) {
         throw TriageErrors.refused(
-            "the plan for redrive %d %s; make a new one",
-            id, redrive.state == State.CANCELLED ? "was cancelled" : "is over an hour old");
+            "the plan for %s %d %s; make a new one",
+            redrive.kind.label(),
+            id,
+            redrive.state.ended() ? "was " + redrive.state.label() : "is over an hour old");
       }
-      tx.sql("redrives.confirm")
-          .bind("redrive", id)
-          .bind("operator", operator)
-          .bind("reason", audit.reason())
-          .update();
-      audit.record(tx, redrive.consumerId, id, redrive.total);
+      if (redrive.kind == Redrive.Kind.REPROCESS) {
+        ReplayOrders.refuseSecondReprocess(tx, redrive.consumerId);
+      }
+      RedriveRows.start(tx, id, operator, checkedReason);
     }
     return find(tx, id);
   }
 
   static Redrive cancel(Transaction tx, String operator, long id, String reason)
       throws SQLException {
-    AuditedChange audit =
-        new AuditedChange(operator, Action.CANCEL, "redrive=" + id, TriageErrors.reason(reason));
+    String checkedReason = TriageErrors.reason(reason);
     Locked redrive = lock(tx, id);
+    AuditedChange audit =
+        new AuditedChange(operator, Action.CANCEL, redrive.kind.label() + "=" + id, checkedReason);
     if (redrive.state.ended()) {
       throw TriageErrors.refused(
-          "redrive %d is already %s, so there is nothing to cancel", id, redrive.state.label());
+          "%s %d is already %s, so there is nothing to cancel",
+          redrive.kind.label(), id, redrive.state.label());
     }
     RedriveRows.end(tx, id, State.CANCELLED, "cancelled by " + operator + ": " + audit.reason());
     Redrive cancelled = find(tx, id);
@@ -117,22 +112,25 @@ final class Redrives {
   }
 
   static Redrive find(Transaction tx, long id) throws SQLException {
-    return read(tx, id, null, 1).stream().findAny().orElseThrow(() -> TriageErrors.noRedrive(id));
+    return read(tx, id, null, true, 1).stream()
+        .findAny()
+        .orElseThrow(() -> TriageErrors.noRedrive(id));
   }
 
-  static List<Redrive> list(Transaction tx, @Nullable String consumer, int limit)
+  static List<Redrive> list(Transaction tx, @Nullable String consumer, boolean anyKind, int limit)
       throws SQLException {
-    return read(tx, null, KnownConsumer.idOrNull(tx, consumer), Pages.size(limit));
+    return read(tx, null, KnownConsumer.idOrNull(tx, consumer), anyKind, Pages.size(limit));
   }
 
   private static List<Redrive> read(
-      Transaction tx, @Nullable Long id, @Nullable Integer consumerId, int limit)
+      Transaction tx, @Nullable Long id, @Nullable Integer consumerId, boolean anyKind, int limit)
       throws SQLException {
     Map<String, Integer> live = new HashMap<>();
     return tx.sql("redrives.read")
         .bind("redrive", id)
         .bind("consumer", consumerId)
         .bind("limit", limit)
+        .bind("anyKind", anyKind)
         .list(
             row -> {
               String consumer = row.getString("consumer");
@@ -169,10 +167,12 @@ final class Redrives {
         Columns.instantOrNull(row, "ended_at"),
         row.getString("stopped_because"),
         liveInstances,
-        row.getString("paused_because"));
+        row.getString("paused_because"),
+        RedriveRows.kind(row),
+        row.getString("version"));
   }
 
-  private static @Nullable String soleConsumer(Transaction tx, Filter filter) throws SQLException {
+  static @Nullable String soleConsumer(Transaction tx, Filter filter) throws SQLException {
     if (filter.consumer().isPresent()) {
       return filter.consumer().get();
     }
@@ -229,14 +229,13 @@ final class Redrives {
             row ->
                 new Locked(
                     row.getInt("consumer_id"),
+                    RedriveRows.kind(row),
                     RedriveRows.state(row),
-                    row.getString("filter"),
-                    row.getLong("total"),
                     row.getObject("started_at") != null,
                     row.getBoolean("expired")))
         .orElseThrow(() -> TriageErrors.noRedrive(id));
   }
 
   private record Locked(
-      int consumerId, State state, String filter, long total, boolean started, boolean expired) {}
+      int consumerId, Redrive.Kind kind, State state, boolean started, boolean expired) {}
 }

@@ -31,7 +31,9 @@ final class InstancePauses {
                         new Upkeep.StoredPauses(
                             row.getString("paused_because"),
                             row.getString("intake_paused_because"),
-                            row.getString("share_pause")),
+                            row.getString("share_pause"),
+                            row.getBoolean("superseded"),
+                            row.getBoolean("held_for_reprocess")),
                         row.getBoolean("pauses_other_versions")))
             .orElse(new Row(Upkeep.StoredPauses.NONE, false));
     if (read.pausesOtherVersions()

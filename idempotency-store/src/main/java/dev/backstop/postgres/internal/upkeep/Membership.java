@@ -34,7 +34,7 @@ public final class Membership {
   private final Scope scope;
   private final SharedSettings own;
   private final InstancePauses pauses;
-  private final UUID instanceId = UUID.randomUUID();
+  private final UUID instanceId;
 
   @SuppressWarnings("ArrayRecordComponent") // never compared
   private record Beat(boolean steady, byte @Nullable [] keyCheck) {}
@@ -42,7 +42,8 @@ public final class Membership {
   private record Survey(
       SharedSettings inForce, SharedSettings agreed, boolean anyIdentifiesByOrigin) {}
 
-  Membership(Scope scope, InstancePauses pauses) {
+  Membership(Scope scope, UUID instanceId, InstancePauses pauses) {
+    this.instanceId = instanceId;
     this.pauses = pauses;
     this.scope = scope;
     this.own = SharedSettings.of(scope.registration());
@@ -90,7 +91,11 @@ public final class Membership {
   }
 
   Upkeep.Notices heartbeat(
-      Transaction tx, @Nullable String pausedBecause, List<String> slowedBecause, boolean hasWork)
+      Transaction tx,
+      @Nullable String pausedBecause,
+      List<String> slowedBecause,
+      boolean hasWork,
+      boolean hasReplay)
       throws SQLException {
     Beat beat =
         own.bindTo(tx.sql("instances.heartbeat"))
@@ -105,6 +110,9 @@ public final class Membership {
                     .map(words -> StoredText.of(words, 1000))
                     .toList())
             .bind("keyId", scope.encryption().keyId())
+            .bindTexts(
+                "replays",
+                scope.registration().replays().stream().map(Labels::of).sorted().toList())
             .bind("identifiesByOrigin", scope.registration().identifiesByOrigin())
             .bind("opensEnvelopes", scope.registration().opensEnvelopes())
             .one(row -> new Beat(row.getBoolean("steady"), row.getBytes("key_check")));
@@ -118,7 +126,7 @@ public final class Membership {
     if (scope.registration().sources() instanceof MatchedNames matched) {
       matched.offer(survey.inForce().sources());
     }
-    return new Upkeep.Notices(stored, survey.anyIdentifiesByOrigin(), hasWork);
+    return new Upkeep.Notices(stored, survey.anyIdentifiesByOrigin(), hasWork, hasReplay);
   }
 
   UUID instanceId() {

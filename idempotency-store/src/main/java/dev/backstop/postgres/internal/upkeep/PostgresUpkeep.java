@@ -10,7 +10,9 @@ import dev.backstop.postgres.internal.journal.Reservations;
 import dev.backstop.postgres.internal.messages.DueKeys;
 import dev.backstop.postgres.internal.messages.Inbox;
 import dev.backstop.postgres.internal.ratelimits.PostgresRateLimits;
-import dev.backstop.postgres.internal.redrive.RedriveEngine;
+import dev.backstop.postgres.internal.replay.ActiveReplay;
+import dev.backstop.postgres.internal.replay.PostgresReprocesses;
+import dev.backstop.postgres.internal.replay.RedriveEngine;
 import dev.backstop.spi.StoreUnavailableException;
 import dev.backstop.spi.Upkeep;
 import dev.backstop.triage.Depth;
@@ -18,6 +20,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +40,12 @@ public final class PostgresUpkeep implements Upkeep {
   private final ServerWatch serverWatch;
 
   public PostgresUpkeep(
-      Scope scope, Inbox inbox, PostgresJournal journal, DueKeys dueKeys, ServerWatch serverWatch) {
+      Scope scope,
+      UUID instanceId,
+      Inbox inbox,
+      PostgresJournal journal,
+      DueKeys dueKeys,
+      ServerWatch serverWatch) {
     this.scope = scope;
     this.database = scope.database();
     this.inbox = inbox;
@@ -46,16 +54,14 @@ public final class PostgresUpkeep implements Upkeep {
     this.dueKeys = dueKeys;
     this.serverWatch = serverWatch;
     this.pauses = new InstancePauses(scope);
-    this.membership = new Membership(scope, pauses);
+    this.membership = new Membership(scope, instanceId, pauses);
   }
 
   @Override
   public Notices heartbeat(@Nullable String pausedBecause, List<String> slowedBecause) {
     try {
       Notices notices =
-          database.transaction(
-              Limits.SHORT,
-              tx -> membership.heartbeat(tx, pausedBecause, slowedBecause, hasWork(tx)));
+          database.transaction(Limits.SHORT, tx -> heartbeat(tx, pausedBecause, slowedBecause));
       database.outageSignals().withdraw(membership.instanceId());
       scope.encryption().requireKey();
       return notices;
@@ -68,12 +74,17 @@ public final class PostgresUpkeep implements Upkeep {
     }
   }
 
-  private boolean hasWork(Transaction tx) throws SQLException {
-    return dueKeys.next(tx).isPresent()
-        || tx.sql("redrive_engine.active")
-            .bind("consumer", scope.consumerId())
-            .first(row -> true)
-            .isPresent();
+  private Notices heartbeat(
+      Transaction tx, @Nullable String pausedBecause, List<String> slowedBecause)
+      throws SQLException {
+    List<ActiveReplay> replays = ActiveReplay.of(tx, scope.consumerId());
+    boolean hasWork = dueKeys.next(tx).isPresent() || !replays.isEmpty();
+    return membership.heartbeat(
+        tx,
+        pausedBecause,
+        slowedBecause,
+        hasWork,
+        replays.stream().anyMatch(ActiveReplay::needsCarrier));
   }
 
   @Override
@@ -130,6 +141,7 @@ public final class PostgresUpkeep implements Upkeep {
                   journal.prune(tx, PRUNE_BATCH),
                   Reservations.prune(tx, scope, PRUNE_BATCH),
                   PostgresRateLimits.prune(tx, PRUNE_BATCH),
+                  PostgresReprocesses.pruneEdits(tx, scope.consumerId(), PRUNE_BATCH),
                   inbox.prune(tx, PRUNE_BATCH))
               .contains(PRUNE_BATCH);
         });

@@ -4,6 +4,7 @@ import dev.backstop.spi.Write;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ import java.util.concurrent.locks.ReentrantLock;
 public final class HandlerSettings {
   private final Connection connection;
   private final UserCode code;
+  private final DeferredConstraints constraints;
   private final ReentrantLock lock = new ReentrantLock();
   private final SavedSettings saved = new SavedSettings();
   private final Deque<Undo> undoInDriver = new ArrayDeque<>();
@@ -32,6 +34,7 @@ public final class HandlerSettings {
   public HandlerSettings(Connection connection, Catalog catalog) throws SQLException {
     this.connection = connection;
     this.code = catalog.code;
+    this.constraints = catalog.constraints;
     this.mayLast = !code.lastingSettings().isEmpty();
     saved.save(connection, code.settings());
   }
@@ -94,6 +97,33 @@ public final class HandlerSettings {
     } finally {
       lock.unlock();
     }
+  }
+
+  /**
+   * Stands for a commit between two messages of one transaction: runs the deferred checks, and puts
+   * settings and constraints back as they were.
+   */
+  public void endMessage() throws SQLException {
+    lock.lock();
+    try {
+      // Whatever the catalog says, which may be a moment older than a new constraint.
+      List<Write> statements = new ArrayList<>(List.of(DeferredConstraints.CHECK_NOW));
+      if (!saved.isEmpty()) {
+        statements.add(saved.restore());
+      }
+      statements.addAll(constraints.asDeclared());
+      Writes.runAll(connection, statements);
+      restoreInDriver();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /**
+   * Whether {@link #endMessage} leaves the transaction as a new one would be, but for its writes.
+   */
+  public boolean allowAnotherMessage() {
+    return !spoiled && constraints.restorable();
   }
 
   /** Puts the driver's settings back, however the transaction ends. */

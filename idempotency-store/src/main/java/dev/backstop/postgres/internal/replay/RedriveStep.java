@@ -1,11 +1,9 @@
-package dev.backstop.postgres.internal.redrive;
+package dev.backstop.postgres.internal.replay;
 
-import dev.backstop.postgres.internal.audit.AuditedChange;
 import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.postgres.internal.messages.KeyRows;
 import dev.backstop.postgres.internal.messages.MessageRef;
-import dev.backstop.triage.Action;
 import dev.backstop.triage.Redrive.State;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -18,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** One step of one redrive, under the lock of its row: count what finished, then start more. */
 final class RedriveStep {
@@ -28,6 +25,7 @@ final class RedriveStep {
   private static final int ITEMS_PER_HELD_KEY = 8;
 
   private final Transaction tx;
+  private final Progress progress;
   private final long id;
   private final int consumerId;
   private final boolean paused;
@@ -36,29 +34,18 @@ final class RedriveStep {
   private final Instant now;
   private final Instant movedAt;
   private final RedrivePacing pace;
-  private List<Long> inFlight;
-  private long fedThrough;
 
   private RedriveStep(Transaction tx, ResultSet row) throws SQLException {
     this.tx = tx;
-    id = row.getLong("id");
-    consumerId = row.getInt("consumer_id");
+    pace = new RedrivePacing(RedriveRows.options(row), row.getLong("total"));
+    progress = new Progress(tx, row, pace);
+    id = progress.id;
+    consumerId = progress.consumerId;
+    now = progress.now;
     paused = row.getBoolean("paused");
     blocking = row.getBoolean("blocking");
     holdsKeys = row.getBoolean("holds_keys");
-    now = Columns.instant(row, "now");
     movedAt = Columns.instant(row, "moved_at");
-    inFlight = Columns.ids(row, "in_flight");
-    fedThrough = row.getLong("fed_through");
-    pace = new RedrivePacing(RedriveRows.options(row), row.getLong("total"));
-    pace.state = RedriveRows.state(row);
-    pace.processed = row.getLong("processed");
-    pace.failed = row.getLong("failed");
-    pace.skipped = row.getLong("skipped");
-    pace.inFlight = inFlight.size();
-    pace.sampleRan = row.getLong("sample_ran");
-    pace.sampleFailed = row.getLong("sample_failed");
-    pace.nextFeedAt = Columns.instant(row, "next_feed_at");
   }
 
   /** Takes a step, unless another instance is taking one. */
@@ -74,9 +61,8 @@ final class RedriveStep {
   }
 
   private Taken step(int ceiling) throws SQLException {
-    State before = pace.state;
-    boolean counted = countResults();
-    if (before == State.CANARY && pace.canaryFailed() && withdrawsMore()) {
+    boolean counted = progress.countResults();
+    if (progress.before == State.CANARY && pace.canaryFailed() && withdrawsMore()) {
       // Nothing is saved, so the next step counts the same results and goes on withdrawing.
       return new Taken(false, Duration.ofMillis(MIN_WAIT_MILLIS));
     }
@@ -93,14 +79,14 @@ final class RedriveStep {
       return new Taken(
           false, Duration.ofMillis(Math.min(MAX_WAIT_MILLIS, Math.max(MIN_WAIT_MILLIS, wait))));
     }
-    save(before);
+    progress.save();
     boolean more = room > 0 && pace.room(now, ceiling) > 0;
     return new Taken(started > 0, Duration.ofMillis(more ? 0 : MIN_WAIT_MILLIS));
   }
 
   private boolean withdrawsMore() throws SQLException {
     FixWithdrawal withdrawal = new FixWithdrawal(tx, id, consumerId);
-    if (withdrawal.nextBatch(fedThrough)) {
+    if (withdrawal.nextBatch(progress.fedThrough)) {
       return true;
     }
     if (pace.stoppedBecause != null) {
@@ -109,31 +95,8 @@ final class RedriveStep {
     return false;
   }
 
-  private boolean countResults() throws SQLException {
-    if (inFlight.isEmpty()) {
-      return false;
-    }
-    int before = inFlight.size();
-    tx.sql("redrive_engine.let_go_deferred")
-        .bind("redrive", id)
-        .bind("consumer", consumerId)
-        .bindLongs("ids", inFlight)
-        .update();
-    inFlight =
-        tx.sql("redrive_engine.results")
-            .bind("redrive", id)
-            .bindLongs("ids", inFlight)
-            .one(
-                row -> {
-                  pace.finished(
-                      row.getLong("processed"), row.getLong("failed"), row.getLong("skipped"));
-                  return Columns.ids(row, "in_flight");
-                });
-    return inFlight.size() < before;
-  }
-
   private int feed(int room) throws SQLException {
-    Set<Long> taken = new HashSet<>(inFlight);
+    Set<Long> taken = new HashSet<>(progress.inFlight);
     List<Item> items = new ArrayList<>();
     if (holdsKeys && pace.state == State.RUNNING) {
       itemsOfHeldKeys(room).stream()
@@ -147,7 +110,7 @@ final class RedriveStep {
         return 0;
       }
       for (Item item : next) {
-        fedThrough = item.place();
+        progress.fedThrough = item.place();
         if (taken.add(item.messageId())) {
           items.add(item);
         }
@@ -167,8 +130,7 @@ final class RedriveStep {
             .collect(Collectors.toSet());
     keys.refresh();
     skip(ids.stream().filter(messageId -> !parked.contains(messageId)).toList());
-    inFlight = Stream.concat(inFlight.stream(), parked.stream()).toList();
-    pace.fed(now, parked.size(), ids.size() - parked.size());
+    progress.fed(parked, ids.size() - parked.size());
     return parked.size();
   }
 
@@ -186,7 +148,7 @@ final class RedriveStep {
   private List<Item> nextItems(int limit) throws SQLException {
     return tx.sql("redrive_engine.next_items")
         .bind("redrive", id)
-        .bind("after", fedThrough)
+        .bind("after", progress.fedThrough)
         .bind("limit", limit)
         .list(Item::read);
   }
@@ -199,7 +161,7 @@ final class RedriveStep {
 
   /** Never in a step that feeds, which would lock two sets of keys out of order. */
   private void skipBlocked() throws SQLException {
-    List<MessageRef> seen = blocked(inFlight);
+    List<MessageRef> seen = blocked(progress.inFlight);
     if (!seen.isEmpty()) {
       KeyRows keys = MessageRef.lockKeys(tx, seen);
       List<MessageRef> locked = blocked(MessageRef.ids(seen));
@@ -212,29 +174,6 @@ final class RedriveStep {
   private List<MessageRef> blocked(List<Long> ids) throws SQLException {
     return MessageRef.from(
         tx.sql("redrive_engine.blocked").bind("redrive", id).bindLongs("ids", ids));
-  }
-
-  private void save(State before) throws SQLException {
-    tx.sql("redrive_engine.save_progress")
-        .bind("redrive", id)
-        .bind("state", pace.state.label())
-        .bind("processed", pace.processed)
-        .bind("failed", pace.failed)
-        .bind("skipped", pace.skipped)
-        .bindLongs("inFlight", inFlight)
-        .bind("fedThrough", fedThrough)
-        .bind("sampleRan", pace.sampleRan)
-        .bind("sampleFailed", pace.sampleFailed)
-        .bind("nextFeedAt", pace.nextFeedAt)
-        .update();
-    if (pace.state.ended() && !before.ended()) {
-      String because = pace.stoppedBecause;
-      RedriveRows.end(tx, id, pace.state, because);
-      if (because != null) {
-        new AuditedChange(AuditedChange.SYSTEM, Action.STOP, "redrive=" + id, because)
-            .record(tx, consumerId, id, pace.pending());
-      }
-    }
   }
 
   /**

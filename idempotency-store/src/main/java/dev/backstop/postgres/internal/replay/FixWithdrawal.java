@@ -1,4 +1,4 @@
-package dev.backstop.postgres.internal.redrive;
+package dev.backstop.postgres.internal.replay;
 
 import dev.backstop.postgres.internal.audit.AuditedChange;
 import dev.backstop.postgres.internal.database.Columns;

@@ -1,4 +1,4 @@
-package dev.backstop.postgres.internal.redrive;
+package dev.backstop.postgres.internal.replay;
 
 import dev.backstop.triage.Redrive.State;
 import dev.backstop.triage.RedriveOptions;
@@ -21,6 +21,7 @@ final class RedrivePacing {
 
   private final RedriveOptions options;
   private final long total;
+  private final String failedAs;
 
   State state = State.RUNNING;
   long processed;
@@ -33,8 +34,18 @@ final class RedrivePacing {
   @Nullable String stoppedBecause;
 
   RedrivePacing(RedriveOptions options, long total) {
+    this(options, total, "failed again");
+  }
+
+  private RedrivePacing(RedriveOptions options, long total, String failedAs) {
     this.options = options;
     this.total = total;
+    this.failedAs = failedAs;
+  }
+
+  /** For a reprocess, whose carrier alone knows when there is nothing left. */
+  static RedrivePacing withoutEnd(RedriveOptions options) {
+    return new RedrivePacing(options, Long.MAX_VALUE, "failed");
   }
 
   long pending() {
@@ -71,7 +82,7 @@ final class RedrivePacing {
 
   private void judgeCanary() {
     if (failed > 0 && inFlight == 0) {
-      stop("%d of the %d in the canary failed again".formatted(failed, processed + failed));
+      stop("%d of the %d in the canary %s".formatted(failed, processed + failed, failedAs));
     } else if (processed >= options.canary()) {
       state = State.RUNNING;
     }
@@ -79,7 +90,7 @@ final class RedrivePacing {
 
   private void judgeSample() {
     if (sampleFailed >= FAILURES_TO_STOP && sampleFailed * SAMPLE >= sampleRan * FAILURES_TO_STOP) {
-      stop("%d of the latest %d failed again".formatted(sampleFailed, sampleRan));
+      stop("%d of the latest %d %s".formatted(sampleFailed, sampleRan, failedAs));
     } else if (sampleRan >= SAMPLE) {
       sampleRan = 0;
       sampleFailed = 0;

@@ -1,4 +1,4 @@
-package dev.backstop.postgres.internal.redrive;
+package dev.backstop.postgres.internal.replay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package dev.backstop.postgres.internal.redrive;
+package dev.backstop.postgres.internal.replay;
 
 import dev.backstop.postgres.internal.audit.AuditedChange;
 import dev.backstop.postgres.internal.database.Database;
@@ -8,6 +8,7 @@ import dev.backstop.postgres.internal.messages.KeyRows;
 import dev.backstop.postgres.internal.messages.MessageRef;
 import dev.backstop.spi.Upkeep;
 import dev.backstop.triage.Action;
+import dev.backstop.triage.Redrive;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -30,6 +31,7 @@ public final class RedriveEngine {
   private final Database database;
   private final int consumerId;
   private List<Long> holding = List.of();
+  private List<Long> lastActive = List.of();
   private long tidyAt = System.nanoTime();
 
   /** The engine of the consumer with this id. */
@@ -42,20 +44,23 @@ public final class RedriveEngine {
   public Upkeep.Advance advance(int maxInFlight) {
     boolean parked = false;
     Duration next = IDLE;
-    List<Long> active =
-        database.transaction(
-            Limits.SHORT,
-            tx ->
-                tx.sql("redrive_engine.active")
-                    .bind("consumer", consumerId)
-                    .list(row -> row.getLong(1)));
-    for (long id : active) {
-      int share = Math.max(1, maxInFlight / active.size());
-      RedriveStep.Taken step =
-          database.transaction(Limits.SHORT, tx -> RedriveStep.step(tx, id, share));
-      parked |= step.parked();
-      next = sooner(next, step.next());
+    List<ActiveReplay> active = database.transaction(Limits.SHORT, this::activeOnNewestVersion);
+    for (ActiveReplay replay : active) {
+      if (replay.kind() == Redrive.Kind.REDRIVE) {
+        int share = Math.max(1, maxInFlight / active.size());
+        RedriveStep.Taken step =
+            database.transaction(Limits.SHORT, tx -> RedriveStep.step(tx, replay.id(), share));
+        parked |= step.parked();
+        next = sooner(next, step.next());
+      } else if (!replay.needsCarrier()) {
+        database.transaction(Limits.SHORT, tx -> PostgresReprocesses.countLast(tx, replay.id()));
+      }
     }
+    if (active.stream().map(ActiveReplay::id).filter(lastActive::contains).count()
+        < lastActive.size()) {
+      tidyAt = System.nanoTime(); // the keys that it held are waiting
+    }
+    lastActive = active.stream().map(ActiveReplay::id).toList();
     if (System.nanoTime() - tidyAt >= 0) {
       boolean moreOvertaken = database.transaction(Limits.SHORT, this::discardOvertaken);
       boolean moreItems = database.transaction(Limits.SHORT, this::pruneItems);
@@ -68,6 +73,29 @@ public final class RedriveEngine {
       }
     }
     return new Upkeep.Advance(parked, next, holding);
+  }
+
+  /** Every instance does this, since the newest version may be one that can carry nothing. */
+  private List<ActiveReplay> activeOnNewestVersion(Transaction tx) throws SQLException {
+    List<ActiveReplay> active = ActiveReplay.of(tx, consumerId);
+    List<Long> carried = ActiveReplay.needingCarrier(active);
+    Map<Long, String> stranded = new TreeMap<>();
+    if (!carried.isEmpty()) {
+      tx.sql("replays.follow_version")
+          .bind("consumer", consumerId)
+          .bindLongs("active", carried)
+          .forEach(
+              row ->
+                  stranded.put(
+                      row.getLong("id"),
+                      RedriveRows.kind(row) == Redrive.Kind.REHEARSAL
+                          ? "the version that it ran on has been replaced"
+                          : "the newest version is not reprocessable"));
+    }
+    for (Map.Entry<Long, String> each : stranded.entrySet()) {
+      RedriveRows.stop(tx, each.getKey(), each.getValue());
+    }
+    return active;
   }
 
   /** Makes due the keys that wait for a redrive which has ended. */

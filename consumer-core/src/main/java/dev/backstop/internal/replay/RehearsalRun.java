@@ -1,0 +1,85 @@
+package dev.backstop.internal.replay;
+
+import dev.backstop.internal.common.Meters;
+import dev.backstop.internal.common.NanoClock;
+import dev.backstop.internal.run.KeyRehearsal;
+import dev.backstop.internal.run.Rehearser;
+import dev.backstop.spi.Rehearsals;
+import dev.backstop.spi.Rehearsed;
+import dev.backstop.spi.Replays;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/** Takes a rehearsal through its dead letters, key by key. */
+final class RehearsalRun implements ReplayRun {
+  private static final Duration STEP = Duration.ofMillis(200);
+  // Beside live traffic it works a third of the time.
+  private static final int REST_PER_WORK = 2;
+  private static final Duration LONGEST_REST = Duration.ofSeconds(1);
+
+  private final Replays.Replay replay;
+  private final Rehearsals store;
+  private final Rehearser rehearser;
+  private final Meters meters;
+  private final BooleanSupplier hasLiveWork;
+  private final NanoClock clock;
+  private final Deque<KeyRehearsal> keys = new ArrayDeque<>();
+
+  RehearsalRun(
+      Replays.Replay replay,
+      Rehearsals store,
+      Rehearser rehearser,
+      Meters meters,
+      BooleanSupplier hasLiveWork,
+      NanoClock clock) {
+    this.replay = replay;
+    this.store = store;
+    this.rehearser = rehearser;
+    this.meters = meters;
+    this.hasLiveWork = hasLiveWork;
+    this.clock = clock;
+  }
+
+  @Override
+  public Optional<Duration> step() throws InterruptedException {
+    long began = clock.now();
+    if (keys.isEmpty()) {
+      keys.addAll(rehearser.admit(store.next(replay.id())));
+    }
+    List<Rehearsed> results = new ArrayList<>();
+    boolean besideLive = false;
+    while (!keys.isEmpty() && (results.isEmpty() || clock.since(began).compareTo(STEP) < 0)) {
+      List<Rehearsed> more = rehearser.rehearse(keys.element());
+      results.addAll(more);
+      besideLive |= hasLiveWork.getAsBoolean();
+      if (keys.element().isOver()) {
+        keys.remove();
+      } else if (more.isEmpty() && results.isEmpty()) {
+        return Optional.of(STEP); // something was in its way
+      }
+    }
+    if (!store.record(replay.id(), results)) {
+      return Optional.empty();
+    }
+    results.forEach(this::count);
+    // Resting would only keep the live messages that it holds waiting.
+    return Optional.of(
+        besideLive && !replay.holdsKeys()
+            ? Collections.min(List.of(LONGEST_REST, clock.since(began).multipliedBy(REST_PER_WORK)))
+            : Duration.ZERO);
+  }
+
+  private void count(Rehearsed result) {
+    String label =
+        result instanceof Rehearsed.Passed
+            ? "passed"
+            : result instanceof Rehearsed.Failed ? "failed" : "inconclusive";
+    meters.counter("backstop.rehearsed", "result", label).increment();
+  }
+}

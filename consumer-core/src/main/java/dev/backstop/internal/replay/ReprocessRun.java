@@ -1,0 +1,193 @@
+package dev.backstop.internal.replay;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.backstop.internal.common.Alarm;
+import dev.backstop.internal.common.NanoClock;
+import dev.backstop.internal.common.Settings;
+import dev.backstop.internal.run.TraceFinder;
+import dev.backstop.spi.Partition;
+import dev.backstop.spi.RawMessage;
+import dev.backstop.spi.Replays;
+import dev.backstop.spi.Reprocesses;
+import dev.backstop.spi.Rereader;
+import dev.backstop.triage.Standing;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Feeds a reprocess in rounds, until it has caught up with live traffic.
+ *
+ * <p>A round parks the records up to the group's offsets, and waits until they have been applied.
+ * Meanwhile newer messages of their keys may have been applied, and then overwritten by older ones.
+ * So it ends only if nothing past its cursors is done: whatever lies there will commit after all
+ * that it has applied. Under steady traffic that never holds, so once the rounds are short it stops
+ * the fetching for a moment.
+ */
+final class ReprocessRun implements ReplayRun {
+  private static final Duration WAIT = Duration.ofMillis(30);
+  private static final Duration BETWEEN_ROUNDS = Duration.ofMillis(200);
+  private static final Duration SHORT_ROUND = Duration.ofSeconds(5);
+  private static final Duration LONGEST_HOLD = Duration.ofSeconds(10);
+  // More than one poll adds to the messages that an instance may hold.
+  private static final int BEYOND_IN_FLIGHT = 10_000;
+
+  private final Replays.Replay replay;
+  private final Replays replays;
+  private final Supplier<Rereader> reader;
+  private final TraceFinder traces;
+  private final Settings.Capacity capacity;
+  private final Alarm parkedDue;
+  private final NanoClock clock;
+  private final Map<Partition, Replays.Cursor> cursors = new LinkedHashMap<>();
+
+  /** The partitions that this round has yet to feed, the next first, each with where to stop. */
+  private final Map<Partition, Long> round = new LinkedHashMap<>();
+
+  /** What has been read of the first of them, and not fed. */
+  private Rereader.@Nullable Stretch unfed;
+
+  private boolean inRound;
+  private long roundBegan;
+  private long fedAt;
+  private long mayHoldAt;
+
+  ReprocessRun(
+      Replays.Replay replay,
+      Replays replays,
+      Supplier<Rereader> reader,
+      TraceFinder traces,
+      Settings.Capacity capacity,
+      Alarm parkedDue,
+      NanoClock clock) {
+    this.replay = replay;
+    this.replays = replays;
+    this.reader = reader;
+    this.traces = traces;
+    this.capacity = capacity;
+    this.parkedDue = parkedDue;
+    this.clock = clock;
+    this.mayHoldAt = clock.now();
+    requireNonNull(replay.cursors()).forEach(cursor -> cursors.put(cursor.partition(), cursor));
+  }
+
+  @Override
+  public Optional<Duration> step() throws InterruptedException {
+    // As for a redrive, live traffic keeps its share of maxParked.
+    int maxInFlight = (int) Math.max(1, Math.min(Integer.MAX_VALUE, capacity.maxParked() / 2));
+    Reprocesses.Pace pace = replays.reprocesses().step(replay.id(), maxInFlight).orElse(null);
+    if (pace == null) {
+      return Optional.empty();
+    } else if (!inRound) {
+      beginRound();
+    }
+    if (!round.isEmpty()) {
+      return pace.room() == 0 ? Optional.of(WAIT) : feed(pace.room());
+    } else if (pace.inFlight() > 0) {
+      // One message that waits for a retry must not leave the other keys on old messages.
+      inRound = clock.since(fedAt).compareTo(SHORT_ROUND) < 0;
+      return Optional.of(WAIT);
+    }
+    return endRound();
+  }
+
+  private void beginRound() {
+    Map<Partition, Long> checkpoints = reader.get().checkpoints();
+    for (Replays.Cursor cursor : cursors.values()) {
+      long stop = checkpoints.getOrDefault(cursor.partition(), 0L);
+      if (cursor.position() < stop) {
+        round.put(cursor.partition(), stop);
+      }
+    }
+    inRound = true;
+    roundBegan = clock.now();
+    fedAt = roundBegan;
+  }
+
+  /** Partitions take turns, so that one's records do not wait for all of another's. */
+  private Optional<Duration> feed(int room) {
+    Partition partition = round.keySet().iterator().next();
+    long stop = requireNonNull(round.get(partition));
+    Replays.Cursor cursor = requireNonNull(cursors.get(partition));
+    Rereader.Stretch stretch = unfed != null ? unfed : read(partition, cursor.position(), stop);
+    List<RawMessage> records = stretch.records();
+    int count = Math.min(room, records.size());
+    long next =
+        count == records.size()
+            ? stretch.next()
+            : records.get(count).origin().offset().orElseThrow();
+    Replays.Cursor moved = new Replays.Cursor(partition, next, Math.max(stop, cursor.end()));
+    if (!replays.reprocesses().feed(replay.id(), moved, records.subList(0, count))) {
+      return Optional.empty();
+    }
+    parkedDue.ring();
+    fedAt = clock.now();
+    cursors.put(partition, moved);
+    unfed =
+        count == records.size()
+            ? null
+            : new Rereader.Stretch(records.subList(count, records.size()), stretch.next());
+    if (unfed == null) {
+      round.remove(partition);
+      if (next < stop) {
+        round.put(partition, stop);
+      }
+    }
+    return Optional.of(count == room ? WAIT : Duration.ZERO);
+  }
+
+  private Optional<Duration> endRound() throws InterruptedException {
+    inRound = false;
+    if (!isAnyDoneAhead()) {
+      replays.finish(replay.id());
+      return Optional.empty();
+    } else if (clock.since(roundBegan).compareTo(SHORT_ROUND) < 0 && clock.now() - mayHoldAt >= 0) {
+      mayHoldAt = clock.now() + 2 * LONGEST_HOLD.toNanos();
+      replays.reprocesses().holdIntake(replay.id(), LONGEST_HOLD);
+    }
+    return Optional.of(BETWEEN_ROUNDS);
+  }
+
+  private boolean isAnyDoneAhead() throws InterruptedException {
+    for (Map.Entry<Partition, Long> end : reader.get().ends(cursors.keySet()).entrySet()) {
+      if (isAnyDoneAhead(requireNonNull(cursors.get(end.getKey())), end.getValue())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** An instance holds only so many unfinished messages, so nothing is done behind more of them. */
+  private boolean isAnyDoneAhead(Replays.Cursor cursor, long end) throws InterruptedException {
+    long pending = 0;
+    for (long from = cursor.position();
+        from < end && pending <= (long) capacity.maxInFlight() + BEYOND_IN_FLIGHT; ) {
+      Rereader.Stretch stretch = read(cursor.partition(), from, end);
+      List<Standing> standings =
+          stretch.records().isEmpty() ? List.of() : traces.standings(stretch.records(), null);
+      if (standings.contains(Standing.DONE)) {
+        return true;
+      }
+      pending =
+          standings.stream().allMatch(Standing.PENDING::equals) ? pending + standings.size() : 0;
+      from = stretch.next();
+    }
+    return false;
+  }
+
+  private Rereader.Stretch read(Partition partition, long from, long to) {
+    Rereader.Stretch all = reader.get().read(partition, from, to);
+    byte[] key = replay.key();
+    return key == null
+        ? all
+        : new Rereader.Stretch(
+            all.records().stream().filter(record -> Arrays.equals(key, record.key())).toList(),
+            all.next());
+  }
+}

@@ -1,0 +1,57 @@
+package dev.backstop.internal.rules;
+
+import dev.backstop.spi.Claim;
+import dev.backstop.spi.Digests;
+import dev.backstop.spi.Hashes;
+import dev.backstop.spi.Inbound;
+import dev.backstop.spi.TraceRows;
+import dev.backstop.triage.Standing;
+import java.util.UUID;
+
+/** Says whether a record that a reprocess has parked is to run, and under which identity. */
+public final class ReprocessRules {
+  private ReprocessRules() {}
+
+  /** The row that it claims. Copies of a message share it, so only the first is applied. */
+  public static UUID claimHash(Inbound.Reprocessed message, UUID firstHash) {
+    return Hashes.reprocessed(firstHash, message.reprocessId());
+  }
+
+  /**
+   * Its admission. That is {@link Admission#UNDECODED} if it must be asked again at its turn,
+   * because the record's first delivery is parked ahead of it.
+   *
+   * @param decoded what decoding it as first delivered has shown
+   * @param atItsTurn whether the messages ahead of it have ended
+   */
+  public static Admission admit(
+      Inbound.Reprocessed message, Admission decoded, TraceRows rows, boolean atItsTurn) {
+    Claim stated = decoded instanceof Admission.Ready ready ? ready.claim() : null;
+    Trace first = Trace.of(message.firstOriginHash(), stated, message.edited(), rows).orElse(null);
+    if (!message.allowed()) {
+      return new Admission.PassedOver("not-reprocessable");
+    } else if (first != null && first.standing() == Standing.PARKED && !atItsTurn) {
+      return Admission.UNDECODED;
+    } else if (first != null && first.standing() != Standing.DONE) {
+      return new Admission.PassedOver("stands-" + first.standing().label());
+    } else if (!message.edited()
+        && first != null
+        && (rows.edited().contains(message.firstOriginHash())
+            || rows.edited().contains(first.hash()))) {
+      return new Admission.PassedOver("edited");
+    } else if (decoded instanceof Admission.Ignored) {
+      return new Admission.PassedOver("stands-" + Standing.IGNORED.label());
+    } else if (stated == null) {
+      return decoded;
+    } else if (first == null) {
+      return new Admission.PassedOver("stands-" + Standing.MISSING.label());
+    } else if (first.atMillis() < message.sinceMillis()) {
+      // The messages that followed its original may lie before the range too.
+      return new Admission.PassedOver("earlier-copy");
+    }
+    Claim claim = new Claim(claimHash(message, first.hash()), Digests.NONE);
+    return rows.inbox().containsKey(claim.hash())
+        ? new Admission.Duplicate(claim, false)
+        : new Admission.Ready(claim, first.hash(), false);
+  }
+}

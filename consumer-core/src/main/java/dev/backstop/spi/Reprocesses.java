@@ -1,0 +1,34 @@
+package dev.backstop.spi;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** What the carrier of a reprocess asks of the store. See {@link Replays}. */
+public interface Reprocesses {
+  /**
+   * Counts the messages that have finished, which may stop the reprocess.
+   *
+   * @param maxInFlight how many it may have parked at once
+   * @return empty if it has ended, or has another carrier
+   */
+  Optional<Pace> step(long id, int maxInFlight);
+
+  /**
+   * Parks records to be applied again, each behind the stored messages of its key.
+   *
+   * @param moved the cursor after them
+   */
+  boolean feed(long id, Replays.Cursor moved, List<RawMessage> records);
+
+  /** Has all instances stop fetching, for this long or until the reprocess ends. */
+  boolean holdIntake(long id, Duration atMost);
+
+  /**
+   * Where a reprocess stands.
+   *
+   * @param room how many messages it may feed now
+   * @param inFlight how many of those that it has fed are unfinished
+   */
+  record Pace(int room, int inFlight) {}
+}
