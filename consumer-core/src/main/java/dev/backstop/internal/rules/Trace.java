@@ -72,7 +72,8 @@ public record Trace(Standing standing, UUID hash, long atMillis) {
     return record.timestamp() < rows.knownSinceMillis() ? Standing.UNVERIFIABLE : Standing.MISSING;
   }
 
-  private static Optional<Trace> byClaim(Claim claim, boolean holdsRow, TraceRows rows) { if (holdsRow || !isConflict(claim, rows)) {
+  private static Optional<Trace> byClaim(Claim claim, boolean holdsRow, TraceRows rows) {
+    if (holdsRow || !isConflict(claim, rows)) {
       return finished(claim.hash(), rows);
     }
     for (UUID hash : furtherHashes(claim, rows)) {

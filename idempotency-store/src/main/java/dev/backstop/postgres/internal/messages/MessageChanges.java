@@ -124,7 +124,9 @@ final class MessageChanges {
   void keepEdit(Inbound.Parked applied, UUID inboxHash) {
     if (applied instanceof Inbound.Redriven redriven && redriven.edited()) {
       // Its copies find the row that it held as a dead letter, unless that is only its origin's.
-      appliedEdits.put(applied.id(), redriven.ownRow().equals(applied.originHash()) ? inboxHash : redriven.ownRow());
+      appliedEdits.put(
+          applied.id(),
+          redriven.ownRow().equals(applied.originHash()) ? inboxHash : redriven.ownRow());
     }
   }
 
