@@ -20,3 +20,13 @@ limit 1
 -- plan: any
 update {schema}.consumer set key_check = coalesce(key_check, :keyCheck) where id = :consumer
 returning key_check
+
+-- name: encryption.set_key_check
+-- plan: any
+update {schema}.consumer set key_check = :keyCheck where id = :consumer
+
+-- name: encryption.live_instances
+-- plan: any
+select name, key_id from {schema}.instance
+where consumer_id = :consumer and seen_at > now() - interval '15 seconds'
+order by name

@@ -43,6 +43,7 @@ public final class Ciphertexts {
     try {
       id = cipher.currentKeyId();
     } catch (RuntimeException e) {
+      selfTest();
       throw outage(e.toString());
     }
     if (id.length() > MAX_KEY_ID || !id.chars().allMatch(c -> c >= ' ' && c <= '~')) {
@@ -125,7 +126,10 @@ public final class Ciphertexts {
       back =
           cipher.decrypt(cipher.encrypt(SELF_TEST.clone(), SELF_TEST.clone()), SELF_TEST.clone());
     } catch (GeneralSecurityException | RuntimeException e) {
-      throw outage(e.toString());
+      throw outage(
+          e instanceof GeneralSecurityException && e.getMessage() != null
+              ? e.getMessage()
+              : e.toString());
     }
     if (!Arrays.equals(back, SELF_TEST)) {
       throw outage("it does not decrypt what it has encrypted");

@@ -142,6 +142,8 @@ public final class InstanceEncryption {
   }
 
   private synchronized void waitFor(String instance) {
+    keyCheck = null;
+    codec.follow(consumer, null);
     if (inClearBecause == null) {
       log.warn(
           "{} stores in clear for now, since its instance {} has no cipher. It begins to encrypt once every instance has one.",

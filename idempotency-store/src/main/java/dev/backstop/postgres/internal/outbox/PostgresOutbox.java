@@ -94,6 +94,7 @@ public final class PostgresOutbox implements OutboxStore {
 
   @Override
   public boolean lease(String destination) {
+    encryption.requireKey(); // or it would keep an instance that has the key from sending
     int taken =
         run(
             tx ->
