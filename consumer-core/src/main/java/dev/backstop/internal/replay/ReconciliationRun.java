@@ -2,8 +2,6 @@ package dev.backstop.internal.replay;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.backstop.internal.common.Meters;
-import dev.backstop.internal.run.TraceFinder;
 import dev.backstop.spi.Partition;
 import dev.backstop.spi.RawMessage;
 import dev.backstop.spi.Replays;
@@ -17,30 +15,32 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a reconciliation's range, partition by partition, and accounts for each record. */
-final class ReconciliationRun implements ReplayRun {
+public final class ReconciliationRun implements ReplayRun {
   private final long id;
   private final Replays replays;
   private final Supplier<Rereader> reader;
-  private final TraceFinder traces;
-  private final Meters meters;
+  private final Standings standings;
+  private final ObjLongConsumer<Standing> onCounted;
   private final Deque<Replays.Cursor> cursors;
   private @Nullable Map<Partition, Long> checkpoints;
 
-  ReconciliationRun(
+  /** Goes on from where the store says that it stands. */
+  public ReconciliationRun(
       Replays.Replay replay,
       Replays replays,
       Supplier<Rereader> reader,
-      TraceFinder traces,
-      Meters meters) {
+      Standings standings,
+      ObjLongConsumer<Standing> onCounted) {
     this.id = replay.id();
     this.replays = replays;
     this.reader = reader;
-    this.traces = traces;
-    this.meters = meters;
+    this.standings = standings;
+    this.onCounted = onCounted;
     this.cursors = new ArrayDeque<>(requireNonNull(replay.cursors()));
   }
 
@@ -54,13 +54,13 @@ final class ReconciliationRun implements ReplayRun {
     }
     Rereader.Stretch stretch =
         reader.get().read(cursor.partition(), cursor.position(), cursor.end());
-    List<Standing> standings =
-        traces.standings(stretch.records(), checkpointFor(cursor.partition(), stretch.next()));
+    List<Standing> found =
+        standings.of(stretch.records(), checkpointFor(cursor.partition(), stretch.next()));
     Map<Standing, Long> counts = new EnumMap<>(Standing.class);
     List<RawMessage> missing = new ArrayList<>();
-    for (int i = 0; i < standings.size(); i++) {
-      counts.merge(standings.get(i), 1L, Long::sum);
-      if (standings.get(i) == Standing.MISSING) {
+    for (int i = 0; i < found.size(); i++) {
+      counts.merge(found.get(i), 1L, Long::sum);
+      if (found.get(i) == Standing.MISSING) {
         missing.add(stretch.records().get(i));
       }
     }
@@ -69,11 +69,7 @@ final class ReconciliationRun implements ReplayRun {
       return Optional.empty();
     }
     cursors.addFirst(moved);
-    counts.forEach(
-        (standing, count) ->
-            meters
-                .counter("backstop.reconciled", "standing", standing.label())
-                .increment((double) count));
+    counts.forEach(onCounted::accept);
     return Optional.of(Duration.ZERO);
   }
 

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** What a carrier holds in memory of one replay. It can be made anew from the store at any time. */
-interface ReplayRun {
+public interface ReplayRun {
   /**
    * Does a short piece of the work, and records it.
    *

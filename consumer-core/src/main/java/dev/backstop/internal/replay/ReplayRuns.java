@@ -9,6 +9,7 @@ import dev.backstop.internal.run.TraceFinder;
 import dev.backstop.spi.Replays;
 import dev.backstop.spi.Rereader;
 import dev.backstop.triage.Redrive;
+import dev.backstop.triage.Standing;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
@@ -67,8 +68,13 @@ public final class ReplayRuns {
     if (lacksRange(replay)) {
       return new RangeSearch(replay, replays, reader);
     } else if (replay.kind() == Redrive.Kind.RECONCILIATION) {
-      return new ReconciliationRun(replay, replays, reader, traces, meters);
+      return new ReconciliationRun(replay, replays, reader, traces::standings, this::count);
     }
-    return new ReprocessRun(replay, replays, reader, traces, settings.capacity(), parkedDue, clock);
+    return new ReprocessRun(
+        replay, replays, reader, traces::standings, settings.capacity(), parkedDue::ring, clock);
+  }
+
+  private void count(Standing standing, long records) {
+    meters.counter("backstop.reconciled", "standing", standing.label()).increment((double) records);
   }
 }

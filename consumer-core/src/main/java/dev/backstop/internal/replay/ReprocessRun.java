@@ -2,10 +2,8 @@ package dev.backstop.internal.replay;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.backstop.internal.common.Alarm;
 import dev.backstop.internal.common.NanoClock;
 import dev.backstop.internal.common.Settings;
-import dev.backstop.internal.run.TraceFinder;
 import dev.backstop.spi.Partition;
 import dev.backstop.spi.RawMessage;
 import dev.backstop.spi.Replays;
@@ -30,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * that it has applied. Under steady traffic that never holds, so once the rounds are short it stops
  * the fetching for a moment.
  */
-final class ReprocessRun implements ReplayRun {
+public final class ReprocessRun implements ReplayRun {
   private static final Duration WAIT = Duration.ofMillis(30);
   private static final Duration BETWEEN_ROUNDS = Duration.ofMillis(200);
   private static final Duration SHORT_ROUND = Duration.ofSeconds(5);
@@ -41,9 +39,9 @@ final class ReprocessRun implements ReplayRun {
   private final Replays.Replay replay;
   private final Replays replays;
   private final Supplier<Rereader> reader;
-  private final TraceFinder traces;
+  private final Standings standings;
   private final Settings.Capacity capacity;
-  private final Alarm parkedDue;
+  private final Runnable onParked;
   private final NanoClock clock;
   private final Map<Partition, Replays.Cursor> cursors = new LinkedHashMap<>();
 
@@ -58,20 +56,21 @@ final class ReprocessRun implements ReplayRun {
   private long fedAt;
   private long mayHoldAt;
 
-  ReprocessRun(
+  /** Goes on from where the store says that it stands. */
+  public ReprocessRun(
       Replays.Replay replay,
       Replays replays,
       Supplier<Rereader> reader,
-      TraceFinder traces,
+      Standings standings,
       Settings.Capacity capacity,
-      Alarm parkedDue,
+      Runnable onParked,
       NanoClock clock) {
     this.replay = replay;
     this.replays = replays;
     this.reader = reader;
-    this.traces = traces;
+    this.standings = standings;
     this.capacity = capacity;
-    this.parkedDue = parkedDue;
+    this.onParked = onParked;
     this.clock = clock;
     this.mayHoldAt = clock.now();
     requireNonNull(replay.cursors()).forEach(cursor -> cursors.put(cursor.partition(), cursor));
@@ -126,7 +125,7 @@ final class ReprocessRun implements ReplayRun {
     if (!replays.reprocesses().feed(replay.id(), moved, records.subList(0, count))) {
       return Optional.empty();
     }
-    parkedDue.ring();
+    onParked.run();
     fedAt = clock.now();
     cursors.put(partition, moved);
     unfed =
@@ -169,13 +168,12 @@ final class ReprocessRun implements ReplayRun {
     for (long from = cursor.position();
         from < end && pending <= (long) capacity.maxInFlight() + BEYOND_IN_FLIGHT; ) {
       Rereader.Stretch stretch = read(cursor.partition(), from, end);
-      List<Standing> standings =
-          stretch.records().isEmpty() ? List.of() : traces.standings(stretch.records(), null);
-      if (standings.contains(Standing.DONE)) {
+      List<Standing> found =
+          stretch.records().isEmpty() ? List.of() : standings.of(stretch.records(), null);
+      if (found.contains(Standing.DONE)) {
         return true;
       }
-      pending =
-          standings.stream().allMatch(Standing.PENDING::equals) ? pending + standings.size() : 0;
+      pending = found.stream().allMatch(Standing.PENDING::equals) ? pending + found.size() : 0;
       from = stretch.next();
     }
     return false;
