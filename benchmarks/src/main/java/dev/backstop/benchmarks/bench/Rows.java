@@ -23,6 +23,9 @@ final class Rows {
     rows.put("sqs", PeerRows::sqs);
     rows.put("remote", PeerRows::remoteDatabase);
     rows.put("redrive", StoreRows::redrive);
+    rows.put("rehearsal", ReplayRows::rehearsal);
+    rows.put("reconciliation", ReplayRows::reconciliation);
+    rows.put("reprocess", ReplayRows::reprocess);
     rows.put("hot-key", StoreRows::hotKey);
     rows.put("inbox", StoreRows::largeInbox);
     rows.put("suspects", SuspectRow::measure);
