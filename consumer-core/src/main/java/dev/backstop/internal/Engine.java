@@ -20,6 +20,7 @@ import dev.backstop.internal.effects.Effects;
 import dev.backstop.internal.intake.InFlight;
 import dev.backstop.internal.intake.Lanes;
 import dev.backstop.internal.intake.LiveIntake;
+import dev.backstop.internal.intake.RewindHint;
 import dev.backstop.internal.intake.SourceConnection;
 import dev.backstop.internal.outbox.Publisher;
 import dev.backstop.internal.parked.Drainer;
@@ -168,7 +169,14 @@ final class Engine {
             heartbeat::hasReplay,
             () -> inFlight.count() > 0,
             threads);
-    Lanes lanes = new Lanes(runner, committer, inFlight, meters, parkedDue);
+    Lanes lanes =
+        new Lanes(
+            runner,
+            committer,
+            inFlight,
+            meters,
+            new RewindHint(name, settings.source().rereads()),
+            parkedDue);
     LiveIntake intake =
         new LiveIntake(settings, hashes, pauses, inFlight, lanes, admitter, handlers, onFailure);
     LeaseKeeper leases = new LeaseKeeper(store.leases(), storeHealth, registration.lease(), clock);

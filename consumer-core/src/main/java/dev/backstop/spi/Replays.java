@@ -57,6 +57,8 @@ public interface Replays {
   /**
    * A replay as its carrier finds it.
    *
+   * @param term how often it has been given a carrier. If that has changed, another instance has
+   *     moved it on.
    * @param holdsKeys whether live messages may be waiting for it
    * @param since null for a rehearsal
    * @param key the one ordering key that it reads; null for all
@@ -70,7 +72,8 @@ public interface Replays {
       @Nullable Instant since,
       @Nullable Instant until,
       byte @Nullable [] key,
-      @Nullable List<Cursor> cursors) {}
+      @Nullable List<Cursor> cursors,
+      int term) {}
 
   /**
    * How far a partition has been read.

@@ -13,12 +13,15 @@ import java.util.UUID;
  * @param stored for an origin: parked, dead, or discarded if it was erased
  * @param edited the origins and inbox rows of those that were applied with an edited payload
  * @param knownSinceMillis the inbox has forgotten nothing that finished after this
+ * @param otherVersionUntilMillis no other version than this instance's has run since; zero if none
+ *     ever has
  */
 public record TraceRows(
     Map<UUID, Standing> stored,
     Map<UUID, Finished> inbox,
     Set<UUID> edited,
-    long knownSinceMillis) {
+    long knownSinceMillis,
+    long otherVersionUntilMillis) {
 
   /**
    * An inbox row.
@@ -33,6 +36,7 @@ public record TraceRows(
     both.putAll(later.inbox);
     Set<UUID> editedInEither = new HashSet<>(edited);
     editedInEither.addAll(later.edited);
-    return new TraceRows(stored, both, editedInEither, later.knownSinceMillis);
+    return new TraceRows(
+        stored, both, editedInEither, later.knownSinceMillis, later.otherVersionUntilMillis);
   }
 }

@@ -18,7 +18,10 @@ public enum Standing {
   IGNORED,
   /** It lies past the group's offset, so the consumer will still get it. */
   PENDING,
-  /** The store has no trace of it, but it is older than the retention. */
+  /**
+   * The store has no trace of it, but it is older than the retention, or it cannot be decoded and
+   * another version may have applied it.
+   */
   UNVERIFIABLE,
   /** The group's offset has passed it, and the store has no trace of it. */
   MISSING;

@@ -73,9 +73,18 @@ where id = :consumer
 
 -- name: instances.leave
 -- plan: any
-delete from {schema}.instance where id = :id
+with gone as (delete from {schema}.instance where id = :id returning consumer_id, version)
+insert into {schema}.departed_version as d
+select consumer_id, version, now() from gone where version is not null group by 1, 2 order by 1, 2
+on conflict (consumer_id, version) do update set seen_at = greatest(d.seen_at, excluded.seen_at)
 
 -- name: instances.forget
 -- plan: any
-delete from {schema}.instance where id = any (array(
-  select id from {schema}.instance where seen_at < now() - interval '1 hour' for update skip locked))
+with gone as (
+  delete from {schema}.instance where id = any (array(
+    select id from {schema}.instance where seen_at < now() - interval '1 hour' for update skip locked))
+  returning consumer_id, version, seen_at
+)
+insert into {schema}.departed_version as d
+select consumer_id, version, max(seen_at) from gone where version is not null group by 1, 2 order by 1, 2
+on conflict (consumer_id, version) do update set seen_at = greatest(d.seen_at, excluded.seen_at)

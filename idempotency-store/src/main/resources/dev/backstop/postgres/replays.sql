@@ -4,7 +4,7 @@
 -- plan: any
 -- A carrier that has left in good order has no row, and counts as no death.
 update {schema}.redrive r
-set carrier = :instance,
+set carrier = :instance, term = term + 1,
     carrier_deaths = carrier_deaths + (select count(*) from {schema}.instance where id = r.carrier)
 where id = any (array(
   select id from {schema}.redrive r
@@ -15,9 +15,11 @@ where id = any (array(
   for update skip locked))
 
 -- name: replays.carried
+-- The lock waits for a step whose answer was lost, and that may yet commit.
 select * from {schema}.redrive
 where id = any (:active::bigint[]) and carrier = :instance and state in ('planned', 'canary', 'running')
 order by id
+for update
 
 -- name: replays.cursors
 select topic, partition, next_offset, end_offset from {schema}.replay_cursor
@@ -97,6 +99,13 @@ union all
 select 'horizon', null, null, null, null,
        ceil(1000 * extract(epoch from greatest(pruned_before, now() - retention)))::bigint
 from {schema}.consumer where id = :consumer
+union all
+-- One that is alive, or was killed, has gone on for a while after its last heartbeat.
+select 'other-version', null, null, null, null, ceil(1000 * extract(epoch from max(seen_at)))::bigint
+from (select version, seen_at + interval '15 seconds' as seen_at from {schema}.instance where consumer_id = :consumer
+      union all
+      select version, seen_at from {schema}.departed_version where consumer_id = :consumer) seen
+where version is distinct from :version::text
 
 -- name: replays.instances
 -- plan: any

@@ -21,13 +21,20 @@ public final class Lanes {
   private final Committer committer;
   private final InFlight inFlight;
   private final Meters meters;
+  private final RewindHint rewindHint;
   private final Alarm parkedDue;
   private final ReentrantLock lock = new ReentrantLock();
   private final LiveOrder<LiveJob> order = new LiveOrder<>();
 
   /** {@code parkedDue} is rung when messages have been parked untried. */
   public Lanes(
-      Runner runner, Committer committer, InFlight inFlight, Meters meters, Alarm parkedDue) {
+      Runner runner,
+      Committer committer,
+      InFlight inFlight,
+      Meters meters,
+      RewindHint rewindHint,
+      Alarm parkedDue) {
+    this.rewindHint = rewindHint;
     this.runner = runner;
     this.committer = committer;
     this.inFlight = inFlight;
@@ -74,6 +81,7 @@ public final class Lanes {
       if (acknowledge.asDuplicate()) {
         meters.count(Meters.Ended.DUPLICATE, acknowledge.member().message());
       }
+      rewindHint.acknowledged(acknowledge.asDuplicate());
       acknowledge.member().delivery.acknowledge();
       inFlight.remove(acknowledge.member().size);
     } else if (move instanceof LiveOrder.Move.Release<LiveJob> release) {

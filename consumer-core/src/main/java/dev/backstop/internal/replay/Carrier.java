@@ -95,12 +95,17 @@ public final class Carrier implements Loops.Periodic {
   private void take() {
     List<Replays.Replay> mine = replays.take();
     carried.keySet().retainAll(mine.stream().map(Replays.Replay::id).toList());
+    runs.disconnectAllBut(carried.keySet());
     for (Replays.Replay replay : mine) {
       Carried each = carried.get(replay.id());
       if (each == null) {
         each = new Carried();
         each.dueAt = clock.now();
         carried.put(replay.id(), each);
+      }
+      Replays.Replay known = each.replay;
+      if (known != null && known.term() != replay.term()) {
+        each.run = null;
       }
       each.replay = replay;
     }
@@ -130,6 +135,10 @@ public final class Carrier implements Loops.Periodic {
       storeHealth.attempt(() -> replays.stop(replay.id(), String.valueOf(e.getMessage())));
     } catch (BackstopException e) {
       failed(each, replay, String.valueOf(e.getMessage()));
+    } catch (RuntimeException e) {
+      // No replay is worth the consumer. The exception's words may quote a message.
+      log.debug("Replay {} of consumer {} failed", replay.id(), consumer, e);
+      failed(each, replay, "it failed with " + e.getClass().getName());
     }
     if (next.isEmpty()) {
       each.replay = null;

@@ -11,6 +11,7 @@ import dev.backstop.spi.Rereader;
 import dev.backstop.triage.Redrive;
 import dev.backstop.triage.Standing;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -51,8 +52,16 @@ public final class ReplayRuns {
 
   /** Closes the readers. One that is used again connects anew. */
   public void disconnect() {
-    readers.values().forEach(Rereader::close);
-    readers.clear();
+    disconnectAllBut(Set.of());
+  }
+
+  void disconnectAllBut(Set<Long> replayIds) {
+    for (Long id : readers.keySet()) {
+      Rereader unneeded = replayIds.contains(id) ? null : readers.remove(id);
+      if (unneeded != null) {
+        unneeded.close();
+      }
+    }
   }
 
   static boolean lacksRange(Replays.Replay replay) {

@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A round parks the records up to the group's offsets, and waits until they have been applied.
  * Meanwhile newer messages of their keys may have been applied, and then overwritten by older ones.
- * So it ends only if nothing past its cursors is done: whatever lies there will commit after all
- * that it has applied. Under steady traffic that never holds, so once the rounds are short it stops
- * the fetching for a moment.
+ * So it ends only if nothing past its cursors has left a trace: that will all commit after all that
+ * it has applied. Under steady traffic that never holds, so once the rounds are short it stops the
+ * fetching for a moment.
  */
 public final class ReprocessRun implements ReplayRun {
   private static final Duration WAIT = Duration.ofMillis(30);
@@ -143,7 +143,7 @@ public final class ReprocessRun implements ReplayRun {
 
   private Optional<Duration> endRound() throws InterruptedException {
     inRound = false;
-    if (!isAnyDoneAhead()) {
+    if (!isAnyTakenAhead()) {
       replays.finish(replay.id());
       return Optional.empty();
     } else if (clock.since(roundBegan).compareTo(SHORT_ROUND) < 0 && clock.now() - mayHoldAt >= 0) {
@@ -153,27 +153,29 @@ public final class ReprocessRun implements ReplayRun {
     return Optional.of(BETWEEN_ROUNDS);
   }
 
-  private boolean isAnyDoneAhead() throws InterruptedException {
+  private boolean isAnyTakenAhead() throws InterruptedException {
     for (Map.Entry<Partition, Long> end : reader.get().ends(cursors.keySet()).entrySet()) {
-      if (isAnyDoneAhead(requireNonNull(cursors.get(end.getKey())), end.getValue())) {
+      if (isAnyTakenAhead(requireNonNull(cursors.get(end.getKey())), end.getValue())) {
         return true;
       }
     }
     return false;
   }
 
-  /** An instance holds only so many unfinished messages, so nothing is done behind more of them. */
-  private boolean isAnyDoneAhead(Replays.Cursor cursor, long end) throws InterruptedException {
+  /**
+   * An instance holds only so many unfinished messages, so none is finished behind more of them.
+   */
+  private boolean isAnyTakenAhead(Replays.Cursor cursor, long end) throws InterruptedException {
     long pending = 0;
     for (long from = cursor.position();
         from < end && pending <= (long) capacity.maxInFlight() + BEYOND_IN_FLIGHT; ) {
       Rereader.Stretch stretch = read(cursor.partition(), from, end);
       List<Standing> found =
           stretch.records().isEmpty() ? List.of() : standings.of(stretch.records(), null);
-      if (found.contains(Standing.DONE)) {
+      if (!found.stream().allMatch(Standing.PENDING::equals)) {
         return true;
       }
-      pending = found.stream().allMatch(Standing.PENDING::equals) ? pending + found.size() : 0;
+      pending += found.size();
       from = stretch.next();
     }
     return false;

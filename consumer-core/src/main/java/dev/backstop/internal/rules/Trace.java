@@ -65,8 +65,12 @@ public record Trace(Standing standing, UUID hash, long atMillis) {
    *
    * @param checkpoint the group's offset, as read before the rows; null if it has none
    */
-  public static Standing ofUntraced(RawMessage record, @Nullable Long checkpoint, TraceRows rows) {
-    if (checkpoint == null || record.origin().offset().orElseThrow() >= checkpoint) {
+  public static Standing ofUntraced(
+      RawMessage record, boolean undecodable, @Nullable Long checkpoint, TraceRows rows) {
+    // Another version may have decoded it, and applied it under a key that this one cannot know.
+    if (undecodable && record.timestamp() < rows.otherVersionUntilMillis()) {
+      return Standing.UNVERIFIABLE;
+    } else if (checkpoint == null || record.origin().offset().orElseThrow() >= checkpoint) {
       return Standing.PENDING;
     }
     return record.timestamp() < rows.knownSinceMillis() ? Standing.UNVERIFIABLE : Standing.MISSING;

@@ -63,7 +63,10 @@ public final class TraceFinder {
             job ->
                 Trace.of(originOf(job), claimOf(job), false, rows)
                     .map(Trace::standing)
-                    .orElseGet(() -> Trace.ofUntraced(job.message().message(), checkpoint, rows)))
+                    .orElseGet(
+                        () ->
+                            Trace.ofUntraced(
+                                job.message().message(), claimOf(job) == null, checkpoint, rows)))
         .toList();
   }
 

@@ -78,8 +78,7 @@ public final class RedriveAdvancer implements Loops.Periodic {
       slowdowns.clear(Slowdown.REDRIVE);
     } else {
       slowdowns.set(
-          Slowdown.REDRIVE,
-          "later messages wait for the dead letters of redrive " + holding.get(0));
+          Slowdown.REDRIVE, "later messages wait for the dead letters of replay " + holding.get(0));
     }
   }
 }

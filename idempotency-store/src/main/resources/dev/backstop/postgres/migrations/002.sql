@@ -62,6 +62,7 @@ alter table {schema}.redrive
   add column cause text, -- that an automatic redrive tries again
   add column superseded boolean not null default false, -- a rehearsal that stopped because its version was replaced
   add column carrier uuid,
+  add column term integer not null default 0, -- how often an instance has become its carrier
   add column carrier_deaths integer not null default 0, -- since it last moved
   add column audit_id bigint, -- the entry of the dead letters that it has marked fixed, or stored
 
@@ -139,6 +140,14 @@ create table {schema}.rate_limit (
   primary key (dependency, key_digest)
 ) with (fillfactor = 50);
 
+-- When the last instance of each version that has gone was alive. Its decoder may have read what today's cannot.
+create table {schema}.departed_version (
+  consumer_id integer not null,
+  version     text not null,
+  seen_at     timestamptz not null,
+  primary key (consumer_id, version)
+);
+
 -- How far a replay has read each partition.
 create table {schema}.replay_cursor (
   redrive_id bigint not null,
@@ -181,7 +190,7 @@ begin
     where pg_class.oid = '{schema}.step'::regclass and acl.grantee <> relowner
   loop
     execute format('grant %s on {schema}.reservation, {schema}.edit, {schema}.timer, {schema}.rate_limit, '
-                   '{schema}.replay_cursor, {schema}.replay_count, {schema}.applied_edit to %s',
+                   '{schema}.replay_cursor, {schema}.replay_count, {schema}.applied_edit, {schema}.departed_version to %s',
                    right_held.privilege_type, right_held.role);
   end loop;
 end $$;

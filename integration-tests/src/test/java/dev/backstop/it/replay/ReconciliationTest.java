@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.backstop.BackstopConsumer;
 import dev.backstop.Decoder;
 import dev.backstop.IgnoredException;
+import dev.backstop.Message;
 import dev.backstop.MessageHandler;
 import dev.backstop.Origin;
 import dev.backstop.it.support.Broker;
@@ -118,6 +119,28 @@ class ReconciliationTest extends ReplayFixture {
     assertThat(triage.missing(account.progress().id(), 0, 10).items()).hasSize(1);
     assertThat(account.repaired()).isZero();
     assertThat(rig.stored("dead")).hasSize(3);
+  }
+
+  @Test
+  void aRecordThatCannotBeDecodedIsMissingOnlyIfNoOtherVersionCouldHaveAppliedIt() {
+    on(Broker.KAFKA);
+    try (BackstopConsumer unused = rig.start(rig.consumer(Rig.BOOKING).version("2"))) {
+      rig.send("a-new-format");
+      rig.awaitIdle();
+    }
+    rig.start(
+        rig.consumer(bytes -> new String(bytes, UTF_8).substring(100), Rig.BOOKING)
+            .idempotencyKey(Message::payload)
+            .version("1"));
+    rig.send("b-lost");
+    awaitDeadLetters(1);
+    rig.awaitAcknowledged();
+    rig.execute(
+        "delete from backstop.message; delete from backstop.key; delete from backstop.inbox where outcome = 'dead'");
+
+    assertThat(reconcile(ReconcileRequest.of(rig.name, began)).counts())
+        .containsEntry(Standing.UNVERIFIABLE, 1L)
+        .containsEntry(Standing.MISSING, 1L);
   }
 
   @Test

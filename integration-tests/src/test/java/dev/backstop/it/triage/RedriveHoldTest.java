@@ -127,7 +127,7 @@ class RedriveHoldTest {
       Rig.await(
           () ->
               assertThat(incident.triage.status().get(0).instances().get(0).slowedBecause())
-                  .containsExactly("later messages wait for the dead letters of redrive " + first));
+                  .containsExactly("later messages wait for the dead letters of replay " + first));
       incident.rig.execute("update backstop.redrive set rate = null, next_feed_at = now()");
 
       incident.rig.awaitLedger("a-1", "b-1", "b-2");

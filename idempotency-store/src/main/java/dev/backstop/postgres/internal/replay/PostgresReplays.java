@@ -99,8 +99,10 @@ public final class PostgresReplays implements Replays {
               Map<UUID, TraceRows.Finished> inbox = new HashMap<>();
               Set<UUID> edited = new HashSet<>();
               AtomicLong knownSince = new AtomicLong();
+              AtomicLong otherVersionUntil = new AtomicLong();
               tx.sql("replays.traces")
                   .bind("consumer", scope.consumerId())
+                  .bind("version", scope.registration().version())
                   .bindUuids("origins", origins)
                   .bindUuids("claims", claims)
                   .forEach(
@@ -117,10 +119,12 @@ public final class PostgresReplays implements Replays {
                                       row.getLong(6)));
                           case "stored" -> stored.put(hash, standing(row));
                           case "edited" -> edited.add(hash);
+                          case "other-version" -> otherVersionUntil.set(row.getLong(6));
                           default -> knownSince.set(row.getLong(6));
                         }
                       });
-              return new TraceRows(stored, inbox, edited, knownSince.get());
+              return new TraceRows(
+                  stored, inbox, edited, knownSince.get(), otherVersionUntil.get());
             });
   }
 
@@ -210,7 +214,8 @@ public final class PostgresReplays implements Replays {
         Columns.instantOrNull(row, "since"),
         Columns.instantOrNull(row, "until"),
         row.getBytes("key"),
-        cursors);
+        cursors,
+        row.getInt("term"));
   }
 
   private static Standing standing(ResultSet row) throws SQLException {

@@ -1,5 +1,6 @@
 package dev.backstop.postgres.internal.replay;
 
+import dev.backstop.postgres.internal.database.CipherException;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.database.Transaction;
@@ -105,6 +106,18 @@ public final class PostgresReprocesses implements Reprocesses {
     return new Progress(tx, row, RedrivePacing.withoutEnd(RedriveRows.options(row)));
   }
 
+  /** Without its edit the message is passed over, as if that had not been kept. */
+  private byte @Nullable [] readable(UUID origin, byte @Nullable [] edit) {
+    try {
+      return carrying.scope().codec().message(origin).decodeEdit(edit);
+    } catch (CipherException e) {
+      if (!e.isAboutOneValue()) {
+        throw e;
+      }
+      return null;
+    }
+  }
+
   /** An erased message must not come back into the store, not even to be passed over. */
   private List<Long> park(Transaction tx, long id, List<RawMessage> records) throws SQLException {
     Scope scope = carrying.scope();
@@ -126,8 +139,7 @@ public final class PostgresReprocesses implements Reprocesses {
     byte[][] edits = new byte[firsts.size()][];
     for (Inbound.Live first : firsts) {
       UUID origin = Hashes.reprocessed(first.originHash(), id);
-      byte[] edit =
-          scope.codec().message(first.originHash()).decodeEdit(changed.get(first.originHash()));
+      byte[] edit = readable(first.originHash(), changed.get(first.originHash()));
       edits[again.size()] = scope.codec().message(origin).encodeEdit(edit);
       again.add(new Inbound.Live(first.message(), origin, first.keyHash(), first.payloadDigest()));
     }
