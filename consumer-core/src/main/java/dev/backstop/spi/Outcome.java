@@ -174,8 +174,13 @@ public sealed interface Outcome {
     }
   }
 
-  /** A record is not to be reprocessed after all, for the reason that has this label. */
-  record PassedOver(Inbound.Reprocessed message, String because) implements Outcome {}
+  /**
+   * A record is not to be reprocessed after all, for the reason that has this label.
+   *
+   * @param finalClaim what it takes to keep its copies out; null if it needs nothing
+   */
+  record PassedOver(Inbound.Reprocessed message, String because, @Nullable Claim finalClaim)
+      implements Outcome {}
 
   /** A redriven message is not safe after all, and is a dead letter again without having run. */
   record Skipped(Inbound.Redriven message, @Nullable String objection) implements Outcome {

@@ -3,6 +3,8 @@ package dev.backstop.spi;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 
 /** What the carrier of a reprocess asks of the store. See {@link Replays}. */
 public interface Reprocesses {
@@ -20,6 +22,13 @@ public interface Reprocesses {
    * @param moved the cursor after them
    */
   boolean feed(long id, Replays.Cursor moved, List<RawMessage> records);
+
+  /**
+   * Takes these claims of a reprocess, so that the messages which would are duplicates.
+   *
+   * @return also false if it has fed a record already
+   */
+  boolean exclude(long id, Set<UUID> claimHashes);
 
   /** Has all instances stop fetching, for this long or until the reprocess ends. */
   boolean holdIntake(long id, Duration atMost);

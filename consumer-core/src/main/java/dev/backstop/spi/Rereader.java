@@ -19,6 +19,9 @@ public interface Rereader extends AutoCloseable {
    */
   List<Range> ranges(Instant since, @Nullable Instant until);
 
+  /** The offset of each partition's oldest record. */
+  Map<Partition, Long> beginnings(Set<Partition> partitions);
+
   /** The offset after each partition's last committed record. */
   Map<Partition, Long> ends(Set<Partition> partitions);
 

@@ -73,4 +73,6 @@ with wanted as (
 select id from wanted left join left_out using (key_hash) where first_id is null or id < first_id order by id
 
 -- name: automatic.mark
-update {schema}.redrive set automatic = true, cause = :cause where id = :redrive
+-- A rehearsal is carried by the instance that chose its dead letters, since others may read other queues.
+update {schema}.redrive set automatic = true, cause = :cause, carrier = case when kind = 'rehearsal' then :instance::uuid end
+where id = :redrive

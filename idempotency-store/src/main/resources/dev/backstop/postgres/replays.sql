@@ -2,16 +2,16 @@
 
 -- name: replays.take
 -- plan: any
--- A carrier that has left in good order has no row, and counts as no death.
+-- A carrier that has left in good order has no row, and counts as no death. Nor does one of another version.
 update {schema}.redrive r
 set carrier = :instance, term = term + 1,
-    carrier_deaths = carrier_deaths + (select count(*) from {schema}.instance where id = r.carrier)
+    carrier_deaths = carrier_deaths + (select count(*) from {schema}.instance where id = r.carrier and version = r.version)
 where id = any (array(
   select id from {schema}.redrive r
   where id = any (:active::bigint[]) and kind = any (:kinds::text[]) and state in ('planned', 'canary', 'running')
-    and (kind <> 'rehearsal' or version = :version::text) and carrier is distinct from :instance::uuid
+    and version = :version::text and carrier is distinct from :instance::uuid
     and not exists (select from {schema}.instance
-                    where id = r.carrier and seen_at > now() - :silence * interval '1 millisecond')
+                    where id = r.carrier and version = r.version and seen_at > now() - :silence * interval '1 millisecond')
   for update skip locked))
 
 -- name: replays.carried
@@ -62,20 +62,20 @@ update {schema}.redrive set audit_id = :audit where id = :redrive
 
 -- name: replays.follow_version
 -- plan: any
--- Gives those that the newest version cannot go on with. A reprocess moves to that version.
+-- Gives those that the newest version cannot go on with. All but a rehearsal move to that version.
 with newest as (
   select version, replays from {schema}.instance
   where consumer_id = :consumer and ordering is not null and version = {schema}.newest_version(:consumer)
 ), running as (
   select id, kind, version, exists (select from newest where kind = any (replays)) as able
   from {schema}.redrive
-  where id = any (:active::bigint[]) and kind in ('rehearsal', 'reprocess') and state in ('canary', 'running')
+  where id = any (:active::bigint[]) and state in ('canary', 'running')
     and exists (select from newest)
     and not exists (select from newest where version = redrive.version and kind = any (replays))
   for update skip locked
 ), moved as (
   update {schema}.redrive r
-  set version = case when r.kind = 'reprocess' and able then (select min(version) from newest) else r.version end,
+  set version = case when r.kind <> 'rehearsal' and able then (select min(version) from newest) else r.version end,
       superseded = r.kind = 'rehearsal'
   from running where r.id = running.id
 )

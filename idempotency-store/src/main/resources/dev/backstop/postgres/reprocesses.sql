@@ -20,6 +20,11 @@ insert into {schema}.redrive_item (redrive_id, message_id, place, key_hash, orig
 select :redrive, id, id, key_hash, origin from parked
 returning message_id
 
+-- name: reprocesses.exclude
+insert into {schema}.inbox (hash, digest, consumer_id, outcome)
+select hash, 0, :consumer, 'discarded' from unnest(:hashes::uuid[]) as hash order by hash
+on conflict do nothing
+
 -- name: reprocesses.forget_processed
 delete from {schema}.redrive_item where redrive_id = :redrive and message_id = any (:ids::bigint[]) and state = 'processed'
 

@@ -81,6 +81,15 @@ final class KafkaRereader implements Rereader {
   }
 
   @Override
+  public Map<Partition, Long> beginnings(Set<Partition> partitions) {
+    return ask(
+        kafka ->
+            ours(
+                kafka.beginningOffsets(
+                    partitions.stream().map(KafkaRereader::theirs).toList(), TIMEOUT)));
+  }
+
+  @Override
   public Map<Partition, Long> ends(Set<Partition> partitions) {
     return ask(
         kafka ->

@@ -36,6 +36,11 @@ final class DeliveredMessages implements Rereader {
   }
 
   @Override
+  public Map<Partition, Long> beginnings(Set<Partition> partitions) {
+    return Map.of(PARTITION, 0L);
+  }
+
+  @Override
   public Map<Partition, Long> ends(Set<Partition> partitions) {
     return checkpoints();
   }

@@ -6,6 +6,7 @@ import dev.backstop.internal.common.NanoClock;
 import dev.backstop.internal.common.Settings;
 import dev.backstop.internal.run.Rehearser;
 import dev.backstop.internal.run.TraceFinder;
+import dev.backstop.spi.Registration;
 import dev.backstop.spi.Replays;
 import dev.backstop.spi.Rereader;
 import dev.backstop.triage.Redrive;
@@ -20,6 +21,8 @@ import java.util.function.Supplier;
  * Makes the run of each kind of replay. Each has a reader of its own, until {@link #disconnect}.
  */
 public final class ReplayRuns {
+  private static final long LOOK_BACK_WINDOW = 10_000;
+
   private final Settings<?> settings;
   private final Replays replays;
   private final Rehearser rehearser;
@@ -79,8 +82,20 @@ public final class ReplayRuns {
     } else if (replay.kind() == Redrive.Kind.RECONCILIATION) {
       return new ReconciliationRun(replay, replays, reader, traces::standings, this::count);
     }
-    return new ReprocessRun(
-        replay, replays, reader, traces::standings, settings.capacity(), parkedDue::ring, clock);
+    ReplayRun feeding =
+        new ReprocessRun(
+            replay,
+            replays,
+            reader,
+            traces::standings,
+            settings.capacity(),
+            parkedDue::ring,
+            clock);
+    Registration consumer = settings.registration();
+    return consumer.identifiesByOrigin() && !consumer.opensEnvelopes()
+        ? feeding
+        : new LookBack(
+            replay, replays.reprocesses(), reader, traces::lateHashes, LOOK_BACK_WINDOW, feeding);
   }
 
   private void count(Standing standing, long records) {

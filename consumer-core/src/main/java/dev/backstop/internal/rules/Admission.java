@@ -18,8 +18,16 @@ public sealed interface Admission {
   /** The decoder did not want it. */
   record Ignored() implements Admission {}
 
-  /** It was to be reprocessed, but must not be, for the reason that has this label. */
-  record PassedOver(String because) implements Admission {}
+  /**
+   * It was to be reprocessed, but must not be, for the reason that has this label.
+   *
+   * @param claim what it takes so that no copy of it is reprocessed either; null if none could be
+   */
+  record PassedOver(String because, @Nullable Claim claim) implements Admission {
+    PassedOver(String because) {
+      this(because, null);
+    }
+  }
 
   /** The admissions of a message whose identity is known. */
   sealed interface Identified extends Admission {

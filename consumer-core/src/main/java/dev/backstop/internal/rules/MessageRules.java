@@ -79,7 +79,8 @@ public final class MessageRules {
       return ignored(turn, CallsMade.NONE);
     } else if (admission instanceof Admission.PassedOver passed) {
       return new Next.Commit(
-          new Outcome.PassedOver((Inbound.Reprocessed) turn.message(), passed.because()));
+          new Outcome.PassedOver(
+              (Inbound.Reprocessed) turn.message(), passed.because(), passed.claim()));
     } else if (turn.inBatches().failure() != null) {
       return new Next.Classify(turn.inBatches().failure());
     }

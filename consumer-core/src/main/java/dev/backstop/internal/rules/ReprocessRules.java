@@ -1,5 +1,7 @@
 package dev.backstop.internal.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.backstop.spi.Claim;
 import dev.backstop.spi.Digests;
 import dev.backstop.spi.Hashes;
@@ -33,7 +35,14 @@ public final class ReprocessRules {
     } else if (first != null && first.standing() == Standing.PARKED && !atItsTurn) {
       return Admission.UNDECODED;
     } else if (first != null && first.standing() != Standing.DONE) {
-      return new Admission.PassedOver("stands-" + first.standing().label());
+      // A dead letter may be redriven before a copy of it has its turn, after later messages.
+      boolean keepsCopiesOut =
+          first.standing() == Standing.DEAD && stated != null && !Trace.isConflict(stated, rows);
+      return new Admission.PassedOver(
+          "stands-" + first.standing().label(),
+          keepsCopiesOut
+              ? new Claim(claimHash(message, requireNonNull(stated).hash()), Digests.NONE)
+              : null);
     } else if (!message.edited()
         && first != null
         && (rows.edited().contains(message.firstOriginHash())
@@ -53,5 +62,16 @@ public final class ReprocessRules {
     return rows.inbox().containsKey(claim.hash())
         ? new Admission.Duplicate(claim, false)
         : new Admission.Ready(claim, first.hash(), false);
+  }
+
+  /**
+   * For a record from before the range: whether a copy of it within the range would pass for a
+   * message of the range, since the inbox does not show that it finished earlier.
+   */
+  public static boolean isLate(Claim claim, TraceRows rows, long sinceMillis) {
+    TraceRows.Finished row = rows.inbox().get(claim.hash());
+    return row == null
+        || (!Trace.isConflict(claim, rows)
+            && (row.standing() == Standing.DEAD || row.atMillis() >= sinceMillis));
   }
 }

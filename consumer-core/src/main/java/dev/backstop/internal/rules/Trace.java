@@ -88,7 +88,8 @@ public record Trace(Standing standing, UUID hash, long atMillis) {
     return Optional.empty();
   }
 
-  private static boolean isConflict(Claim claim, TraceRows rows) {
+  /** Whether another payload holds the claim's row. */
+  static boolean isConflict(Claim claim, TraceRows rows) {
     TraceRows.Finished row = rows.inbox().get(claim.hash());
     return row != null && !claim.digests().agreeWith(row.digest(), row.contentDigest());
   }

@@ -5,6 +5,7 @@ import dev.backstop.FailureKind;
 import dev.backstop.Ordering;
 import dev.backstop.internal.policy.Classifier;
 import dev.backstop.internal.rules.Admission;
+import dev.backstop.internal.rules.ReprocessRules;
 import dev.backstop.internal.rules.Trace;
 import dev.backstop.spi.Claim;
 import dev.backstop.spi.Hashes;
@@ -40,10 +41,7 @@ public final class TraceFinder {
    */
   public List<Standing> standings(List<RawMessage> records, @Nullable Long checkpoint)
       throws InterruptedException {
-    List<DetachedJob> jobs =
-        records.stream()
-            .map(record -> new DetachedJob(hashes.live(record, Ordering.NONE)))
-            .toList();
+    List<DetachedJob> jobs = jobsOf(records);
     TraceRows byOrigin =
         replays.traces(jobs.stream().map(TraceFinder::originOf).toList(), List.of());
     List<Claim> claims =
@@ -70,11 +68,31 @@ public final class TraceFinder {
         .toList();
   }
 
+  /**
+   * For records from before a reprocess's range: the inbox hashes of those that are {@linkplain
+   * ReprocessRules#isLate late}. Throws as {@link #standings} does.
+   */
+  public List<UUID> lateHashes(List<RawMessage> records, long sinceMillis)
+      throws InterruptedException {
+    List<Claim> claims = decode(jobsOf(records));
+    TraceRows rows = replays.traces(List.of(), claims.stream().map(Claim::hash).toList());
+    return claims.stream()
+        .filter(claim -> ReprocessRules.isLate(claim, rows, sinceMillis))
+        .map(Claim::hash)
+        .toList();
+  }
+
   /** Adds the rows that tell of those claims which are conflicts. */
   static TraceRows withConflicts(Replays replays, TraceRows rows, List<Claim> claims) {
     List<UUID> further =
         claims.stream().flatMap(claim -> Trace.furtherHashes(claim, rows).stream()).toList();
     return further.isEmpty() ? rows : rows.and(replays.traces(List.of(), further));
+  }
+
+  private List<DetachedJob> jobsOf(List<RawMessage> records) {
+    return records.stream()
+        .map(record -> new DetachedJob(hashes.live(record, Ordering.NONE)))
+        .toList();
   }
 
   /** Gives the claims that are not origins. */

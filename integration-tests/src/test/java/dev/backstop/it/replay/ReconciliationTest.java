@@ -11,7 +11,6 @@ import dev.backstop.Message;
 import dev.backstop.MessageHandler;
 import dev.backstop.Origin;
 import dev.backstop.it.support.Broker;
-import dev.backstop.it.support.Channel;
 import dev.backstop.it.support.Rig;
 import dev.backstop.it.support.Servers;
 import dev.backstop.postgres.PostgresStore;
@@ -39,7 +38,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -258,16 +256,5 @@ class ReconciliationTest extends ReplayFixture {
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }
-  }
-
-  private void sendAt(Instant time, String payload) {
-    Channel.send(
-        List.of(
-            new ProducerRecord<>(
-                rig.channel.address,
-                0,
-                time.toEpochMilli(),
-                Rig.keyOf(payload).getBytes(UTF_8),
-                payload.getBytes(UTF_8))));
   }
 }

@@ -1,6 +1,7 @@
 package dev.backstop.it.replay;
 
 import static dev.backstop.it.support.Rig.await;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +11,7 @@ import dev.backstop.MessageHandler;
 import dev.backstop.PermanentException;
 import dev.backstop.it.effects.Endpoint;
 import dev.backstop.it.support.Broker;
+import dev.backstop.it.support.Channel;
 import dev.backstop.it.support.Rig;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Operator;
@@ -28,6 +30,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
 
 /** A rig, a receiver and an operator for each test. */
@@ -158,5 +161,16 @@ abstract class ReplayFixture {
       }
       statement.execute();
     }
+  }
+
+  void sendAt(Instant time, String payload) {
+    Channel.send(
+        List.of(
+            new ProducerRecord<>(
+                rig.channel.address,
+                0,
+                time.toEpochMilli(),
+                Rig.keyOf(payload).getBytes(UTF_8),
+                payload.getBytes(UTF_8))));
   }
 }

@@ -170,6 +170,20 @@ class ReprocessTest extends ReplayFixture {
   }
 
   @Test
+  void aCopyDoesNotPutItsKeyBackThoughALaggingConsumerAppliedItsOriginalWithinTheRange() {
+    on(Broker.KAFKA);
+    sendAt(began.minusSeconds(60), "a-1");
+    sendAt(began, "a-2");
+    sendAt(began, "a-1");
+    rig.start(rig.consumer(Rig.BOOKING).reprocessable());
+    rig.awaitIdle();
+
+    reprocess(ReprocessRequest.of(rig.name, began.minusSeconds(30)));
+
+    assertThat(rig.ledger()).containsExactly("a-1", "a-2", "a-2");
+  }
+
+  @Test
   void anInstanceOfTheFirstReleaseEndsItAndFindsNoneOfItsMessages() throws InterruptedException {
     on(Broker.KAFKA);
     CountDownLatch failing = new CountDownLatch(1);

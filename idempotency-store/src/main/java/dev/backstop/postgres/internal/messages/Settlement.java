@@ -256,7 +256,9 @@ public final class Settlement {
     if (result == Result.CONFLICT) {
       return;
     }
-    if (result != Result.RECORDED || outcome instanceof Outcome.Done) {
+    if (outcome instanceof Outcome.PassedOver passed) {
+      changes.delete(passed.message(), passed.because()); // whether or not a copy had its claim
+    } else if (result != Result.RECORDED || outcome instanceof Outcome.Done) {
       if (messageOf(outcome) instanceof Inbound.Parked parked) {
         changes.delete(parked, whySkipped(outcome, result));
         if (result == Result.RECORDED && isApplied(outcome)) {
@@ -276,8 +278,6 @@ public final class Settlement {
       changes.skip(skipped);
     } else if (outcome instanceof Outcome.Dropped dropped) {
       changes.drop(dropped);
-    } else if (outcome instanceof Outcome.PassedOver passed) {
-      changes.delete(passed.message(), passed.because());
     } else if (outcome instanceof Outcome.Released released) {
       changes.delete(released.settledIds());
       keys.release(released.lease());

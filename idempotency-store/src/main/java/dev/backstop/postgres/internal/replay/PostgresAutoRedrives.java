@@ -13,12 +13,13 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans and starts the replays of {@code autoRedrive}. Instances take turns at that. */
-record PostgresAutoRedrives(Scope scope) implements AutoRedrives {
+record PostgresAutoRedrives(Scope scope, UUID instanceId) implements AutoRedrives {
 
   @Override
   public boolean rehearseUntried() {
@@ -137,7 +138,11 @@ record PostgresAutoRedrives(Scope scope) implements AutoRedrives {
     long id =
         RedriveRows.create(
             tx, scope.consumerId(), kind, version, AuditedChange.SYSTEM, what, options);
-    tx.sql("automatic.mark").bind("redrive", id).bind("cause", cause).update();
+    tx.sql("automatic.mark")
+        .bind("redrive", id)
+        .bind("cause", cause)
+        .bind("instance", instanceId)
+        .update();
     return id;
   }
 

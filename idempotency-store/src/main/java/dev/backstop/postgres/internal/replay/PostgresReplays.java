@@ -46,7 +46,7 @@ public final class PostgresReplays implements Replays {
   public PostgresReplays(Scope scope, UUID instanceId, CatalogCache catalogs) {
     this.scope = scope;
     this.carrying = new Carrying(scope, instanceId);
-    this.automatic = new PostgresAutoRedrives(scope);
+    this.automatic = new PostgresAutoRedrives(scope, instanceId);
     this.rehearsals = new PostgresRehearsals(carrying, catalogs, automatic);
   }
 

@@ -1,6 +1,7 @@
 package dev.backstop.postgres.internal.replay;
 
 import dev.backstop.postgres.internal.database.CipherException;
+import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.database.Transaction;
@@ -57,6 +58,27 @@ public final class PostgresReprocesses implements Reprocesses {
               return true;
             })
         .isPresent();
+  }
+
+  @Override
+  public boolean exclude(long id, Set<UUID> claimHashes) {
+    return carrying
+        .change(
+            id,
+            Limits.SHORT,
+            (tx, row) -> {
+              boolean hasFed =
+                  row.getLong("processed") + row.getLong("failed") + row.getLong("skipped") > 0
+                      || !Columns.ids(row, "in_flight").isEmpty();
+              if (!hasFed) {
+                tx.sql("reprocesses.exclude")
+                    .bind("consumer", carrying.scope().consumerId())
+                    .bindUuids("hashes", claimHashes)
+                    .update();
+              }
+              return !hasFed;
+            })
+        .orElse(false);
   }
 
   @Override

@@ -90,7 +90,7 @@ public final class RedriveEngine {
                       row.getLong("id"),
                       RedriveRows.kind(row) == Redrive.Kind.REHEARSAL
                           ? "the version that it ran on has been replaced"
-                          : "the newest version is not reprocessable"));
+                          : "the newest version cannot carry out a " + row.getString("kind")));
     }
     for (Map.Entry<Long, String> each : stranded.entrySet()) {
       RedriveRows.stop(tx, each.getKey(), each.getValue());

@@ -1,5 +1,7 @@
 package dev.backstop.postgres.internal.triage;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.triage.Redrive;
@@ -44,13 +46,13 @@ record ReplayAbility(String consumer, List<Instance> instances) {
         .collect(Collectors.toUnmodifiableSet());
   }
 
-  /** Throws if it cannot be ordered. Gives the version that is to run it, or null if any may. */
-  @Nullable String require(Redrive.Kind kind) {
+  /** Throws if it cannot be ordered. Gives the version that is to carry it out. */
+  String require(Redrive.Kind kind) {
     Optional<String> obstacle = obstacle(kind);
     if (obstacle.isPresent()) {
       throw TriageErrors.refused("%s", obstacle.get());
     }
-    return kind == Redrive.Kind.RECONCILIATION ? null : newest().get(0).version;
+    return requireNonNull(newest().get(0).version);
   }
 
   private Optional<String> obstacle(Redrive.Kind kind) {
@@ -64,17 +66,15 @@ record ReplayAbility(String consumer, List<Instance> instances) {
       return Optional.of(
           "consumer '%s' has no live instance, and a %s needs its code; start one"
               .formatted(consumer, kind.label()));
-    } else if (kind != Redrive.Kind.REHEARSAL
-        && instances.stream().noneMatch(instance -> instance.can(Redrive.Kind.RECONCILIATION))) {
-      return Optional.of(
-          "consumer '%s' reads SQS, which deletes what it has delivered; a %s needs Kafka"
-              .formatted(consumer, kind.label()));
-    } else if (kind == Redrive.Kind.RECONCILIATION) {
-      return Optional.empty();
     } else if (newest().isEmpty()) {
       return Optional.of(
           "the newest version of consumer '%s' has just fallen silent; try again in half a minute"
               .formatted(consumer));
+    } else if (kind != Redrive.Kind.REHEARSAL
+        && !newest().stream().allMatch(instance -> instance.can(Redrive.Kind.RECONCILIATION))) {
+      return Optional.of(
+          "consumer '%s' reads SQS, which deletes what it has delivered; a %s needs Kafka"
+              .formatted(consumer, kind.label()));
     }
     String setting = kind == Redrive.Kind.REHEARSAL ? "rehearsable" : "reprocessable";
     return newest().stream()

@@ -70,7 +70,7 @@ record ReplayOrders(TriageTransactions transactions, MessageScan scan, String op
         transactions.change(
             tx -> {
               KnownConsumer consumer = KnownConsumer.named(tx, request.consumer());
-              ReplayAbility.of(tx, consumer).require(Redrive.Kind.RECONCILIATION);
+              String version = ReplayAbility.of(tx, consumer).require(Redrive.Kind.RECONCILIATION);
               Known known = known(tx, consumer, request.since());
               if (until != null && !until.isAfter(request.since())) {
                 throw TriageErrors.invalid(
@@ -89,7 +89,7 @@ record ReplayOrders(TriageTransactions transactions, MessageScan scan, String op
                       tx,
                       consumer.id(),
                       Redrive.Kind.RECONCILIATION,
-                      null,
+                      version,
                       operator,
                       what,
                       UNPACED);
