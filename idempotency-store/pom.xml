@@ -23,6 +23,13 @@
       <groupId>dev.backstop</groupId>
       <artifactId>consumer-core</artifactId>
     </dependency>
+    <!-- Only for TinkCipher. -->
+    <dependency>
+      <groupId>com.google.crypto.tink</groupId>
+      <artifactId>tink</artifactId>
+      <version>1.24.0</version>
+      <optional>true</optional>
+    </dependency>
     <!-- The store does not use it. Handlers written against 0.1.0 get it from here, and must compile. -->
     <dependency>
       <groupId>org.jdbi</groupId>

@@ -12,6 +12,7 @@ import dev.backstop.postgres.internal.database.MigrationScripts;
 import dev.backstop.postgres.internal.database.Migrator;
 import dev.backstop.postgres.internal.database.Pools;
 import dev.backstop.postgres.internal.outbox.PostgresOutsideOutbox;
+import dev.backstop.postgres.internal.triage.PostgresEncryption;
 import dev.backstop.postgres.internal.triage.PostgresTriage;
 import dev.backstop.postgres.internal.upkeep.ServerWatch;
 import dev.backstop.spi.ConsumerStore;
@@ -87,6 +88,11 @@ public final class PostgresStore implements Store, AutoCloseable {
     return triage;
   }
 
+  /** Encrypts or decrypts what is stored already, under this name in the audit trail. */
+  public StoredEncryption encryptionAs(String operator) {
+    return new PostgresEncryption(database, operator);
+  }
+
   @Override
   public Optional<DataSource> dataSource() {
     return Optional.of(database.dataSource());
@@ -112,6 +118,7 @@ public final class PostgresStore implements Store, AutoCloseable {
     private @Nullable Supplier<Credentials> credentials;
     private @Nullable DataSource dataSource;
     private @Nullable Integer poolSize;
+    private @Nullable PayloadCipher cipher;
     private @Nullable Duration connectionTimeout;
     private String schema = "backstop";
     private Migrations migrations = Migrations.APPLY;
@@ -175,6 +182,18 @@ public final class PostgresStore implements Store, AutoCloseable {
             "connectionTimeout (%s) must be at least 250 ms".formatted(connectionTimeout));
       }
       this.connectionTimeout = connectionTimeout;
+      return this;
+    }
+
+    /**
+     * Encrypts what the store keeps of messages. A consumer begins to encrypt when all its live
+     * instances have a cipher, and from then on none can start without the key. What was stored in
+     * clear still opens.
+     *
+     * @see TinkCipher
+     */
+    public Builder cipher(PayloadCipher cipher) {
+      this.cipher = requireNonNull(cipher, "cipher");
       return this;
     }
 
@@ -243,7 +262,7 @@ public final class PostgresStore implements Store, AutoCloseable {
               "a dataSource has its own url, user, password and connectionTimeout; set those on it, or drop the dataSource");
         }
         int size = poolSize != null ? poolSize : Pools.sizeOf(dataSource).orElse(DEFAULT_POOL_SIZE);
-        return new PostgresStore(new Database(dataSource, schema, size, false), null);
+        return new PostgresStore(new Database(dataSource, schema, size, false, cipher), null);
       }
       if (url == null) {
         throw new IllegalArgumentException("the store needs a url or a dataSource");
@@ -254,7 +273,7 @@ public final class PostgresStore implements Store, AutoCloseable {
           credentials == null
               ? Pools.open(DatabaseUrl.parse(url), user, password, size, timeout)
               : Pools.openRotating(DatabaseUrl.parse(url), user, credentials, size, timeout);
-      return new PostgresStore(new Database(pool, schema, size, true), pool);
+      return new PostgresStore(new Database(pool, schema, size, true, cipher), pool);
     }
   }
 }

@@ -36,7 +36,7 @@ public interface StoredEncryption {
   void forgetKey(String consumer, String reason);
 
   /**
-   * Counts rows: stored messages, steps, timers and published messages.
+   * Counts rows: stored messages, applied edits, steps, timers and published messages.
    *
    * @param unreadable those that were left as they are, because the cipher does not open them
    */

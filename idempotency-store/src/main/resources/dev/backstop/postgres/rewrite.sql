@@ -19,6 +19,17 @@ set payload = :payload, headers = :headers, edited_payload = :edit, reason = :re
     objection = :objection, readable_view = :view, history = :history::jsonb
 where id = :id
 
+-- name: rewrite.applied_edits_page
+select origin_hash, consumer_id, substring(payload for 256) as payload, octet_length(payload) as size
+from {schema}.applied_edit where origin_hash > :after order by origin_hash limit :limit
+
+-- name: rewrite.lock_applied_edits
+select origin_hash, payload from {schema}.applied_edit
+where origin_hash = any (:origins::uuid[]) order by origin_hash for update
+
+-- name: rewrite.set_applied_edit
+update {schema}.applied_edit set payload = :payload where origin_hash = :origin
+
 -- name: rewrite.steps_page
 select inbox_hash, name, consumer_id, substring(result for 256) as result, octet_length(result) as size
 from {schema}.step where (inbox_hash, name) > (:inboxHash::uuid, :name::text)

@@ -40,11 +40,6 @@ public final class Database implements AutoCloseable {
   private volatile boolean knowsCharacters = true;
 
   /** A database whose tables are in {@code schema}, which must need no escaping. */
-  public Database(DataSource dataSource, String schema, int poolSize, boolean ownPool) {
-    this(dataSource, schema, poolSize, ownPool, null);
-  }
-
-  /** The same, with a cipher. */
   @SuppressWarnings("FutureReturnValueIgnored") // aborting never throws
   public Database(
       DataSource dataSource,

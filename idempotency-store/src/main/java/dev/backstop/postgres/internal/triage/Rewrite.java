@@ -69,10 +69,11 @@ final class Rewrite {
           counts[1] += batch.unreadable();
           progress.accept(counts[0]);
         };
-    // Timers come before the outbox, which they move to.
+    // Edits move from messages to the applied ones, and timers to the outbox, so those come later.
     for (Table<?> table :
         List.of(
             new MessageRewrite(this),
+            new AppliedEditRewrite(this),
             new StepRewrite(this),
             new TimerRewrite(this),
             new OutboxRewrite(this))) {
