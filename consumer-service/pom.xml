@@ -36,6 +36,12 @@
       <artifactId>consumer-settings</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.google.crypto.tink</groupId>
+      <artifactId>tink</artifactId>
+      <version>1.24.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.backstop</groupId>
       <artifactId>kafka-adapter</artifactId>
     </dependency>

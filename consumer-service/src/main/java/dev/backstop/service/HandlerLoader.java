@@ -37,9 +37,7 @@ final class HandlerLoader implements AutoCloseable {
             "cannot find %s from %s; build it, or correct the path".formatted(entry, directory));
       }
     }
-    loader =
-        new URLClassLoader(
-            "handlers", urls.toArray(URL[]::new), HandlerLoader.class.getClassLoader());
+    loader = new HandlerClasses(urls.toArray(URL[]::new), HandlerLoader.class.getClassLoader());
     Thread.currentThread().setContextClassLoader(loader);
   }
 

@@ -6,11 +6,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.crypto.tink.InsecureSecretKeyAccess;
+import com.google.crypto.tink.KeysetHandle;
+import com.google.crypto.tink.TinkJsonProtoKeysetFormat;
+import com.google.crypto.tink.aead.AeadConfig;
+import com.google.crypto.tink.aead.PredefinedAeadParameters;
 import com.sun.net.httpserver.HttpServer;
 import dev.backstop.BatchContext;
 import dev.backstop.BatchHandler;
 import dev.backstop.Message;
 import dev.backstop.postgres.PostgresStore;
+import dev.backstop.postgres.TinkCipher;
 import dev.backstop.triage.Filter;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -31,6 +37,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -183,6 +190,31 @@ class ServiceTest {
     }
   }
 
+  @Test
+  @Tag("lengthy")
+  @SuppressWarnings("InlineMeInliner") // the replacements are only in the newest Tink
+  void keysetInTheFileEncryptsWhatIsStored() throws Exception {
+    AeadConfig.register();
+    Path keyset =
+        Files.writeString(
+            directory.resolve("keyset.json"),
+            TinkJsonProtoKeysetFormat.serializeKeyset(
+                KeysetHandle.generateNew(PredefinedAeadParameters.AES256_GCM),
+                InsecureSecretKeyAccess.get()));
+    try (PostgresStore store =
+            PostgresStore.builder().url(url).cipher(TinkCipher.fromKeyset(keyset)).build();
+        ServiceProcess service = start(Map.of("KEYSET", keyset.toString()))) {
+      Servers.send(List.of(new ProducerRecord<>(topic, "k", "retry-then-die")));
+      service.awaitReady();
+      await(() -> assertThat(store.triage().list(Filter.all(), 0, 10).items()).hasSize(1));
+
+      assertThat(sql(url, "select encode(payload, 'escape') from backstop.message").toString())
+          .doesNotContain("retry-then-die");
+      long id = store.triage().list(Filter.all(), 0, 1).items().get(0).id();
+      assertThat(store.triage().payload(id).original()).asString(UTF_8).isEqualTo("retry-then-die");
+    }
+  }
+
   private ServiceProcess start(Map<String, String> environment) throws IOException {
     return start(environment, "");
   }
@@ -199,6 +231,7 @@ class ServiceTest {
         store:
           url: %s
           connection-timeout: 1m
+          keyset-file: ${KEYSET:-}
         consumers:
           scripted:
             handler: dev.backstop.service.ScriptedHandler

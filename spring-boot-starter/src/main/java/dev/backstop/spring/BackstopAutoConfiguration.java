@@ -1,6 +1,7 @@
 package dev.backstop.spring;
 
 import dev.backstop.ConsumerHealth;
+import dev.backstop.postgres.PayloadCipher;
 import dev.backstop.postgres.PostgresStore;
 import dev.backstop.settings.spi.StoreSection;
 import javax.sql.DataSource;
@@ -27,11 +28,22 @@ public final class BackstopAutoConfiguration {
 
   @Bean
   @DependsOnDatabaseInitialization
-  PostgresStore backstopStore(BackstopProperties properties, ObjectProvider<DataSource> pools) {
+  PostgresStore backstopStore(
+      BackstopProperties properties,
+      ObjectProvider<DataSource> pools,
+      ObjectProvider<PayloadCipher> ciphers) {
     PostgresStore.Builder store = StoreSection.toBuilder(properties.storeSettings());
     if (properties.store().url() == null) {
       store.dataSource(ApplicationPool.checked(pools, properties.store().poolSize()));
     }
+    ciphers.ifAvailable(
+        cipher -> {
+          if (properties.storeSettings().given(StoreSection.KEYSET_FILE) != null) {
+            throw new IllegalArgumentException(
+                "backstop.store.keyset-file is set, and there is a PayloadCipher bean too; keep one");
+          }
+          store.cipher(cipher);
+        });
     return store.build();
   }
 

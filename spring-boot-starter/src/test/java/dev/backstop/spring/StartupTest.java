@@ -1,14 +1,18 @@
 package dev.backstop.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.backstop.Ordering;
+import dev.backstop.Outbox;
 import dev.backstop.RetryPolicy;
+import dev.backstop.postgres.PayloadCipher;
 import dev.backstop.postgres.PostgresStore;
 import dev.backstop.settings.spi.ConsumerSection;
 import dev.backstop.testkit.BackstopExtension;
+import dev.backstop.testkit.RecordingDestination;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,6 +61,37 @@ class StartupTest {
             PlatformTransactionManager.class,
             () -> new DataSourceTransactionManager(new DriverManagerDataSource(DATABASE))),
         "does not manage the store's DataSource");
+  }
+
+  @Test
+  void cipherComesFromABeanOrFromAKeyset() {
+    PayloadCipher sealed =
+        new PayloadCipher() {
+          @Override
+          public byte[] encrypt(byte[] plaintext, byte[] associatedData) {
+            throw new IllegalStateException("the vault is sealed");
+          }
+
+          @Override
+          public byte[] decrypt(byte[] ciphertext, byte[] associatedData) {
+            return encrypt(ciphertext, associatedData);
+          }
+        };
+    app.withBean(PayloadCipher.class, () -> sealed)
+        .run(
+            context ->
+                assertThatThrownBy(
+                        () ->
+                            Outbox.builder("sealed")
+                                .store(context.getBean(PostgresStore.class))
+                                .publishesTo(new RecordingDestination("out"))
+                                .build()
+                                .start())
+                    .hasMessageContaining("the vault is sealed"));
+    assertRefused(
+        app.withPropertyValues("backstop.store.keyset-file=keyset.json"),
+        "add the dependency com.google.crypto.tink:tink");
+    assertRefused(app.withPropertyValues("backstop.store.kms-key-uri=fake-kms://a"), "keyset-file");
   }
 
   @Test

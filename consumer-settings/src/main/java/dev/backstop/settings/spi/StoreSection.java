@@ -2,9 +2,11 @@ package dev.backstop.settings.spi;
 
 import dev.backstop.postgres.Migrations;
 import dev.backstop.postgres.PostgresStore;
+import dev.backstop.postgres.TinkCipher;
 import dev.backstop.spi.Setting;
 import dev.backstop.spi.SettingSection;
 import dev.backstop.spi.SettingValues;
+import java.nio.file.Path;
 import java.time.Duration;
 
 /** The settings under {@code store}. {@link PostgresStore.Builder} checks them. */
@@ -62,6 +64,20 @@ public final class StoreSection {
                   "With `apply`, the start upgrades the schema. With `validate`, it only checks it.")
               .byDefault(Migrations.APPLY));
 
+  public static final Setting<String> KEYSET_FILE =
+      SECTION.add(
+          Setting.of(
+              "keyset-file",
+              String.class,
+              "A Google Tink keyset in JSON, with which what is stored of messages is encrypted."));
+
+  public static final Setting<String> KMS_KEY_URI =
+      SECTION.add(
+          Setting.of(
+              "kms-key-uri",
+              String.class,
+              "The key in a key management service that wraps `keyset-file`."));
+
   private StoreSection() {}
 
   /**
@@ -81,6 +97,18 @@ public final class StoreSection {
     refused.apply(values, CONNECTION_TIMEOUT, store::connectionTimeout);
     refused.apply(values, SCHEMA, store::schema);
     refused.apply(values, MIGRATIONS, store::migrations);
+    String kmsKeyUri = values.given(KMS_KEY_URI);
+    refused.apply(
+        values,
+        KEYSET_FILE,
+        file ->
+            store.cipher(
+                kmsKeyUri == null
+                    ? TinkCipher.fromKeyset(Path.of(file))
+                    : TinkCipher.fromWrappedKeyset(Path.of(file), kmsKeyUri)));
+    if (kmsKeyUri != null && values.given(KEYSET_FILE) == null) {
+      refused.add(KMS_KEY_URI.key(), "only unwraps a keyset; set keyset-file too");
+    }
     refused.throwIfAny();
     return store;
   }
