@@ -25,6 +25,12 @@
       <artifactId>consumer-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.google.crypto.tink</groupId>
+      <artifactId>tink</artifactId>
+      <version>1.24.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.backstop</groupId>
       <artifactId>idempotency-store</artifactId>
     </dependency>

@@ -50,7 +50,7 @@
           </div>
         </section>
       @endif
-      @template.Payload(frame = frame, page = "/parked/" + message.id(), size = original == null ? OptionalInt.empty() : OptionalInt.of(original.length), edited = details.payload().edited() != null, steps = details.steps(), payload = withPayload ? details.payload() : null)
+      @template.Payload(frame = frame, page = "/parked/" + message.id(), size = original == null ? OptionalInt.empty() : OptionalInt.of(original.length), edited = details.payload().edited() != null, steps = details.steps(), payload = withPayload || details.payload().withheld() != null ? details.payload() : null)
       @template.Attempts(frame, details.history(), message.attempts())
     </div>
     <aside class="stack">

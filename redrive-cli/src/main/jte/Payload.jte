@@ -10,9 +10,11 @@
 <section class="card" id="payload">
   <header>
     <h2>Payload</h2>
-    @if(payload != null)<a href="${page}">Hide</a>@endif
+    @if(payload != null && payload.withheld() == null)<a href="${page}">Hide</a>@endif
   </header>
-  @if(payload == null)
+  @if(payload != null && payload.withheld() != null)
+    <div class="body muted">It cannot be shown ${payload.withheld()}.</div>
+  @elseif(payload == null)
     <div class="body split">
       <p class="muted">
         ${size.isEmpty() ? "A tombstone" : HumanFormat.count(size.getAsInt(), "byte")}${edited ? ", edited" : ""}.

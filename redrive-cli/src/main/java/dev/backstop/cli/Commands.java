@@ -35,6 +35,8 @@ final class Commands {
     ALL.put("audit", AuditCommand.class);
     ALL.put("check", CheckCommand.class);
     ALL.put("consumer", ConsumerCommand.class);
+    ALL.put("encrypt", EncryptCommand.class);
+    ALL.put("decrypt", DecryptCommand.class);
     ALL.put("migrate", MigrateCommand.class);
     ALL.put("console", ConsoleCommand.class);
     ALL.put("completion", CompletionCommand.class);

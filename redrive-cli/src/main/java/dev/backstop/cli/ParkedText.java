@@ -8,6 +8,7 @@ import dev.backstop.cli.text.Style;
 import dev.backstop.cli.text.Table;
 import dev.backstop.triage.ParkedCause;
 import dev.backstop.triage.ParkedMessage;
+import dev.backstop.triage.Payload;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -103,5 +104,14 @@ final class ParkedText {
   private static String ofFailure(
       ParkedMessage message, Function<ParkedMessage.LastFailure, String> part) {
     return Optional.ofNullable(message.failure()).map(part).orElse("-");
+  }
+
+  /** Refuses to go on with a payload that cannot be decrypted. */
+  static void requireShown(long id, Payload payload) {
+    if (payload.withheld() != null) {
+      throw CommandErrors.refused(
+          "The payload of message %d cannot be shown %s. Give the keyset that its consumer uses."
+              .formatted(id, payload.withheld()));
+    }
   }
 }

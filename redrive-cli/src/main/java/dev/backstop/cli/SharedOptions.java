@@ -11,12 +11,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** The options that every command takes, before or after its name. */
 final class SharedOptions {
-  static final Set<String> WITH_VALUE = Set.of("--db", "--schema", "--operator");
+  static final Set<String> WITH_VALUE =
+      Set.of("--db", "--schema", "--operator", "--keyset", "--kms-key");
   private static final String DEFAULT_SCHEMA = "backstop";
 
   @Option(
@@ -51,10 +53,17 @@ final class SharedOptions {
       description = "Print JSON, one object a line.")
   private boolean json;
 
+  @Mixin private final KeysetOptions keyset;
+
   private final ProcessEnvironment host;
 
   SharedOptions(ProcessEnvironment host) {
     this.host = host;
+    this.keyset = new KeysetOptions(host);
+  }
+
+  KeysetOptions keyset() {
+    return keyset;
   }
 
   boolean json() {
@@ -81,6 +90,7 @@ final class SharedOptions {
                                 "No database is given. Pass --db postgres://USER@HOST/DATABASE, or set BACKSTOP_DB_URL.")))
             .migrations(Migrations.VALIDATE)
             .poolSize(poolSize);
+    keyset.cipher().ifPresent(builder::cipher);
     Optional<Supplier<Credentials>> files = credentialFiles();
     if (files.isPresent()) {
       return builder.credentials(files.get());
@@ -118,7 +128,7 @@ final class SharedOptions {
 
   /** What a suggested command needs to reach the same tables. Never repeats a password. */
   List<String> words() {
-    List<String> words = new ArrayList<>();
+    List<String> words = new ArrayList<>(keyset.words());
     if (schema != null) {
       words.add(Text.option("--schema", schema));
     }

@@ -65,6 +65,9 @@ final class ShowCommand extends TriageCommand {
     }
     Optional<ParkedDetails> parked = triage().showParked(id);
     if (parked.isPresent()) {
+      if (withPayload) {
+        ParkedText.requireShown(id, parked.get().payload());
+      }
       recordIfWithPayload();
       printParked(parked.get());
       return ExitCode.OK;
@@ -96,6 +99,7 @@ final class ShowCommand extends TriageCommand {
     }
     Payload payload =
         triage().showParked(id).map(ParkedDetails::payload).orElseGet(() -> triage().payload(id));
+    ParkedText.requireShown(id, payload);
     byte[] bytes = payload.edited() != null ? payload.edited() : payload.original();
     if (bytes == null) {
       throw CommandErrors.notFound(
@@ -143,10 +147,15 @@ final class ShowCommand extends TriageCommand {
     json(ParkedJson.details(details, withPayload));
     ParkedText.printFacts(screen(), message);
     printOrigin(message.origin(), details.timestamp(), message.key());
-    printContent(
-        original == null ? OptionalInt.empty() : OptionalInt.of(original.length),
-        details.payload().edited() != null,
-        details.headers());
+    String withheld = details.payload().withheld();
+    if (withheld != null) {
+      screen().field("Payload", withheld);
+    } else {
+      printContent(
+          original == null ? OptionalInt.empty() : OptionalInt.of(original.length),
+          details.payload().edited() != null,
+          details.headers());
+    }
     printSteps(details.steps());
     printAttempts(details.history());
     if (withPayload) {

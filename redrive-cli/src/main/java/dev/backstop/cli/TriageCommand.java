@@ -44,11 +44,15 @@ abstract class TriageCommand extends Subcommand {
   }
 
   /** Connects when first asked, so that a mistyped option is reported without the database. */
-  final Triage triage() {
+  final PostgresStore store() {
     if (store == null) {
       store = shared().openStore(POOL_SIZE);
     }
-    return store.triage().reportingTo(scanStatus());
+    return store;
+  }
+
+  final Triage triage() {
+    return store().triage().reportingTo(scanStatus());
   }
 
   final ScanStatus scanStatus() {

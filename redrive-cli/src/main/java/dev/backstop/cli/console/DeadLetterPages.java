@@ -45,8 +45,11 @@ final class DeadLetterPages {
       values.put("shown", triage.fingerprint(id));
       values.put("details", triage.show(id));
       if (withPayload) {
-        values.put("payload", triage.payload(id));
-        viewings.record(request, List.of(id), "shown in the console");
+        Payload payload = payloadOrWhyNot(id);
+        values.put("payload", payload);
+        if (payload.withheld() == null) {
+          viewings.record(request, List.of(id), "shown in the console");
+        }
       }
     } catch (TriageException e) {
       if (e.problem() != TriageException.Problem.NOT_FOUND) {
@@ -69,6 +72,10 @@ final class DeadLetterPages {
     long id = RequestValues.id(request);
     Payload payload =
         triage.showParked(id).map(ParkedDetails::payload).orElseGet(() -> triage.payload(id));
+    if (payload.withheld() != null) {
+      throw new TriageException(
+          TriageException.Problem.REFUSED, "the payload cannot be shown " + payload.withheld());
+    }
     String which = request.pathParam("which");
     byte[] bytes =
         switch (which) {
@@ -84,5 +91,16 @@ final class DeadLetterPages {
         .header("Content-Disposition", "attachment; filename=\"%d-%s.bin\"".formatted(id, which))
         .contentType("application/octet-stream")
         .result(bytes);
+  }
+
+  private Payload payloadOrWhyNot(long id) {
+    try {
+      return triage.payload(id);
+    } catch (TriageException e) {
+      if (e.problem() != TriageException.Problem.REFUSED) {
+        throw e;
+      }
+      return new Payload(null, null, null, "(" + e.getMessage() + ")");
+    }
   }
 }

@@ -60,7 +60,7 @@ final class ParkedPages {
       pages.redirect(request, "/dead-letters/" + id);
       return;
     }
-    if (withPayload) {
+    if (withPayload && details.payload().withheld() == null) {
       viewings.record(request, List.of(id), "shown in the console");
     }
     pages.render(
