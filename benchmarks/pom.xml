@@ -27,6 +27,11 @@
       <artifactId>consumer-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.google.crypto.tink</groupId>
+      <artifactId>tink</artifactId>
+      <version>1.24.0</version>
+    </dependency>
+    <dependency>
       <groupId>dev.backstop</groupId>
       <artifactId>idempotency-store</artifactId>
     </dependency>

@@ -26,6 +26,8 @@ final class Rows {
     rows.put("rehearsal", ReplayRows::rehearsal);
     rows.put("reconciliation", ReplayRows::reconciliation);
     rows.put("reprocess", ReplayRows::reprocess);
+    rows.put("cipher", CipherRows::failures);
+    rows.put("cipher-redrive", CipherRows::redrive);
     rows.put("hot-key", StoreRows::hotKey);
     rows.put("inbox", StoreRows::largeInbox);
     rows.put("suspects", SuspectRow::measure);

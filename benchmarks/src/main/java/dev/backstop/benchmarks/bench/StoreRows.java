@@ -4,6 +4,7 @@ import static dev.backstop.benchmarks.bench.contender.Contender.BACKSTOP_WRITE;
 
 import dev.backstop.benchmarks.bench.RowResult.Run;
 import dev.backstop.benchmarks.bench.RowResult.Series;
+import dev.backstop.benchmarks.bench.contender.Contender;
 import dev.backstop.benchmarks.bench.contender.RunSpec;
 import dev.backstop.benchmarks.bench.contender.Work;
 import dev.backstop.postgres.PostgresStore;
@@ -25,15 +26,15 @@ final class StoreRows {
     row.title("Redrive of %,d over 10,000 keys".formatted(dead.count()));
     try (LedgerDatabase full = LedgerDatabase.create(lab.postgres());
         LedgerDatabase warmUp = LedgerDatabase.create(lab.postgres())) {
-      storeSafeDeadLetters(lab, warmUp, few);
-      double bytes = storeSafeDeadLetters(lab, full, dead);
+      storeSafeDeadLetters(lab, BACKSTOP_WRITE, warmUp, few);
+      double bytes = storeSafeDeadLetters(lab, BACKSTOP_WRITE, full, dead);
       Race race = new Race(lab).threeRuns();
       List<Series> all =
           race.enter(
                   "Redriven",
                   BACKSTOP_WRITE,
-                  ignored -> redrive(lab, warmUp, few),
-                  ignored -> redrive(lab, full, dead))
+                  ignored -> redrive(lab, BACKSTOP_WRITE, warmUp, few),
+                  ignored -> redrive(lab, BACKSTOP_WRITE, full, dead))
               .enter("Live", BACKSTOP_WRITE, race.backlog(BACKSTOP_WRITE, Work.PLAIN))
               .run(row);
       row.ratio(all.get(0), all.get(1));
@@ -42,9 +43,9 @@ final class StoreRows {
   }
 
   /** Gives the bytes that they took before they were marked as fixed. */
-  private static double storeSafeDeadLetters(Lab lab, LedgerDatabase database, Feed feed)
-      throws Exception {
-    store(lab, database, feed, Work.REJECT);
+  static double storeSafeDeadLetters(
+      Lab lab, Contender contender, LedgerDatabase database, Feed feed) throws Exception {
+    store(lab, contender, database, feed, Work.REJECT);
     double bytes = storedBytes(database);
     try (PostgresStore store = PostgresStore.open(database.url())) {
       store.triage().as("bench").markFixed(OURS, "the handler accepts them now");
@@ -53,13 +54,14 @@ final class StoreRows {
     return bytes;
   }
 
-  private static Run redrive(Lab lab, LedgerDatabase full, Feed dead) throws Exception {
+  static Run redrive(Lab lab, Contender contender, LedgerDatabase full, Feed dead)
+      throws Exception {
     try (LedgerDatabase database = full.copy();
         PostgresStore store = PostgresStore.open(database.url())) {
       Operator operator = store.triage().as("bench");
       long plan = operator.plan(OURS, RedriveOptions.defaults()).id().orElseThrow();
-      RunSpec spec = RunSpec.of(BACKSTOP_WRITE, Work.PLAIN, dead.source(), database.url());
-      TimedRun timed = new TimedRun(lab.process(BACKSTOP_WRITE), database, spec);
+      RunSpec spec = RunSpec.of(contender, Work.PLAIN, dead.source(), database.url());
+      TimedRun timed = new TimedRun(lab.process(contender), database, spec);
       operator.confirm(plan, "measuring");
       return timed.finish(dead);
     }
@@ -70,7 +72,7 @@ final class StoreRows {
     Feed parked = topic.tail(lab.scaled(50_000));
     row.title("One hot key with %,d parked".formatted(parked.count()));
     try (LedgerDatabase full = LedgerDatabase.create(lab.postgres())) {
-      store(lab, full, parked, Work.HOLD);
+      store(lab, BACKSTOP_WRITE, full, parked, Work.HOLD);
       makeDue(full);
       Race race = new Race(lab);
       Race.Lap drain =
@@ -96,10 +98,11 @@ final class StoreRows {
   }
 
   /** Has Backstop fail a feed's events, until all are parked or dead. */
-  private static void store(Lab lab, LedgerDatabase database, Feed feed, Work work)
+  private static void store(
+      Lab lab, Contender contender, LedgerDatabase database, Feed feed, Work work)
       throws Exception {
-    ContenderProcess process = lab.process(BACKSTOP_WRITE);
-    process.start(RunSpec.of(BACKSTOP_WRITE, work, feed.source(), database.url()));
+    ContenderProcess process = lab.process(contender);
+    process.start(RunSpec.of(contender, work, feed.source(), database.url()));
     database.awaitStored(work == Work.REJECT ? "dead" : "parked", feed.count());
     process.stop();
   }
@@ -132,7 +135,7 @@ final class StoreRows {
 
   private static void enterWithInbox(Lab lab, Race race, LedgerDatabase database, int rows)
       throws Exception {
-    store(lab, database, lab.backlog().tail(0), Work.PLAIN); // Creates the schema.
+    store(lab, BACKSTOP_WRITE, database, lab.backlog().tail(0), Work.PLAIN); // Creates the schema.
     // Indexes are built afterwards for speed, as full as random inserts would have left them.
     database.execute(
         """

@@ -17,7 +17,10 @@ final class BackstopLedger {
   private BackstopLedger() {}
 
   static AutoCloseable start(RunSpec spec) {
-    PostgresStore store = PostgresStore.open(spec.jdbcUrl());
+    PostgresStore store =
+        spec.contender() == Contender.BACKSTOP_CIPHER
+            ? PostgresStore.builder().url(spec.jdbcUrl()).cipher(Keysets.cipher()).build()
+            : PostgresStore.open(spec.jdbcUrl());
     ConsumerBuilder<LedgerEvent> builder =
         BackstopConsumer.builder(RunSpec.CONSUMER, Decoder.json(LedgerEvent.class))
             .store(store)

@@ -3,6 +3,7 @@ package dev.backstop.benchmarks.bench.contender;
 /** One way to apply messages. Those of one product share a JVM. */
 public enum Contender {
   BACKSTOP_WRITE("backstop", "Backstop, writeOnCommit"),
+  BACKSTOP_CIPHER("backstop", "Backstop, with a cipher"),
   BACKSTOP_CONNECTION("backstop", "Backstop, ctx.connection()"),
   BACKSTOP_VICTIM("backstop", "Backstop, about to be killed"),
   BACKSTOP_OTHER_KEYS("backstop", "Other keys"),
@@ -35,7 +36,7 @@ public enum Contender {
 
   AutoCloseable start(RunSpec spec) {
     return switch (this) {
-      case BACKSTOP_WRITE, BACKSTOP_CONNECTION -> BackstopLedger.start(spec);
+      case BACKSTOP_WRITE, BACKSTOP_CIPHER, BACKSTOP_CONNECTION -> BackstopLedger.start(spec);
       case BACKSTOP_VICTIM, BACKSTOP_OTHER_KEYS, BACKSTOP_NEIGHBOUR -> SuspectLedger.start(spec);
       case BACKSTOP_HEAVY -> HeavyLedger.start(spec);
       case RECORD_LISTENER, BATCH_LISTENER, ARRAY_INSERT -> SpringListeners.start(spec);
