@@ -18,6 +18,7 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
 
 /** Opens the store, and runs {@code backstop.consumers} and {@code backstop.outbox}. */
 @AutoConfiguration
@@ -25,6 +26,13 @@ import org.springframework.context.annotation.Configuration;
 @EnableConfigurationProperties(BackstopProperties.class)
 public final class BackstopAutoConfiguration {
   BackstopAutoConfiguration() {}
+
+  @Bean
+  @ConditionalOnProperty("backstop.store.password-file")
+  static ApplicationPoolCredentials backstopPoolCredentials(
+      Environment environment, ConfigurableListableBeanFactory beans) {
+    return new ApplicationPoolCredentials(environment, beans);
+  }
 
   @Bean
   @DependsOnDatabaseInitialization

@@ -3,7 +3,9 @@ package dev.backstop.internal.common;
 import dev.backstop.spi.StoreBusyException;
 import dev.backstop.spi.StoreUnavailableException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -18,12 +20,14 @@ import org.slf4j.LoggerFactory;
 public final class StoreHealth {
   private static final Logger log = LoggerFactory.getLogger(StoreHealth.class);
   private static final long RECHECK_MILLIS = 50;
+  private static final int MAX_LOGGED_CAUSES = 10;
   private static final Duration TRIAL = Duration.ofSeconds(5);
   // Longer than an outcome that could not be committed waits for its next try.
   private static final Duration TRIAL_WITH_NOTHING_DONE = Duration.ofSeconds(30);
 
   private final String consumer;
   private final NanoClock clock;
+  private final Set<String> loggedCauses = new HashSet<>();
   private volatile boolean up = true;
   private volatile @Nullable String outage;
   private volatile boolean partial;
@@ -50,8 +54,17 @@ public final class StoreHealth {
     up = false;
     doneSinceFailure = false;
     partial |= failure.isPartial();
-    if (outage == null) {
-      outage = String.valueOf(failure.getMessage());
+    String cause = String.valueOf(failure.getMessage());
+    if (outage != null) {
+      // The first failure is often only a closed connection; a refused password shows after it.
+      outage = cause;
+      if (loggedCauses.size() < MAX_LOGGED_CAUSES && loggedCauses.add(cause)) {
+        log.warn("Consumer {} is still paused. {}.", consumer, cause);
+      }
+    } else {
+      outage = cause;
+      loggedCauses.clear();
+      loggedCauses.add(cause);
       onOutage.run();
       log.warn(
           "Consumer {} is paused. {}. It spends no attempts, and resumes by itself.",

@@ -173,6 +173,7 @@ public final class ConsumerConfigurer implements AutoCloseable {
     }
     refuseIfGiven(to, DestinationSection.BOOTSTRAP_SERVERS, "a topic, not a queue");
     refuseIfGiven(to, DestinationSection.PROPERTIES, "a topic, not a queue");
+    CredentialFiles.OF_KAFKA.forEach(setting -> refuseIfGiven(to, setting, "a topic, not a queue"));
     return sqs().destination(to, sourceOf(settings, ConsumerSection.SQS));
   }
 

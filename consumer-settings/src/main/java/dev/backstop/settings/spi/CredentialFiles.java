@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The settings by which the store and Kafka read credentials that rotate. */
-final class CredentialFiles {
+public final class CredentialFiles {
   /** The store has a {@code user} of its own, which also goes with a fixed password. */
   static final Setting<String> KAFKA_USER =
       Setting.of("user", String.class, "The SASL user whose password is in `password-file`.");
@@ -32,8 +32,18 @@ final class CredentialFiles {
 
   private CredentialFiles() {}
 
-  /** Empty if no file is named. Reads none. A fixed user is left to the store's builder. */
+  /** For the store's own pool. Empty without one, or if no file is named. Reads none. */
   static Optional<Supplier<Credentials>> ofStore(SettingValues store) {
+    return named(store).filter(unused -> store.given(StoreSection.URL) != null);
+  }
+
+  /** The same settings where the store has no URL, and so uses the application's pool. */
+  public static Optional<Supplier<Credentials>> ofApplicationPool(SettingValues store) {
+    return store.given(StoreSection.URL) == null ? named(store) : Optional.empty();
+  }
+
+  /** A fixed user is left to the pool. */
+  private static Optional<Supplier<Credentials>> named(SettingValues store) {
     Optional<Path> userFile = path(store, USER_FILE);
     Optional<Path> passwordFile = path(store, PASSWORD_FILE);
     if (userFile.isPresent() && store.given(StoreSection.USER) != null) {
@@ -47,11 +57,6 @@ final class CredentialFiles {
     }
     if (store.given(StoreSection.PASSWORD) != null) {
       throw new IllegalArgumentException("password and password-file are both set; keep one");
-    }
-    if (store.given(StoreSection.URL) == null) {
-      throw new IllegalArgumentException(
-          "password-file is for the store's own pool, so it needs url. An application's DataSource"
-              + " signs in by itself");
     }
     return Optional.of(
         userFile.isPresent()

@@ -59,6 +59,7 @@ public final class OutboxSection {
             KafkaSection.PROPERTIES.key(),
             String.class,
             "Properties for connecting, such as those for SASL and TLS, by their dotted names."));
+    CredentialFiles.OF_KAFKA.forEach(kafka::add);
     return kafka;
   }
 }

@@ -14,7 +14,6 @@ import dev.backstop.it.support.Servers;
 import dev.backstop.postgres.Migrations;
 import dev.backstop.postgres.PostgresStore;
 import dev.backstop.testkit.LocalPostgres;
-import dev.backstop.triage.Filter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,12 +88,11 @@ class RotatingCredentialsTest {
     rig.execute("alter role %s password '%s'".formatted(role, SECOND));
     endSessions();
     sendMore();
-    Rig.await(() -> assertThat(consumer.health().ready()).isFalse());
     Rig.await(
         () ->
-            assertThatThrownBy(() -> store.triage().list(Filter.all(), 0, 1))
-                .hasMessageContainingAll("password authentication failed", "update its file")
-                .hasMessageNotContaining("hunter"));
+            assertThat(consumer.health().detail())
+                .contains("password authentication failed", "update its file")
+                .doesNotContain("hunter"));
     secret.replace(role, SECOND);
     rig.awaitLedger(sent);
 
