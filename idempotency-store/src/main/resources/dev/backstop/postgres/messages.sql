@@ -63,6 +63,7 @@ set state = 'dead', failed_at = now(), inbox_hash = :inboxHash, rival_hash = coa
     needs_fix = :kind::text in ('unexpected', 'permanent', 'undecodable', 'crash'),
     risks = array(select distinct unnest(risks || :risks::text[])),
     objection = coalesce(:objection, objection),
+    strikes = case when :kind::text = 'crash' then strikes else 0 end,
     waiting_since = null, watched = false, started_lease = null, struck_lease = null, redrive_id = null
 where origin_hash = :originHash
 

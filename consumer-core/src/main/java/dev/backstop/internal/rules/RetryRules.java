@@ -51,8 +51,9 @@ public record RetryRules(Hashes hashes, RetryPolicy policy, Duration giveUpAfter
           message, inboxHash, failure, attempts, attempt.calls(), retryIn.get());
     }
     if (message instanceof Inbound.Reprocessed reprocessed) {
-      return new Outcome.Dropped(
-          reprocessed, IdentityRules.claimOf(turn), failure, attempts, attempt.calls());
+      // Without digests, as its copies claim it, or they would conflict with it for ever.
+      Claim claim = new Claim(IdentityRules.claimOf(turn).hash(), Digests.NONE);
+      return new Outcome.Dropped(reprocessed, claim, failure, attempts, attempt.calls());
     }
     return new Outcome.Dead(
         message,

@@ -1,6 +1,7 @@
 package dev.backstop.internal.rules;
 
 import dev.backstop.spi.Claim;
+import dev.backstop.spi.Digests;
 import dev.backstop.spi.Hashes;
 import dev.backstop.spi.RawMessage;
 import dev.backstop.spi.TraceRows;
@@ -26,9 +27,13 @@ public record Trace(Standing standing, UUID hash, long atMillis) {
         : finished(origin, rows).filter(own -> own.standing == Standing.DISCARDED);
   }
 
-  /** The rows that {@link #of} needs as well, if another payload holds this claim's. */
+  /** The rows that {@link #of} needs as well, unless this payload holds its claim's row. */
   public static List<UUID> furtherHashes(Claim claim, TraceRows rows) {
-    return isConflict(claim, rows) ? Hashes.acceptedConflict(claim).hashes() : List.of();
+    // A rival that has only reserved the idempotency key makes a conflict too, and has no row.
+    boolean mayBeConflict =
+        isConflict(claim, rows)
+            || !(rows.inbox().containsKey(claim.hash()) || claim.digests().equals(Digests.NONE));
+    return mayBeConflict ? Hashes.acceptedConflict(claim).hashes() : List.of();
   }
 
   /**
@@ -44,10 +49,13 @@ public record Trace(Standing standing, UUID hash, long atMillis) {
     boolean editedHolder = edited && !rows.inbox().containsKey(origin);
     Optional<Trace> claimed = claim == null ? Optional.empty() : byClaim(claim, editedHolder, rows);
     if (own.isPresent()) {
-      // A parked message keeps its row for a while after it has finished.
-      return own.get().standing == Standing.PARKED
-          ? claimed.filter(trace -> trace.standing != Standing.DEAD).or(() -> own)
-          : own;
+      // A parked message keeps its row for a while after it has finished. And a version that cannot
+      // decode a message makes a dead letter of it, even if another has applied it.
+      return switch (own.get().standing) {
+        case PARKED -> claimed.filter(trace -> trace.standing != Standing.DEAD).or(() -> own);
+        case DEAD -> claimed.filter(trace -> trace.standing == Standing.DONE).or(() -> own);
+        default -> own;
+      };
     }
     // A row that says dead and has no message is left from one that decoded later, and is gone.
     return claimed.or(
@@ -77,7 +85,7 @@ public record Trace(Standing standing, UUID hash, long atMillis) {
   }
 
   private static Optional<Trace> byClaim(Claim claim, boolean holdsRow, TraceRows rows) {
-    if (holdsRow || !isConflict(claim, rows)) {
+    if (holdsRow || furtherHashes(claim, rows).isEmpty()) {
       return finished(claim.hash(), rows);
     }
     for (UUID hash : furtherHashes(claim, rows)) {

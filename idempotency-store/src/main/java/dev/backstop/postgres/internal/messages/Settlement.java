@@ -225,7 +225,9 @@ public final class Settlement {
       if (results[i] == Result.RECORDED
           && group.get(i) instanceof Outcome.Done done
           && !isApplied(done)) {
-        hashes.computeIfAbsent(done.finish(), finish -> new ArrayList<>()).add(done.claim().hash());
+        hashes
+            .computeIfAbsent(done.finish(), finish -> new ArrayList<>())
+            .addAll(done.claim().hashes());
       }
     }
     inbox.mark(tx, hashes);

@@ -96,9 +96,17 @@ final class ReplayReports {
 
   /** Empty until an instance has found the replay's range. */
   static Optional<List<String>> cautions(Transaction tx, long id) throws SQLException {
-    return tx.sql("replays.report")
+    return tx
+        .sql("replays.report")
         .bind("redrive", id)
-        .first(row -> row.getArray("cautions") == null ? null : Columns.texts(row, "cautions"));
+        .list(
+            row ->
+                row.getArray("cautions") == null
+                    ? Optional.<List<String>>empty()
+                    : Optional.of(Columns.texts(row, "cautions")))
+        .stream()
+        .flatMap(Optional::stream)
+        .findAny();
   }
 
   private static Redrive find(Transaction tx, long id, Redrive.Kind kind) throws SQLException {
