@@ -117,7 +117,11 @@ final class CausesCommand extends TriageCommand {
 
   /** The failure without the names of packages. */
   static String failure(FailureKind kind, String summary) {
-    return kind.label() + ": " + PACKAGE.matcher(summary).replaceAll("");
+    return kind.label() + ": " + withoutPackages(summary);
+  }
+
+  static String withoutPackages(String summary) {
+    return PACKAGE.matcher(summary).replaceAll("");
   }
 
   private void print(Cause cause, Advice advice) {
@@ -172,6 +176,9 @@ final class CausesCommand extends TriageCommand {
     }
     if (UnusableResult.isIn(cause.exampleReason())) {
       return new Advice("see which step's result to correct", command("show " + cause.exampleId()));
+    }
+    if (cause.verdicts().needsFix() > 0 && FixAdvice.canRehearse(triage(), cause.consumer())) {
+      return new Advice("deploy a fix, then prove it", command("rehearse", these, "--wait"));
     }
     if (cause.verdicts().needsFix() > 0) {
       return new Advice(

@@ -22,6 +22,8 @@ abstract class ChangeCommand extends TriageCommand {
   /** For suggested commands. Pasted as it is, it counts as no reason. */
   static final String REASON = "--reason \"...\"";
 
+  static final String NO_REASON = "no reason given";
+
   @Option(
       names = "--reason",
       paramLabel = "TEXT",
@@ -67,7 +69,7 @@ abstract class ChangeCommand extends TriageCommand {
   final String confirm(String question) throws IOException {
     String why = reason == null || reason.equals("...") ? "" : reason.strip();
     if (why.isEmpty() && reasonIsOptional()) {
-      why = "no reason given";
+      why = NO_REASON;
     }
     if (why.isEmpty() && host().terminal() && !yes) {
       why = ask("Why? It goes in the audit trail:");

@@ -16,6 +16,7 @@ final class Commands {
     ALL.put("show", ShowCommand.class);
     ALL.put("retry", RetryCommand.class);
     ALL.put("give-up", GiveUpCommand.class);
+    ALL.put("rehearse", RehearseCommand.class);
     ALL.put("mark-fixed", MarkFixedCommand.class);
     ALL.put("withdraw-fix", WithdrawFixCommand.class);
     ALL.put("approve", ApproveCommand.class);
@@ -24,6 +25,9 @@ final class Commands {
     ALL.put("lift-cap", LiftCapCommand.class);
     ALL.put("redrive", RedriveCommand.class);
     ALL.put("redrives", RedrivesCommand.class);
+    ALL.put("reconcile", ReconcileCommand.class);
+    ALL.put("reprocess", ReprocessCommand.class);
+    ALL.put("replays", ReplaysCommand.class);
     ALL.put("cancel", CancelCommand.class);
     ALL.put("discard", DiscardCommand.class);
     ALL.put("erase", EraseCommand.class);

@@ -229,7 +229,9 @@ final class JsonViews {
         .put("endedAt", redrive.endedAt())
         .put("stoppedBecause", redrive.stoppedBecause())
         .put("liveInstances", redrive.liveInstances())
-        .put("pausedBecause", redrive.pausedBecause());
+        .put("pausedBecause", redrive.pausedBecause())
+        .put("kind", redrive.kind().label())
+        .put("version", redrive.version());
   }
 
   static JsonObject audit(AuditEntry entry) {

@@ -14,6 +14,7 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.Iterator;
 import java.util.Locale;
@@ -94,6 +95,11 @@ public final class OptionValues {
       throw notATime(option, text);
     }
     throw notATime(option, text);
+  }
+
+  /** A {@link #time} to the millisecond, as a Kafka record's timestamp is. */
+  public static Instant recordTime(String option, String text) {
+    return time(option, text).truncatedTo(ChronoUnit.MILLIS);
   }
 
   /** Refuses a filter whose times, given in these words, leave nothing between them. */

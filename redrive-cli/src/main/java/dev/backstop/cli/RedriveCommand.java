@@ -37,28 +37,16 @@ final class RedriveCommand extends ChangeCommand {
       description = "Replay at most this many, the lowest ids first.")
   private @Nullable Long limit;
 
-  @Option(
-      names = "--rate",
-      paramLabel = "N/s",
-      order = 3,
-      description = "Start at most this many a second for each consumer.")
-  private @Nullable String rate;
-
-  @Option(
-      names = "--canary",
-      paramLabel = "N",
-      order = 4,
-      description = "How many go first. Default: 10.")
-  private @Nullable Long canary;
+  @Mixin private final PaceOptions pace = new PaceOptions();
 
   @Option(
       names = "--let-pass",
-      order = 5,
+      order = 12,
       description =
           "Let later messages of a key overtake its dead letters. By default they wait for them.")
   private boolean letPass;
 
-  @Option(names = "--wait", order = 6, description = "Show progress until the redrive ends.")
+  @Option(names = "--wait", order = 20, description = "Show progress until the redrive ends.")
   private boolean wait;
 
   @Mixin private final FilterOptions filters = new FilterOptions();
@@ -88,20 +76,17 @@ final class RedriveCommand extends ChangeCommand {
     for (Plan plan : plans) {
       plan.id().ifPresent(id -> started.put(id, operator().confirm(id, reason)));
     }
-    RedriveReport report = new RedriveReport(this);
+
     int exitCode = ExitCode.OK;
     for (Plan plan : plans) {
       Redrive redrive = plan.id().isPresent() ? started.get(plan.id().getAsLong()) : null;
       if (redrive != null && wait) {
-        redrive = report.await(redrive);
-        report.print(redrive);
-        exitCode = Math.max(exitCode, RedriveReport.exitCode(redrive));
+        redrive = new ReplayWatch(this).await(redrive);
+        ReplayReport report = new RedriveReport(this, redrive);
+        report.print();
+        exitCode = Math.max(exitCode, report.exitCode());
       } else if (redrive != null) {
-        screen()
-            .say(
-                Style.GOOD,
-                "Redrive %d of %s has started.".formatted(redrive.id(), redrive.consumer()));
-        next("To follow it", "redrives " + redrive.id(), "--wait");
+        ReplayReport.printStart(this, redrive);
       }
       json(JsonViews.plan(plan, redrive));
     }
@@ -111,13 +96,7 @@ final class RedriveCommand extends ChangeCommand {
   private RedriveOptions options() {
     RedriveOptions options =
         letPass ? RedriveOptions.defaults().letPass() : RedriveOptions.defaults();
-    if (limit != null) {
-      options = options.limit(limit);
-    }
-    if (rate != null) {
-      options = options.rate(OptionValues.rate(rate));
-    }
-    return canary == null ? options : options.canary((int) Math.min(canary, Integer.MAX_VALUE));
+    return pace.applyTo(limit == null ? options : options.limit(limit));
   }
 
   /** One plan for each consumer that has a match. The limit holds for all of them together. */
@@ -152,13 +131,17 @@ final class RedriveCommand extends ChangeCommand {
                 HumanFormat.number(plan.selected()),
                 HumanFormat.number(plan.skippedTotal())));
     if (plan.selected() > 0) {
-      screen.field("Replay", HumanFormat.count(plan.selected(), "safe dead letter") + pace(plan));
+      screen.field(
+          "Replay",
+          HumanFormat.count(plan.selected(), "safe dead letter")
+              + pace.describe(plan.selected())
+              + (letPass ? ", letting later messages pass" : ""));
     }
     for (Plan.Skip skip : plan.skipped()) {
       screen.field(
           "Leave",
           "%s %s: %s".formatted(HumanFormat.number(skip.count()), skip.label(), skip.reason()));
-      screen.field("", "Remedy: " + skip.remedy());
+      screen.field("", "Remedy: " + remedy(plan, skip));
     }
     if (plan.selected() > 0 && plan.liveInstances() == 0) {
       warn(
@@ -167,13 +150,10 @@ final class RedriveCommand extends ChangeCommand {
     screen.blank();
   }
 
-  private String pace(Plan plan) {
-    int first = plan.options().canary();
-    return (first > 0 && first < plan.selected()
-            ? ", a canary of " + HumanFormat.number(first) + " first"
-            : "")
-        + (rate == null ? "" : ", at most " + (rate.contains("/") ? rate : rate + "/s"))
-        + (letPass ? ", letting later messages pass" : "");
+  private String remedy(Plan plan, Plan.Skip skip) {
+    return skip.label().equals("needs-fix") && FixAdvice.canRehearse(triage(), plan.consumer())
+        ? FixAdvice.REHEARSE
+        : skip.remedy();
   }
 
   private int endWithoutRedrive(long selected) {
@@ -184,8 +164,7 @@ final class RedriveCommand extends ChangeCommand {
           "redrive",
           filters.words(),
           limit == null ? "" : "--limit " + limit,
-          rate == null ? "" : "--rate " + rate,
-          canary == null ? "" : "--canary " + canary,
+          pace.words(),
           letPass ? "--let-pass" : "",
           "--wait");
       return ExitCode.OK;

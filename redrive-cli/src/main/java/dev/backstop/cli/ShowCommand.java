@@ -298,11 +298,12 @@ final class ShowCommand extends TriageCommand {
     } else if (obstacle.action() == Action.APPROVE && risk != null) {
       next("If that risk is acceptable", "approve --id " + id, "--accept " + risk.label(), reason);
     } else if (obstacle.action() == Action.MARK_FIXED) {
-      next(
-          "Once a fix is deployed",
-          "mark-fixed",
-          Text.option("--cause", details.deadLetter().cause()),
-          reason);
+      String cause = Text.option("--cause", details.deadLetter().cause());
+      if (FixAdvice.canRehearse(triage(), details.deadLetter().consumer())) {
+        next("Once a fix is deployed, to prove it", "rehearse", cause, "--wait");
+      } else {
+        next("Once a fix is deployed", "mark-fixed", cause, reason);
+      }
       screen().say("If the message itself is wrong:");
       screen().command(command("edit " + id, "--file FILE", reason));
     } else if (obstacle.action() == Action.LIFT_CAP) {

@@ -132,7 +132,9 @@ class RedriveTest {
             "endedAt",
             "stoppedBecause",
             "liveInstances",
-            "pausedBecause");
+            "pausedBecause",
+            "kind",
+            "version");
     assertThat(run.get("processed").intValue()).isEqualTo(2);
     assertThat(run.get("ratePerSecond").doubleValue()).isEqualTo(100);
     assertThat(shop.ledger()).hasSize(2);

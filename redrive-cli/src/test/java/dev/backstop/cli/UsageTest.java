@@ -95,6 +95,14 @@ class UsageTest {
       import --queue-url http://127.0.0.1:1/0/q | --region
       redrives --wait                      | which redrive
       runs --wait                          | which redrive
+      replays --wait                       | which replay
+      rehearse --wait                      | Say which dead letters
+      rehearse --consumer c --limit 0      | at least 1
+      reconcile --consumer c               | --since
+      reconcile --consumer c --since 1h --until 2h | Swap them
+      reprocess --since 1h                 | --consumer
+      reprocess --consumer c --since soon  | not a time
+      reprocess --consumer c --since 1h --limit 5 | Unknown option
       """)
   void aMistakeGetsOneLineWithTheRemedy(String line, String remedy) {
     cli.run(line).fails(ExitCode.INVALID, remedy);

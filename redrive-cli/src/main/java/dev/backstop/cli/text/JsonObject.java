@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 public final class JsonObject {
   private final Map<String, @Nullable Object> fields = new LinkedHashMap<>();
 
-  /** Adds a field: null, text, a number, a boolean, an instant, an object or a list of those. */
+  /**
+   * Adds a field: null, text, a number, a boolean, an instant, an object or a list of those. A list
+   * that may not fit in memory can be an iterator, which is read as it is written.
+   */
   public JsonObject put(String name, @Nullable Object value) {
     fields.put(name, value);
     return this;
@@ -52,9 +56,11 @@ public final class JsonObject {
       }
       json.writeEndObject();
     } else if (value instanceof List<?> list) {
+      write(json, list.iterator());
+    } else if (value instanceof Iterator<?> items) {
       json.writeStartArray();
-      for (Object item : list) {
-        write(json, item);
+      while (items.hasNext()) {
+        write(json, items.next());
       }
       json.writeEndArray();
     } else {
@@ -69,6 +75,8 @@ public final class JsonObject {
             .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
             .disable(
                 StreamWriteFeature.AUTO_CLOSE_TARGET, StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
+            // Closing the brackets after a failure would pass off a cut list as whole.
+            .disable(StreamWriteFeature.AUTO_CLOSE_CONTENT)
             .build();
   }
 }

@@ -53,6 +53,11 @@ public final class Screen {
     wrap(text, 0).forEach(line -> writeLine(paint(style, line)));
   }
 
+  /** Prose that is set in by so many columns. */
+  public void indented(int columns, String text) {
+    wrap(text, columns).forEach(line -> writeLine(" ".repeat(columns) + line));
+  }
+
   /** One line that is never broken. */
   public void line(String text) {
     writeLine(Text.printable(text));
