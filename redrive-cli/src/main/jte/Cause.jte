@@ -3,6 +3,7 @@
 @param PageContext frame
 @param Selection selection
 @param Cause cause
+@param boolean canRehearse
 @param TrendChart chart
 @param java.util.List<DeadLetter> examples
 @param java.time.Duration age
@@ -20,6 +21,11 @@
       </div>
       @if(!frame.readOnly())
         <div class="actions">
+          @if(canRehearse && cause.unfixed() > 0)
+            <a class="button" href="${selection.at(BulkChange.MARK_FIXED.path())}">Mark fixed</a>
+          @elseif(canRehearse)
+            <a class="button" href="${selection.at("/rehearse")}">Rehearse</a>
+          @endif
           <a class="button" href="${selection.at("/repair")}">Repair</a>
           <a class="button quiet-danger" href="${selection.at(BulkChange.DISCARD.path())}">${others.isAll() ? "Discard all" : "Discard these"}</a>
         </div>
@@ -42,7 +48,7 @@
         @if(cause.unfixed() > 0 && dev.backstop.spi.UnusableResult.isIn(cause.exampleReason()))
           @template.Obstacle(frame, "needs-fix", HumanFormat.number(cause.unfixed()) + " with a step's result that the handler cannot use", "Open each, and correct the result.", java.util.Optional.of(new RemedyLink("List them", selection.with("verdict", "needs-fix").home())))
         @elseif(cause.unfixed() > 0)
-          @template.Obstacle(frame, "needs-fix", HumanFormat.number(cause.unfixed()) + " would fail the same way again", "Deploy a fix, then mark this cause fixed." + (cause.unfixed() > cause.verdicts().needsFix() ? " " + HumanFormat.number(cause.unfixed() - cause.verdicts().needsFix()) + " of them will stay unsafe." : ""), RemedyLink.of("needs-fix", selection))
+          @template.Obstacle(frame, "needs-fix", HumanFormat.number(cause.unfixed()) + " would fail the same way again", (canRehearse ? "Deploy a fix, then prove it with a rehearsal." : "Deploy a fix, then mark this cause fixed.") + (cause.unfixed() > cause.verdicts().needsFix() ? " " + HumanFormat.number(cause.unfixed() - cause.verdicts().needsFix()) + " of them will stay unsafe." : ""), RemedyLink.of("needs-fix", selection, canRehearse))
         @endif
         @if(cause.capped() > 0)
           @template.Obstacle(frame, "needs-fix", HumanFormat.number(cause.capped()) + " capped", "They were redriven as often as their consumer allows. Find out why they keep failing.", RemedyLink.of("capped", selection))
@@ -53,7 +59,7 @@
           @endif
         @endfor
         @if(cause.fixed() > 0 && !frame.readOnly())
-          @template.Obstacle(frame, "", HumanFormat.number(cause.fixed()) + " marked fixed or edited", "If the fix is not there after all, take that back.", java.util.Optional.of(new RemedyLink("Withdraw the fix", selection.at(BulkChange.WITHDRAW_FIX.path()))))
+          @template.Obstacle(frame, "", HumanFormat.number(cause.fixed()) + (canRehearse ? " rehearsed, marked fixed or edited" : " marked fixed or edited"), "If the fix is not there after all, take that back.", java.util.Optional.of(new RemedyLink("Withdraw the fix", selection.at(BulkChange.WITHDRAW_FIX.path()))))
         @endif
       </ul>
     </section>

@@ -1,7 +1,7 @@
 @param PageContext frame
 @param Selection selection
 @param java.util.List<String> consumers
-@template.Layout(frame = frame, title = "Plan a redrive", section = "redrives", content = @`
+@template.Layout(frame = frame, title = "Plan a redrive", section = "replays", content = @`
   <div class="narrow stack">
     @template.Stages(1)
     <header class="title">

@@ -1,7 +1,7 @@
 @import dev.backstop.cli.text.HumanFormat
 @param PageContext frame
 @param dev.backstop.triage.Redrive redrive
-@template.Layout(frame = frame, title = "Confirm the redrive", section = "redrives", content = @`
+@template.Layout(frame = frame, title = "Confirm the redrive", section = "replays", content = @`
   <div class="narrow stack">
     @template.Stages(2)
     <header class="title">

@@ -3,6 +3,7 @@
 @param PageContext frame
 @param Details details
 @param String shown
+@param boolean canRehearse
 @param Payload payload = null
 @param java.util.List<AuditEntry> audit
 !{DeadLetter deadLetter = details.deadLetter(); Selection selection = Selection.of(deadLetter);}
@@ -31,7 +32,7 @@
             !{String tone = obstacle.risk() == null ? "needs-fix" : "unsafe";}
             <%-- A rule's objection is the application's own text. --%>
             !{String reason = obstacle.risk() == dev.backstop.triage.Risk.RULE ? frame.reasonOr(obstacle.reason(), obstacle.risk().description()) : obstacle.reason();}
-            @template.Obstacle(frame, tone, PageFormat.capital(reason), RemedyLink.advice(obstacle), RemedyLink.of(obstacle, selection))
+            @template.Obstacle(frame, tone, PageFormat.capital(reason), RemedyLink.advice(obstacle, canRehearse), RemedyLink.of(obstacle, selection, canRehearse))
           @else
             @template.Obstacle(frame, "safe", "It has no open risk, and waits for no fix", "The verdict is checked again at the moment it runs.", java.util.Optional.empty())
           @endfor

@@ -15,6 +15,7 @@
       <div class="actions">
         <a class="button primary" href="${selection.at("/redrive")}">Plan a redrive</a>
         @if(!frame.readOnly())
+          <a class="button" href="${selection.at("/rehearse")}">Rehearse</a>
           <a class="button" href="${selection.at(BulkChange.MARK_FIXED.path())}">Mark fixed</a>
           <a class="button" href="${selection.at("/repair")}">Repair</a>
           <a class="button quiet-danger" href="${selection.at(BulkChange.DISCARD.path())}">Discard</a>

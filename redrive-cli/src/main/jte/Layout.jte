@@ -21,7 +21,7 @@
 <header class="top">
   <a class="brand" href="/"><img src="/assets/icon.svg" alt="" width="24" height="24">Backstop</a>
   <nav aria-label="Sections">
-    @for(String name : java.util.List.of("overview", "causes", "dead-letters", "parked", "redrives", "consumers", "audit"))
+    @for(String name : java.util.List.of("overview", "causes", "dead-letters", "parked", "replays", "consumers", "audit"))
       <a href="/${name.equals("overview") ? "" : name.equals("parked") ? "parked/causes" : name}" aria-current="${name.equals(section) ? "page" : "false"}">${PageFormat.heading(name)}</a>
     @endfor
   </nav>

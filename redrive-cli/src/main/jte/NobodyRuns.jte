@@ -1,2 +1,3 @@
 @param String consumer
-<p class="note warning"><b>No instance of ${consumer} is running.</b> The redrive waits until one starts.</p>
+@param String kind = "redrive"
+<p class="note warning"><b>No instance of ${consumer} is running.</b> The ${kind} waits until one starts.</p>

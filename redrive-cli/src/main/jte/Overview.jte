@@ -33,7 +33,7 @@
       @endif
       @if(!running.isEmpty())
         <section class="card">
-          <header><h2>Redrives under way</h2></header>
+          <header><h2>${running.stream().allMatch(each -> each.kind() == Redrive.Kind.REDRIVE) ? "Redrives" : "Replays"} under way</h2></header>
           @template.RedriveTable(running)
         </section>
       @endif

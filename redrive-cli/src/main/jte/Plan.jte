@@ -3,8 +3,9 @@
 @param PageContext frame
 @param Selection selection
 @param Plan plan
+@param boolean canRehearse
 @param java.util.List<String> missing
-@template.Layout(frame = frame, title = "Plan a redrive", section = "redrives", content = @`
+@template.Layout(frame = frame, title = "Plan a redrive", section = "replays", content = @`
   <div class="narrow stack">
     @template.Stages(1)
     <header class="title">
@@ -26,7 +27,7 @@
         <header><h2>${HumanFormat.number(plan.skippedTotal())} will be left alone</h2></header>
         <ul class="steps">
           @for(Plan.Skip skip : plan.skipped())
-            @template.Obstacle(frame, java.util.List.of("needs-fix", "capped", "unread").contains(skip.label()) ? "needs-fix" : "unsafe", HumanFormat.number(skip.count()) + " " + skip.label().replace('-', ' '), HumanFormat.sentence(skip.reason()), RemedyLink.of(skip.label(), selection))
+            @template.Obstacle(frame, java.util.List.of("needs-fix", "capped", "unread").contains(skip.label()) ? "needs-fix" : "unsafe", HumanFormat.number(skip.count()) + " " + skip.label().replace('-', ' '), HumanFormat.sentence(skip.reason()), RemedyLink.of(skip.label(), selection, canRehearse))
           @endfor
         </ul>
       </section>

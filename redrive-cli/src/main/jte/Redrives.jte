@@ -1,11 +1,12 @@
 @param PageContext frame
 @param java.util.List<dev.backstop.triage.Redrive> redrives
-@template.Layout(frame = frame, title = "Redrives", section = "redrives", content = @`
+@template.Layout(frame = frame, title = "Redrives", section = "replays", content = @`
   <header class="title">
     <div>
       <h1>Redrives</h1>
       <p class="muted">The latest first, from this console and from the command line.</p>
     </div>
+    <a class="button" href="/replays">All replays</a>
   </header>
   <div id="redrives" data-live="3">
     @if(redrives.isEmpty())

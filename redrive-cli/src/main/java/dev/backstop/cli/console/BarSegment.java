@@ -1,5 +1,6 @@
 package dev.backstop.cli.console;
 
+import dev.backstop.cli.text.ReplayWords;
 import dev.backstop.triage.Redrive;
 import dev.backstop.triage.Verdict;
 import dev.backstop.triage.VerdictCounts;
@@ -23,11 +24,14 @@ record BarSegment(String label, long count, double x, double width) {
 
   static List<BarSegment> of(Redrive redrive) {
     Map<String, Long> counts = new LinkedHashMap<>();
-    counts.put("processed", redrive.processed());
-    counts.put("failed-again", redrive.failed());
-    counts.put("skipped", redrive.skipped());
-    counts.put("in-flight", redrive.inFlight());
-    counts.put("pending", redrive.pending());
+    ReplayWords.Counts names = ReplayWords.counts(redrive.kind());
+    counts.put(names.processed().replace(' ', '-'), redrive.processed());
+    counts.put(names.failed().replace(' ', '-'), redrive.failed());
+    counts.put(names.skipped(), redrive.skipped());
+    if (redrive.kind() == Redrive.Kind.REDRIVE || redrive.inFlight() > 0) {
+      counts.put("in-flight", redrive.inFlight());
+    }
+    counts.put("pending", Math.max(0, redrive.pending()));
     return of(counts);
   }
 

@@ -1,6 +1,8 @@
 package dev.backstop.cli.console;
 
+import dev.backstop.cli.FixAdvice;
 import dev.backstop.cli.MissingIds;
+import dev.backstop.triage.Details;
 import dev.backstop.triage.ParkedDetails;
 import dev.backstop.triage.Payload;
 import dev.backstop.triage.Triage;
@@ -43,7 +45,9 @@ final class DeadLetterPages {
     Map<String, Object> values = new HashMap<>(Map.of("id", id));
     try {
       values.put("shown", triage.fingerprint(id));
-      values.put("details", triage.show(id));
+      Details details = triage.show(id);
+      values.put("details", details);
+      values.put("canRehearse", FixAdvice.canRehearse(triage, details.deadLetter().consumer()));
       if (withPayload) {
         Payload payload = payloadOrWhyNot(id);
         values.put("payload", payload);

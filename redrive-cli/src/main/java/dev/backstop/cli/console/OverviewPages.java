@@ -1,5 +1,6 @@
 package dev.backstop.cli.console;
 
+import dev.backstop.cli.FixAdvice;
 import dev.backstop.cli.MissingIds;
 import dev.backstop.cli.console.CountCache.Counted;
 import dev.backstop.triage.Cause;
@@ -41,7 +42,7 @@ final class OverviewPages {
             "verdicts", sum(status.value().stream().map(ConsumerStatus::deadLetters).toList()),
             "chart", chart.value(),
             "running",
-                triage.redrives(null, 50).stream()
+                triage.replays(null, 50).stream()
                     .filter(redrive -> !redrive.state().ended())
                     .toList(),
             "age", Collections.max(List.of(status.age(), chart.age()))));
@@ -71,15 +72,23 @@ final class OverviewPages {
       pages.render(request, "CauseGone", Map.of("selection", selection));
       return;
     }
+    Cause cause = chart.value().causes().get(0);
     pages.render(
         request,
         "Cause",
         Map.of(
-            "selection", selection,
-            "cause", chart.value().causes().get(0),
-            "chart", chart.value(),
-            "examples", examples(selection),
-            "age", chart.age()));
+            "selection",
+            selection,
+            "cause",
+            cause,
+            "canRehearse",
+            FixAdvice.canRehearse(triage, cause.consumer()),
+            "chart",
+            chart.value(),
+            "examples",
+            examples(selection),
+            "age",
+            chart.age()));
   }
 
   /** With a condition on payloads, finding even a few may read them all. */

@@ -31,10 +31,19 @@ record RemedyLink(String text, String href) {
         });
   }
 
+  /** The same, but a fix is to be proved if the consumer can rehearse. */
+  static Optional<RemedyLink> of(String label, Selection selection, boolean canRehearse) {
+    return canRehearse && label.equals("needs-fix")
+        ? Optional.of(new RemedyLink("Rehearse", selection.at("/rehearse")))
+        : of(label, selection);
+  }
+
   /** The obstacle's remedy in the words of the buttons, not those of the commands. */
-  static String advice(Details.Obstacle obstacle) {
+  static String advice(Details.Obstacle obstacle, boolean canRehearse) {
     return switch (obstacle.action()) {
-      case MARK_FIXED -> "Deploy a fix and mark it fixed, or edit its payload.";
+      case MARK_FIXED ->
+          "Deploy a fix and %s, or edit its payload."
+              .formatted(canRehearse ? "rehearse it" : "mark it fixed");
       case APPROVE -> "Approve it if it should run anyway, or discard it.";
       case RESOLVE ->
           obstacle.risk() == null
@@ -45,13 +54,15 @@ record RemedyLink(String text, String href) {
     };
   }
 
-  static Optional<RemedyLink> of(Details.Obstacle obstacle, Selection selection) {
+  static Optional<RemedyLink> of(
+      Details.Obstacle obstacle, Selection selection, boolean canRehearse) {
     if (obstacle.risk() != null) {
       return of(obstacle.risk().label(), selection);
     }
     if (obstacle.action() == Action.RESOLVE) {
       return Optional.of(new RemedyLink("Correct the result", selection.home() + "#steps"));
     }
-    return of(obstacle.action() == Action.LIFT_CAP ? "capped" : "needs-fix", selection);
+    return of(
+        obstacle.action() == Action.LIFT_CAP ? "capped" : "needs-fix", selection, canRehearse);
   }
 }

@@ -6,6 +6,7 @@ import static dev.backstop.cli.console.Role.VIEWER;
 
 import dev.backstop.triage.Triage;
 import io.javalin.http.Handler;
+import java.util.List;
 
 /** The table of the console's addresses, each with the least role that may use it. */
 final class Routes {
@@ -39,7 +40,7 @@ final class Routes {
     DeadLetterPages deadLetters = new DeadLetterPages(triage, viewings, pages);
     addDeadLetters(deadLetters);
     addParked(deadLetters);
-    addRedrives();
+    addReplays();
     addConsumers();
     Assets.addTo(routes);
   }
@@ -82,15 +83,22 @@ final class Routes {
     form("/erase", change::askToErase, change::erase);
   }
 
-  private void addRedrives() {
+  private void addReplays() {
     RedrivePages redrives = new RedrivePages(triage, changes, pages);
+    RehearsePages rehearse = new RehearsePages(triage, changes, pages);
+    RangePages ranges = new RangePages(triage, counts, changes, pages);
+    ReplayPages replays = new ReplayPages(triage, changes, pages);
     form("/redrive", redrives::dryRun, redrives::plan);
+    form("/rehearse", rehearse::ask, rehearse::start);
+    filledInForm("/reconcile", ranges::askToReconcile, ranges::reconcile);
+    filledInForm("/reprocess", ranges::askToReprocess, ranges::planReprocess);
     routes.get("/redrives", VIEWER, redrives::list);
-    routes.get("/redrives/{id}", VIEWER, redrives::show);
-    routes.post(
-        "/redrives/{id}/confirm", OPERATOR, RefusedForm.orAgain(redrives::confirm, redrives::show));
-    routes.post(
-        "/redrives/{id}/cancel", OPERATOR, RefusedForm.orAgain(redrives::cancel, redrives::show));
+    routes.get("/replays", VIEWER, replays::list);
+    for (String one : List.of("/redrives/{id}", "/replays/{id}")) {
+      routes.get(one, VIEWER, replays::show);
+      routes.post(one + "/confirm", OPERATOR, RefusedForm.orAgain(replays::confirm, replays::show));
+      routes.post(one + "/cancel", OPERATOR, RefusedForm.orAgain(replays::cancel, replays::show));
+    }
   }
 
   private void addConsumers() {
@@ -109,6 +117,12 @@ final class Routes {
   private void form(String path, Handler ask, Handler change) {
     routes.get(path, OPERATOR, strict(ask));
     routes.post(path, OPERATOR, strict(RefusedForm.orAgain(change, ask)));
+  }
+
+  /** A form whose address only fills in its fields, so a mistyped parameter does no harm. */
+  private void filledInForm(String path, Handler ask, Handler change) {
+    routes.get(path, OPERATOR, ask);
+    routes.post(path, OPERATOR, RefusedForm.orAgain(change, ask));
   }
 
   private static Handler strict(Handler page) {

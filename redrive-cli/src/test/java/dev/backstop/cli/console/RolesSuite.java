@@ -3,6 +3,7 @@ package dev.backstop.cli.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.backstop.ConsumerBuilder;
 import dev.backstop.Header;
 import dev.backstop.cli.console.Visitor.Reply;
 import dev.backstop.triage.Action;
@@ -60,6 +61,7 @@ abstract class RolesSuite {
     need(
         Role.VIEWER, "GET", "/dead-letters /dead-letters/{id} /parked /parked/causes /parked/{id}");
     need(Role.VIEWER, "GET", "/redrives /redrives/{id} /outbox /outbox/{id}");
+    need(Role.VIEWER, "GET", "/replays /replays/{id}");
     need(
         Role.VIEWER,
         "GET",
@@ -71,6 +73,7 @@ abstract class RolesSuite {
     need(Role.PAYLOAD_READER, "GET", "/parked/{id}/payload /parked/{id}/payload/{which}");
     for (String method : List.of("GET", "POST")) {
       need(Role.OPERATOR, method, "/dead-letters/{id}/edit /repair /redrive /pause /resume /erase");
+      need(Role.OPERATOR, method, "/rehearse /reconcile /reprocess");
       need(
           Role.OPERATOR,
           method,
@@ -78,6 +81,7 @@ abstract class RolesSuite {
     }
     need(Role.OPERATOR, "POST", "/dead-letters/{id}/resolve /outbox/{id}");
     need(Role.OPERATOR, "POST", "/redrives/{id}/confirm /redrives/{id}/cancel");
+    need(Role.OPERATOR, "POST", "/replays/{id}/confirm /replays/{id}/cancel");
   }
 
   Shop shop;
@@ -107,7 +111,7 @@ abstract class RolesSuite {
 
   @BeforeAll
   void fillTheStore() throws Exception {
-    shop = new Shop();
+    shop = new Shop(ConsumerBuilder::rehearsable);
     Operator setup = shop.triage.as("setup");
     shop.fail("account-1", "bug card-4111-redriven");
     setup.markFixed(Filter.all(), "it is not");
@@ -124,6 +128,7 @@ abstract class RolesSuite {
       setup.edit(preview, "it had none");
     }
     shop.fail("account-5", "bug to discard");
+    shop.awaitEnd(setup.rehearse(Filter.all().id(dead.id()), 1, "is it?").orElseThrow().progress());
     parked = shop.park("account-6", "down card-4111-parked");
     shop.stopConsumer();
     planned = setup.plan(Filter.all(), RedriveOptions.defaults()).id().orElseThrow();
@@ -178,7 +183,12 @@ abstract class RolesSuite {
 
     assertThat(read).contains(CARDS).contains("name=\"where\"", "sha256");
     assertThat(viewed)
-        .contains("account-2", "PermanentException", "kafka:receipts", "Failed and skipped")
+        .contains(
+            "account-2",
+            "PermanentException",
+            "kafka:receipts",
+            "Failed and skipped",
+            "Why they would fail")
         .doesNotContain("card-4111", "name=\"where\"", "sha256");
     assertThat(viewed + read).doesNotContain("method=\"post\"");
   }
@@ -340,7 +350,9 @@ abstract class RolesSuite {
     long id =
         page.startsWith("parked")
             ? parked
-            : page.startsWith("dead") ? dead.id() : page.startsWith("redrives") ? planned : 1;
+            : page.startsWith("dead")
+                ? dead.id()
+                : page.matches("(redrives|replays).*") ? planned : 1;
     String address =
         HOME
             + page.replace("{id}", "" + id)

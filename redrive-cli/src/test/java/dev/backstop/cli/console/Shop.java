@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import dev.backstop.BackstopConsumer;
+import dev.backstop.ConsumerBuilder;
 import dev.backstop.Decoder;
 import dev.backstop.Dependency;
 import dev.backstop.HandlerContext;
@@ -30,6 +31,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * A database of its own, a running consumer named "ledger", and consoles over them. A payload that
@@ -51,13 +53,19 @@ final class Shop implements AutoCloseable {
   private volatile boolean fixed;
 
   Shop() throws SQLException {
+    this(builder -> builder);
+  }
+
+  Shop(UnaryOperator<ConsumerBuilder<String>> settings) throws SQLException {
     execute("create table ledger (entry text not null)");
     consumer =
-        BackstopConsumer.builder("ledger", Decoder.text())
-            .source(source)
-            .store(store)
-            .retry(RetryPolicy.exponential(Duration.ofHours(1), Duration.ofHours(1)))
-            .handler(this::handle)
+        settings
+            .apply(
+                BackstopConsumer.builder("ledger", Decoder.text())
+                    .source(source)
+                    .store(store)
+                    .retry(RetryPolicy.exponential(Duration.ofHours(1), Duration.ofHours(1)))
+                    .handler(this::handle))
             .build()
             .start();
   }
@@ -145,10 +153,14 @@ final class Shop implements AutoCloseable {
   Redrive redrive(RedriveOptions options) {
     Operator operator = triage.as("setup");
     long id = operator.plan(Filter.all(), options).id().orElseThrow();
-    operator.confirm(id, "try again");
+    return awaitEnd(operator.confirm(id, "try again"));
+  }
+
+  Redrive awaitEnd(Redrive replay) {
     return await()
         .atMost(PATIENCE)
-        .until(() -> triage.redrive(id), run -> run.state().ended() && run.inFlight() == 0);
+        .until(
+            () -> triage.redrive(replay.id()), run -> run.state().ended() && run.inFlight() == 0);
   }
 
   void send(String key, String payload) {
