@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 /** Runs the real {@code redrive-cli}, showing each command as one would type it. */
 final class Cli {
   static final int OK = 0;
+  static final int NOT_ALL_PASSED = 1;
   static final int REFUSED = 4;
 
   private final String script = System.getProperty("demo.cli", "bin/redrive-cli");
@@ -24,7 +25,7 @@ final class Cli {
   int run(String... args) throws IOException, InterruptedException {
     System.out.println(
         Stream.of(args)
-            .map(arg -> arg.matches("[\\w./-]+") ? arg : "'" + arg + "'")
+            .map(arg -> arg.matches("[\\w./:-]+") ? arg : "'" + arg + "'")
             .collect(Collectors.joining(" ", "\n$ bin/redrive-cli ", "\n")));
     return command(args).inheritIO().start().waitFor();
   }

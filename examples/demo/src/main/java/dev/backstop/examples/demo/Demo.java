@@ -83,6 +83,7 @@ public final class Demo {
           bin/redrive-cli list --verdict unsafe
           bin/redrive-cli approve --kind unexpected --accept overtaken --reason 'fees commute'
           bin/redrive-cli redrive --wait
+          bin/redrive-cli replays
           bin/redrive-cli audit
         """);
     Thread.currentThread().join();

@@ -11,11 +11,6 @@ import java.util.Objects;
 
 /** Books a payment and its fee, charging its card first if it has one. */
 final class PaymentHandler implements MessageHandler<Payment> {
-  /** The first release has a bug: nobody thought of yen. */
-  static final Map<String, Integer> FEES_1_0 = Map.of("EUR", 25, "USD", 30, "GBP", 20);
-
-  static final Map<String, Integer> FEES_1_1 = Map.of("EUR", 25, "USD", 30, "GBP", 20, "JPY", 40);
-
   private static final Dependency PSP =
       Dependency.builder("psp").timeout(Duration.ofSeconds(10)).tries(1).build();
 
@@ -35,7 +30,7 @@ final class PaymentHandler implements MessageHandler<Payment> {
     if (ctx.attempt() == 1 && payment.id().endsWith("07")) {
       throw new TransientException("the fraud check timed out");
     }
-    int fee = fee(Objects.requireNonNullElse(payment.currency(), "EUR"));
+
     String card = payment.card();
     // This provider takes no idempotency key, so asking twice would charge twice.
     String receipt =
@@ -46,6 +41,8 @@ final class PaymentHandler implements MessageHandler<Payment> {
                 "charge",
                 String.class,
                 key -> provider.charge(consumer + "/" + payment.id(), card));
+    // If this fails, the charge stays on record. A rehearsal or a redrive gets its receipt back.
+    int fee = fee(Objects.requireNonNullElse(payment.currency(), "EUR"));
     ctx.writeOnCommit(
         "insert into ledger (consumer, id, account, cents, fee, receipt, payload) values (?, ?, ?, ?, ?, ?, ?)",
         consumer,

@@ -23,12 +23,15 @@ import software.amazon.awssdk.services.sqs.model.SendMessageBatchRequestEntry;
  * order.
  */
 record Route(String consumer, Source source, Consumer<List<String>> sender) {
+  static final String KAFKA = "ledger-kafka";
+  static final String SQS = "ledger-sqs";
+
   private static final Decoder<Payment> JSON = Decoder.json(Payment.class);
 
   static Route through(LocalKafka kafka) {
     kafka.createTopic("payments", 6);
     return new Route(
-        "ledger-kafka",
+        KAFKA,
         KafkaSource.builder().bootstrapServers(kafka.bootstrapServers()).topics("payments").build(),
         payloads -> {
           // A new topic may refuse the first batch, and with one in flight no later one can pass
@@ -51,7 +54,7 @@ record Route(String consumer, Source source, Consumer<List<String>> sender) {
   static Route through(LocalSqs sqs) {
     String queue = sqs.createQueue("payments");
     return new Route(
-        "ledger-sqs",
+        SQS,
         SqsSource.builder().client(sqs.client()).queueUrl(queue).build(),
         payloads -> {
           for (int from = 0; from < payloads.size(); from += 10) {

@@ -3,6 +3,7 @@ package dev.backstop.examples.demo;
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.BackstopConsumer;
+import dev.backstop.ConsumerBuilder;
 import dev.backstop.Decoder;
 import dev.backstop.FailureKind;
 import dev.backstop.RetryPolicy;
@@ -13,9 +14,10 @@ import dev.backstop.triage.Filter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -40,7 +42,8 @@ final class Story implements AutoCloseable {
   /** True if the books balance. */
   boolean tell(List<String> payloads) throws Exception {
     chapter("Sending %,d messages through each broker".formatted(payloads.size()));
-    deploy(PaymentHandler.FEES_1_0);
+    Instant began = Instant.now().truncatedTo(ChronoUnit.MINUTES);
+    deploy(Release.FIRST);
     for (Route route : routes) {
       books.recordSent(route.consumer(), payloads);
       CompletableFuture<Void> sending =
@@ -54,48 +57,75 @@ final class Story implements AutoCloseable {
     cli.expect(Cli.OK, "causes");
     fixTheBug();
     settleDoubts();
-    return reconcile();
+    chapter("Was anything lost? Reading the Kafka topic again");
+    int reconciled =
+        cli.run("reconcile", "--consumer", Route.KAFKA, "--since", began.toString(), "--wait");
+    return checkTheBooks() && reconciled == Cli.OK;
   }
 
-  private void deploy(Map<String, Integer> fees) {
+  private void deploy(Release release) {
     close();
     for (Route route : routes) {
-      running.add(
+      ConsumerBuilder<Payment> builder =
           BackstopConsumer.builder(route.consumer(), Decoder.json(Payment.class))
               .source(route.source())
               .store(store)
+              .version(release.version())
+              .rehearsable()
               .idempotencyKey(message -> message.payload().id())
               .retry(
                   RetryPolicy.exponential(Duration.ofMillis(200), Duration.ofSeconds(2))
                       .maxAttempts(3))
               .meterRegistry(meters)
-              .handler(new PaymentHandler(route.consumer(), provider, fees))
-              .build()
-              .start());
+              .handler(new PaymentHandler(route.consumer(), provider, release.fees()));
+      // The story shows both ways to heal: on Kafka by command, on SQS by itself.
+      running.add(
+          (route.consumer().equals(Route.SQS) ? builder.autoRedrive() : builder).build().start());
     }
   }
 
   private void fixTheBug() throws Exception {
-    List<Cause> bugs =
-        store.triage().causes(Filter.all().kind(FailureKind.UNEXPECTED)).stream()
-            .filter(cause -> cause.exampleReason().contains("JPY"))
-            .toList();
-    if (bugs.isEmpty()) {
+    Optional<String> onKafka = causeOfYen(Route.KAFKA);
+
+    if (onKafka.isEmpty() || causeOfYen(Route.SQS).isEmpty()) {
       return;
     }
-    chapter("The handler has no fee for yen. Deploying the fix");
-    deploy(PaymentHandler.FEES_1_1);
-    for (Cause bug : bugs) {
-      cli.expect(
-          Cli.OK, "mark-fixed", "--cause", bug.id(), "--reason", "1.1 has a fee for JPY", "--yes");
-    }
-    // The user's own payments may all be unsafe, or fail again; the reconciliation is the judge.
-    cli.run("redrive", "--kind", "unexpected", "--yes", "--wait");
+    AutomaticReplays automatic = new AutomaticReplays(store.triage(), Route.SQS);
+    String[] rehearse = {"rehearse", "--cause", onKafka.get(), "--wait"};
+
+    chapter("The handler has no fee for yen. Version 1.1 claims to fix that. Does it?");
+    deploy(Release.WRONG_FIX);
+    cli.expect(Cli.NOT_ALL_PASSED, rehearse);
+    automatic.awaitRehearsal(Release.WRONG_FIX.version());
+
+    chapter("No: it has a fee for YEN, and the code is JPY. Deploying 1.2");
+    deploy(Release.FIX);
+    // The user's own payments may fail again, or all be unsafe; the books are the judge.
+    cli.run(rehearse);
+    cli.run("redrive", "--cause", onKafka.get(), "--yes", "--wait");
+
+    chapter(Route.SQS + " has autoRedrive(). It rehearsed both versions, and redrove only on 1.2");
+    automatic.awaitRehearsal(Release.FIX.version());
+    cli.expect(Cli.OK, "replays", "--consumer", Route.SQS);
+  }
+
+  private Optional<String> causeOfYen(String consumer) {
+    return store
+        .triage()
+        .causes(Filter.all().consumer(consumer).kind(FailureKind.UNEXPECTED))
+        .stream()
+        .filter(cause -> cause.exampleReason().contains("JPY"))
+        .map(Cause::id)
+        .findFirst();
   }
 
   private void settleDoubts() throws Exception {
     Optional<DeadLetter> doubt =
-        store.triage().list(Filter.all().kind(FailureKind.IN_DOUBT), 0, 1).items().stream()
+        store
+            .triage()
+            .list(Filter.all().consumer(Route.KAFKA).kind(FailureKind.IN_DOUBT), 0, 1)
+            .items()
+            .stream()
             .findFirst();
     if (doubt.isEmpty()) {
       return;
@@ -127,8 +157,8 @@ final class Story implements AutoCloseable {
     }
   }
 
-  private boolean reconcile() {
-    chapter("Reconciliation, read from the database");
+  private boolean checkTheBooks() {
+    chapter("What was sent, against the ledger's own table");
     System.out.println("  consumer      distinct    booked  dead letters  missing  booked twice");
     boolean balances = provider.repeatedCharges() == 0;
     for (Route route : routes) {

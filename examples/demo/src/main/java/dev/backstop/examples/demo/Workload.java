@@ -20,7 +20,8 @@ final class Workload {
       // Most who pay in yen pay once. The others' later payments overtake their dead letters.
       String account =
           unlucky || (yen && n % 1_600 != 0) ? "guest-" + n : "acct-" + random.nextInt(ACCOUNTS);
-      String card = unlucky ? CardProvider.UNLUCKY_CARD : n % 200 == 3 ? "visa" : null;
+      String card =
+          unlucky ? CardProvider.UNLUCKY_CARD : n % 200 == 3 || n % 2_400 == 160 ? "visa" : null;
       String line =
           "{\"id\":\"pay-%d\",\"account\":\"%s\",\"cents\":%d,\"currency\":\"%s\"%s}"
               .formatted(
