@@ -7,6 +7,7 @@ import dev.backstop.triage.Triage;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ReconcileTest {
@@ -56,6 +57,7 @@ class ReconcileTest {
   }
 
   @Test
+  @Tag("lengthy")
   void theJsonNamesMoreMissingRecordsThanAPageHolds() {
     int records = Triage.MAX_PAGE + 1;
     lose(records);

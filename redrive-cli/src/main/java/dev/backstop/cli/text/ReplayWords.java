@@ -199,7 +199,7 @@ public final class ReplayWords {
       case EXPIRED -> "too old to run";
       case IGNORED -> "not wanted by the decoder or the handler";
       case PENDING -> "the consumer will still get it";
-      case UNVERIFIABLE -> "no trace, but older than the retention";
+      case UNVERIFIABLE -> "no trace, but too old or unreadable to tell";
       case MISSING -> "acknowledged, and the store has no trace of it";
     };
   }
