@@ -284,6 +284,11 @@
         <artifactId>commonmark</artifactId>
         <version>0.33.0</version>
       </dependency>
+      <dependency>
+        <groupId>com.google.crypto.tink</groupId>
+        <artifactId>tink</artifactId>
+        <version>1.24.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

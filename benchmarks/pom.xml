@@ -29,7 +29,6 @@
     <dependency>
       <groupId>com.google.crypto.tink</groupId>
       <artifactId>tink</artifactId>
-      <version>1.24.0</version>
     </dependency>
     <dependency>
       <groupId>dev.backstop</groupId>

@@ -27,7 +27,6 @@
     <dependency>
       <groupId>com.google.crypto.tink</groupId>
       <artifactId>tink</artifactId>
-      <version>1.24.0</version>
       <optional>true</optional>
     </dependency>
     <!-- The store does not use it. Handlers written against 0.1.0 get it from here, and must compile. -->

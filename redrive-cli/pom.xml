@@ -27,7 +27,6 @@
     <dependency>
       <groupId>com.google.crypto.tink</groupId>
       <artifactId>tink</artifactId>
-      <version>1.24.0</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

@@ -1,5 +1,7 @@
 package dev.backstop.internal.replay;
 
+import java.util.List;
+
 import dev.backstop.internal.common.Alarm;
 import dev.backstop.internal.common.Meters;
 import dev.backstop.internal.common.NanoClock;
@@ -59,7 +61,7 @@ public final class ReplayRuns {
   }
 
   void disconnectAllBut(Set<Long> replayIds) {
-    for (Long id : readers.keySet()) {
+    for (Long id : List.copyOf(readers.keySet())) {
       Rereader unneeded = replayIds.contains(id) ? null : readers.remove(id);
       if (unneeded != null) {
         unneeded.close();
