@@ -20,6 +20,11 @@ enum Broker {
         .orElseThrow(() -> new IllegalArgumentException("unknown broker " + label));
   }
 
+  /** Whether its messages can be read again, to reconcile or reprocess them. */
+  boolean rereads() {
+    return this == KAFKA;
+  }
+
   String label() {
     return label;
   }

@@ -20,6 +20,11 @@ interface Channel extends AutoCloseable {
   /** All that the members published, in the broker's order. Asked once the consumers have ended. */
   List<Evidence.Published> published() throws Exception;
 
+  /** Every record of the two ways in, each partition's in order, if the broker keeps them. */
+  default List<Replays.Delivered> delivered() throws Exception {
+    return List.of();
+  }
+
   /** Where a member reaches the broker. */
   String addressFor(int slot);
 

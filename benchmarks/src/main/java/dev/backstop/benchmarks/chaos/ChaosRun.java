@@ -59,8 +59,10 @@ final class ChaosRun implements AutoCloseable {
       chaos.add(() -> track.run(random, span));
     }
     for (Trial trial : trials) {
-      OnCall onCall = trial.onCall(new Random(seeds.nextLong()));
-      chaos.add(() -> onCall.run(span));
+      for (OnCall onCall : trial.onCalls()) {
+        Random random = new Random(seeds.nextLong());
+        chaos.add(() -> onCall.run(random, span));
+      }
     }
     together(chaos);
 
@@ -68,7 +70,7 @@ final class ChaosRun implements AutoCloseable {
     together(trials.stream().<Work>map(trial -> trial::finish).toList());
     List<Report.Column> columns = new ArrayList<>();
     for (Trial trial : trials) {
-      columns.add(trial.check(log, directory));
+      columns.add(trial.check(log, directory, options.length()));
     }
     return new Report(
         columns,

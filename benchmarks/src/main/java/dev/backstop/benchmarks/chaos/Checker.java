@@ -25,15 +25,22 @@ final class Checker {
 
   private final Evidence evidence;
   private final Map<Long, List<Event>> sent;
+  private final List<Row> firstRows;
   private final Map<Long, List<Row>> rows;
   private final Map<Long, List<Dead>> deadLetters;
   private final Map<Long, List<Request>> requests;
   private final Map<Violation, List<String>> found = new EnumMap<>(Violation.class);
 
+  /** Notes a violation if there is one. */
+  interface Findings {
+    void flag(boolean violated, Violation violation, Object what);
+  }
+
   private Checker(Evidence evidence) {
     this.evidence = evidence;
     sent = byId(evidence.sent(), Event::id);
-    rows = byId(evidence.ledger(), Row::id);
+    firstRows = evidence.rows(Mode.FIRST);
+    rows = byId(firstRows, Row::id);
     deadLetters = byId(evidence.deadLetters(), Dead::id);
     requests = byId(evidence.requests(), Request::id);
   }
@@ -49,6 +56,8 @@ final class Checker {
     checker.checkBalances();
     checker.checkSightings();
     checker.checkPublished();
+    new ReplayChecker(evidence, checker::flag).check();
+    new ReprocessChecker(evidence, checker::flag).check();
     evidence.troubles().forEach(trouble -> checker.flag(true, Violation.TROUBLE, trouble));
     return checker.found;
   }
@@ -60,30 +69,22 @@ final class Checker {
     flag(applied.size() > 1, Violation.DUPLICATED, applied);
     // What cannot be decoded has no idempotency key, so each copy is a dead letter.
     flag(dead.size() > 1 && event.poison() != Poison.UNDECODABLE, Violation.DUPLICATED, dead);
-    flag(
-        !applied.isEmpty()
-            && event.poison() != Poison.NONE
-            && event.poison() != Poison.UNTIL_REDRIVEN,
-        Violation.WRONGLY_APPLIED,
-        applied);
-    for (Row row : applied) {
-      flag(row.refund() != event.refund(), Violation.MISROUTED, row);
-      flag(row.at() < event.deferUntil(), Violation.APPLIED_EARLY, row);
-    }
     for (Dead letter : dead) {
       flag(
-          !applied.isEmpty() || !letter.kind().equals(deservedKind(event)),
+          !applied.isEmpty() || !deserves(event, letter.kind()),
           Violation.WRONGLY_DEAD_LETTERED,
           letter);
     }
   }
 
-  private static String deservedKind(Event event) {
+  private static boolean deserves(Event event, String kind) {
+    boolean forItsCall = event.charge() != Charge.NONE && kind.equals(IN_DOUBT);
     return switch (event.poison()) {
-      case PERMANENT, UNTIL_REDRIVEN -> "permanent";
-      case UNDECODABLE -> "undecodable";
-      case ALWAYS_FAILS -> "transient";
-      case NONE -> event.charge() == Charge.NONE ? "none" : IN_DOUBT;
+      case PERMANENT, UNTIL_REDRIVEN -> kind.equals("permanent");
+      case UNTIL_FIXED -> kind.equals("permanent") || forItsCall;
+      case UNDECODABLE -> kind.equals("undecodable");
+      case ALWAYS_FAILS -> kind.equals("transient");
+      case NONE -> forItsCall;
     };
   }
 
@@ -93,17 +94,29 @@ final class Checker {
     }
     List<Request> received = of(requests, event.id());
     List<Row> applied = of(rows, event.id());
-    List<Dead> inDoubt =
-        of(deadLetters, event.id()).stream().filter(dead -> dead.kind().equals(IN_DOUBT)).toList();
-    boolean unanswered = event.charge() == Charge.UNANSWERED && !received.isEmpty();
+    List<Dead> dead = of(deadLetters, event.id());
+    List<Dead> inDoubt = dead.stream().filter(letter -> letter.kind().equals(IN_DOUBT)).toList();
+    boolean unanswered = event.staysInDoubt() && !received.isEmpty();
+    // One release may charge, and another that lacks the fix may then make it a dead letter.
+    boolean onRecord =
+        event.poison() == Poison.UNTIL_FIXED
+            && dead.stream().anyMatch(letter -> letter.stepOpen() || letter.receipt() != null);
     flag(received.size() > 1, Violation.REQUESTED_TWICE, received);
     flag(
-        !received.isEmpty() && (unanswered || applied.isEmpty()) && inDoubt.isEmpty(),
+        !received.isEmpty() && (unanswered || applied.isEmpty()) && inDoubt.isEmpty() && !onRecord,
         Violation.UNKNOWN_NOT_IN_DOUBT,
         event);
-    for (Row row : applied) {
+    boolean charged = received.stream().anyMatch(request -> request.receipt() != null);
+    for (Dead letter : dead) {
+      String receipt = letter.receipt();
       flag(
-          !received.contains(new Request(row.id(), row.receipt())), Violation.WRONGLY_APPLIED, row);
+          receipt != null && (unanswered || !gave(event, receipt)),
+          Violation.WRONGLY_SETTLED,
+          letter);
+      flag(letter.stepOpen() && charged && event.canBeLookedUp(), Violation.NOT_SETTLED, letter);
+    }
+    for (Row row : applied) {
+      flag(unanswered, Violation.WRONGLY_SETTLED, row);
     }
     for (Dead letter : inDoubt) {
       // An answer that was recorded late ends the doubt.
@@ -114,10 +127,25 @@ final class Checker {
     }
   }
 
+  private boolean gave(Event event, String receipt) {
+    return of(requests, event.id()).stream().anyMatch(request -> receipt.equals(request.receipt()));
+  }
+
   private void checkLedger() {
-    Order order = new Order();
     for (Row row : evidence.ledger()) {
       flag(!sent.containsKey(row.id()), Violation.WRONGLY_APPLIED, row);
+      for (Event event : of(sent, row.id())) {
+        flag(event.alwaysFailsIn(row.release()), Violation.WRONGLY_APPLIED, row);
+        flag(
+            event.charge() != Charge.NONE && !gave(event, row.receipt()),
+            Violation.WRONGLY_APPLIED,
+            row);
+        flag(row.refund() != event.refund(), Violation.MISROUTED, row);
+        flag(row.at() < event.deferUntil(), Violation.APPLIED_EARLY, row);
+      }
+    }
+    Order order = new Order();
+    for (Row row : firstRows) {
       flag(order.isLate(row.key(), row.id()), Violation.OUT_OF_ORDER, row);
     }
   }
@@ -141,10 +169,12 @@ final class Checker {
             });
   }
 
-  /** An answer that is recorded late ends a doubt, and {@link #checkCharge} checks the receipt. */
+  /** A late answer or a lookup ends a doubt, and {@link #checkLedger} checks the receipt. */
   private static boolean canBecomeSafe(Event event, List<Sighting> seen) {
     return event.poison() == Poison.UNTIL_REDRIVEN
-        || (event.charge() == Charge.ANSWERED
+        || event.poison() == Poison.UNTIL_FIXED
+        || (event.charge() != Charge.NONE
+            && !event.staysInDoubt()
             && seen.stream().allMatch(it -> it.kind().equals(IN_DOUBT)));
   }
 
@@ -165,7 +195,7 @@ final class Checker {
 
   private void checkPublished() {
     List<Publication> committed = new ArrayList<>(evidence.outside());
-    for (Row row : evidence.ledger()) {
+    for (Row row : firstRows) {
       of(sent, row.id()).stream()
           .filter(Event::publishes)
           .forEach(event -> committed.add(event.publication(row.run())));

@@ -31,15 +31,46 @@ record Event(
     PERMANENT,
     UNDECODABLE,
     ALWAYS_FAILS,
-    /** Its first attempt fails for good. It is the one poison that a redrive applies. */
-    UNTIL_REDRIVEN
+    /** Its first attempt fails for good. A redrive applies it. */
+    UNTIL_REDRIVEN,
+    /** It fails in each release that lacks the fix, and nobody marks it fixed. */
+    UNTIL_FIXED
   }
 
   /** Whether the handler calls the endpoint, and what the endpoint does. */
   enum Charge {
     NONE,
     ANSWERED,
-    UNANSWERED
+    /** It charges and hangs up, and every lookup fails. */
+    UNANSWERED,
+    /** It charges and hangs up, and a lookup finds the charge. */
+    FOUND_AT_ONCE,
+    /** The same, but lookups find it only after a while, when the event is a dead letter. */
+    FOUND_LATER,
+    /** It hangs up without a charge. */
+    DROPPED
+  }
+
+  /** Whether the handler throws in this release, however often it is tried. */
+  boolean alwaysFailsIn(Release release) {
+    return switch (poison) {
+      case NONE, UNTIL_REDRIVEN -> false;
+      case UNTIL_FIXED -> !release.hasFix();
+      case PERMANENT, UNDECODABLE, ALWAYS_FAILS -> true;
+    };
+  }
+
+  /**
+   * Whether the endpoint answers lookups of it. For half of the ordinary charges it does not, so
+   * that kills still leave some in doubt.
+   */
+  boolean canBeLookedUp() {
+    return charge == Charge.ANSWERED ? id % 2 == 0 : charge != Charge.UNANSWERED;
+  }
+
+  /** Whether its handler can never learn of a charge, once the endpoint has had a request. */
+  boolean staysInDoubt() {
+    return charge == Charge.UNANSWERED || charge == Charge.DROPPED;
   }
 
   String topic() {

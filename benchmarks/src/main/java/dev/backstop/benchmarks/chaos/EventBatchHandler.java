@@ -82,6 +82,7 @@ final class EventBatchHandler implements BatchHandler<Event> {
         Message<Event> message = begun.getKey();
         steps.book(
             message.payload(),
+            Mode.of(ctx.of(message)),
             begun.getValue(),
             writer(message),
             writes == Writes.OF_EACH_MESSAGE ? ctx.of(message)::publish : ctx::publish);
@@ -94,7 +95,7 @@ final class EventBatchHandler implements BatchHandler<Event> {
       }
       Thread.sleep(messages.get(0).payload().workMillis());
       for (Message<Event> message : receipts.keySet()) {
-        attempt(message, () -> EventHandler.failIfTold(message.payload(), ctx.of(message)));
+        attempt(message, () -> steps.failIfTold(message.payload(), ctx.of(message)));
       }
     }
 

@@ -24,16 +24,20 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 
 /** Waits, charges, writes and publishes as the event says, and only then fails if it says so. */
 final class EventHandler implements MessageHandler<Event> {
   static final String UNTIL_REDRIVEN = "failing until it is redriven";
+  static final String UNTIL_FIXED = "failing until a release fixes it";
+  static final String STEP = "charge";
 
   private static final String INSERT =
-      "insert into ledger (consumer, id, key, refund, run, receipt, member) values (?, ?, ?, ?, ?, ?, ?)";
+      "insert into ledger (consumer, id, key, refund, run, receipt, member, release) values (?, ?, ?, ?, ?, ?, ?, ?)";
+  private static final String OVERWRITE =
+      "insert into key_row values (?, ?, array[?::bigint]) on conflict (consumer, key) do update set runs = key_row.runs || excluded.runs";
   private static final String ADD =
       "insert into balance values (?, ?, ?) on conflict (consumer, account) do update set cents = balance.cents + excluded.cents";
 
@@ -96,7 +100,7 @@ final class EventHandler implements MessageHandler<Event> {
     Event event = message.payload();
     String receipt = begin(event, ctx);
     Writer writer = event.ownTransaction() ? Writer.on(ctx.connection()) : ctx::writeOnCommit;
-    book(event, receipt, writer, ctx::publish);
+    book(event, Mode.of(ctx), receipt, writer, ctx::publish);
     transfer(event, writer);
     TimeUnit.MILLISECONDS.sleep(event.workMillis());
     failIfTold(event, ctx);
@@ -104,6 +108,10 @@ final class EventHandler implements MessageHandler<Event> {
 
   /** Does what comes before the writes, and gives the receipt of its charge, if it has one. */
   String begin(Event event, HandlerContext ctx) throws Exception {
+    Mode mode = Mode.of(ctx);
+    if (mode == Mode.REHEARSED) {
+      Tally.REHEARSED_RUNS.count(meters);
+    }
     if (event.deferUntil() != 0) {
       try {
         ctx.deferUntil(Instant.ofEpochMilli(event.deferUntil()));
@@ -112,19 +120,48 @@ final class EventHandler implements MessageHandler<Event> {
         throw deferred;
       }
     }
-    return event.charge() == Event.Charge.NONE
-        ? ""
-        : ctx.callAtMostOnce(charges, "charge", String.class, key -> charge(event));
+    if (event.charge() == Event.Charge.NONE) {
+      return "";
+    }
+    failUntilFixed(event);
+    if (mode == Mode.REHEARSED) {
+      Tally.REHEARSED_CALLS.count(meters);
+    }
+    return ctx.callAtMostOnce(charges, STEP, String.class, key -> ask(mode.name(), event).body());
+  }
+
+  /** The receipt of its charge, if the endpoint has made one. */
+  Optional<String> lookUp(Event event) throws IOException, InterruptedException {
+    HttpResponse<String> answer = ask(Endpoint.LOOKUP, event);
+    return switch (answer.statusCode()) {
+      case 200 -> Optional.of(answer.body());
+      case 404 -> Optional.empty();
+      default -> throw new IOException("the endpoint cannot say");
+    };
   }
 
   /** Writes its row of the ledger, and publishes. */
   void book(
-      Event event, String receipt, Writer writer, BiConsumer<Destination, OutgoingMessage> outbox)
+      Event event,
+      Mode mode,
+      String receipt,
+      Writer writer,
+      BiConsumer<Destination, OutgoingMessage> outbox)
       throws SQLException {
-    // Tells what this run of the handler wrote and published from what any other did.
-    long run = ThreadLocalRandom.current().nextLong();
+    long run = mode.newRun();
     boolean refund = release.knowsRefunds() && event.refund();
-    writer.write(INSERT, broker.label(), event.id(), event.key(), refund, run, receipt, member);
+    writer.write(
+        INSERT,
+        broker.label(),
+        event.id(),
+        event.key(),
+        refund,
+        run,
+        receipt,
+        member,
+        release.name());
+    // Second, or its lock would put the ledger's rows in order.
+    writer.write(OVERWRITE, broker.label(), event.key(), run);
     if (event.publishes()) {
       outbox.accept(destination, event.publication(run).message());
     }
@@ -138,11 +175,12 @@ final class EventHandler implements MessageHandler<Event> {
     return Transfer.of(event.id()).map(Transfer::changes).orElse(List.of());
   }
 
-  static void failIfTold(Event event, HandlerContext ctx) {
+  void failIfTold(Event event, HandlerContext ctx) {
     if (event.poison() == Event.Poison.PERMANENT) {
       throw new PermanentException("poison on purpose");
     }
     failUntilRedriven(event, ctx);
+    failUntilFixed(event);
     if (event.poison() == Event.Poison.ALWAYS_FAILS || ctx.attempt() <= event.failures()) {
       throw new TransientException("failing on purpose");
     }
@@ -150,8 +188,16 @@ final class EventHandler implements MessageHandler<Event> {
 
   /** A method of its own, so that these dead letters have a cause of their own. */
   private static void failUntilRedriven(Event event, HandlerContext ctx) {
-    if (event.poison() == Event.Poison.UNTIL_REDRIVEN && ctx.attempt() == 1) {
+    if (event.poison() == Event.Poison.UNTIL_REDRIVEN
+        && ctx.attempt() == 1
+        && !ctx.reprocessing()) {
       throw new PermanentException(UNTIL_REDRIVEN);
+    }
+  }
+
+  private void failUntilFixed(Event event) {
+    if (event.poison() == Event.Poison.UNTIL_FIXED && !release.hasFix()) {
+      throw new PermanentException(UNTIL_FIXED);
     }
   }
 
@@ -166,11 +212,12 @@ final class EventHandler implements MessageHandler<Event> {
     }
   }
 
-  private String charge(Event event) throws IOException, InterruptedException {
+  private HttpResponse<String> ask(String path, Event event)
+      throws IOException, InterruptedException {
     HttpRequest request =
-        HttpRequest.newBuilder(endpoint)
+        HttpRequest.newBuilder(endpoint.resolve(path))
             .POST(HttpRequest.BodyPublishers.ofString(event.payload()))
             .build();
-    return http.send(request, HttpResponse.BodyHandlers.ofString()).body();
+    return http.send(request, HttpResponse.BodyHandlers.ofString());
   }
 }

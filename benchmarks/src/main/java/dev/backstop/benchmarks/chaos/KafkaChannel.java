@@ -81,35 +81,30 @@ final class KafkaChannel implements Channel {
   @Override
   public List<Evidence.Published> published() throws InterruptedException, TimeoutException {
     List<Evidence.Published> published = new ArrayList<>();
-    try (KafkaConsumer<String, String> reader =
-        new KafkaConsumer<>(
-            Map.of(
-                "bootstrap.servers",
-                cluster.direct(),
-                "auto.offset.reset",
-                "earliest",
-                "max.poll.records",
-                100_000),
-            new StringDeserializer(),
-            new StringDeserializer())) {
-      reader.assign(partitions(OUT));
-      Await.until(
-          "the end of " + OUT,
-          () -> {
-            Map<TopicPartition, Long> ends = ends(OUT);
-            for (ConsumerRecord<String, String> record : reader.poll(Duration.ofSeconds(1))) {
-              Header id = record.headers().lastHeader(OutgoingMessage.ID_HEADER);
-              published.add(
-                  new Evidence.Published(
-                      Publication.parse(record.key(), record.value()),
-                      id == null ? "" : new String(id.value(), UTF_8),
-                      record.timestamp()));
-            }
-            return ends.entrySet().stream()
-                .allMatch(end -> reader.position(end.getKey()) >= end.getValue());
-          });
+    for (ConsumerRecord<String, String> record : read(OUT)) {
+      Header id = record.headers().lastHeader(OutgoingMessage.ID_HEADER);
+      published.add(
+          new Evidence.Published(
+              Publication.parse(record.key(), record.value()),
+              id == null ? "" : new String(id.value(), UTF_8),
+              record.timestamp()));
     }
     return published;
+  }
+
+  @Override
+  public List<Replays.Delivered> delivered() throws InterruptedException, TimeoutException {
+    List<Replays.Delivered> delivered = new ArrayList<>();
+    for (String topic : List.of(IN, REFUNDS)) {
+      for (ConsumerRecord<String, String> record : read(topic)) {
+        delivered.add(
+            new Replays.Delivered(
+                new Replays.Position(topic, record.partition(), record.offset()),
+                Event.parse(record.value()).id(),
+                record.timestamp()));
+      }
+    }
+    return delivered;
   }
 
   @Override
@@ -125,6 +120,33 @@ final class KafkaChannel implements Channel {
   @Override
   public void close() {
     producer.close(Duration.ZERO);
+  }
+
+  private List<ConsumerRecord<String, String>> read(String topic)
+      throws InterruptedException, TimeoutException {
+    List<ConsumerRecord<String, String>> records = new ArrayList<>();
+    try (KafkaConsumer<String, String> reader =
+        new KafkaConsumer<>(
+            Map.of(
+                "bootstrap.servers",
+                cluster.direct(),
+                "auto.offset.reset",
+                "earliest",
+                "max.poll.records",
+                100_000),
+            new StringDeserializer(),
+            new StringDeserializer())) {
+      reader.assign(partitions(topic));
+      Await.until(
+          "the end of " + topic,
+          () -> {
+            Map<TopicPartition, Long> ends = ends(topic);
+            reader.poll(Duration.ofSeconds(1)).forEach(records::add);
+            return ends.entrySet().stream()
+                .allMatch(end -> reader.position(end.getKey()) >= end.getValue());
+          });
+    }
+    return records;
   }
 
   private Map<TopicPartition, Long> ends(String topic) throws Exception {

@@ -27,6 +27,11 @@ final class Load {
   // These keys begin with a run of dead letters, which their later events race a redrive for.
   private static final int BROKEN_KEYS = 2;
   private static final int BROKEN_EVENTS = 12;
+  // The middle and the end of this slot's keys need a fix. Only the middle can be overtaken.
+  private static final int UNFIXED_SLOT = REFUND_KEYS;
+  private static final int UNFIXED_EVENTS = 6;
+  private static final List<Charge> HANG_UPS =
+      List.of(Charge.UNANSWERED, Charge.FOUND_AT_ONCE, Charge.FOUND_LATER, Charge.DROPPED);
   private static final int RECENT = 200;
   private static final List<Poison> POISONS =
       List.of(Poison.PERMANENT, Poison.UNDECODABLE, Poison.ALWAYS_FAILS);
@@ -73,20 +78,30 @@ final class Load {
     for (int slot : slots.subList(0, ROUND - round.size())) {
       int number = sentInSlot[slot]++;
       String key = "k" + slot + "-" + number / EVENTS_PER_KEY;
-      boolean broken = slot >= ACTIVE_KEYS - BROKEN_KEYS && number % EVENTS_PER_KEY < BROKEN_EVENTS;
-      Event event = draw(sent.size(), key, slot < REFUND_KEYS, broken, span);
+      Poison poison = poisonAt(slot, number % EVENTS_PER_KEY);
+      Event event = draw(sent.size(), key, slot < REFUND_KEYS, poison, span);
       sent.add(event);
       round.add(event);
     }
     return round;
   }
 
-  private Event draw(long id, String key, boolean refund, boolean broken, Span span) {
-    Poison poison = percent(0.6) ? POISONS.get(random.nextInt(POISONS.size())) : Poison.NONE;
-    poison = broken ? Poison.UNTIL_REDRIVEN : poison;
+  private Poison poisonAt(int slot, int placeInKey) {
+    int half = EVENTS_PER_KEY / 2;
+    if (slot >= ACTIVE_KEYS - BROKEN_KEYS && placeInKey < BROKEN_EVENTS) {
+      return Poison.UNTIL_REDRIVEN;
+    } else if (slot == UNFIXED_SLOT && placeInKey % half >= half - UNFIXED_EVENTS) {
+      return Poison.UNTIL_FIXED;
+    }
+    return percent(0.6) ? POISONS.get(random.nextInt(POISONS.size())) : Poison.NONE;
+  }
+
+  private Event draw(long id, String key, boolean refund, Poison poison, Span span) {
     Charge charge = Charge.NONE;
     if (poison == Poison.NONE && percent(5)) {
-      charge = percent(3) ? Charge.UNANSWERED : Charge.ANSWERED;
+      charge = percent(12) ? HANG_UPS.get(random.nextInt(HANG_UPS.size())) : Charge.ANSWERED;
+    } else if (poison == Poison.UNTIL_FIXED && percent(10)) {
+      charge = Charge.ANSWERED; // its rehearsal comes to a call that has not been made
     }
     boolean publishes = percent(20);
     return new Event(

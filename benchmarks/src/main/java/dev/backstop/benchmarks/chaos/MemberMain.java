@@ -78,6 +78,10 @@ public final class MemberMain {
             .meterRegistry(meters);
     EventHandler handler =
         new EventHandler(broker, release, name, URI.create(args[3]), link.destination(), meters);
+    builder.lookUpStep(EventHandler.STEP, (message, key) -> handler.lookUp(message.payload()));
+    if (broker.rereads() && release.isReprocessable()) {
+      builder.reprocessable();
+    }
     if (release.hasBatchHandler()) {
       builder.batchHandler(20, Duration.ofMillis(150), new EventBatchHandler(handler, meters));
     } else {

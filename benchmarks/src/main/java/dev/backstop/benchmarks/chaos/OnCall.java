@@ -1,74 +1,61 @@
 package dev.backstop.benchmarks.chaos;
 
 import dev.backstop.BackstopException;
-import dev.backstop.FailureKind;
 import dev.backstop.postgres.PostgresStore;
-import dev.backstop.triage.Cause;
-import dev.backstop.triage.Filter;
-import dev.backstop.triage.Operator;
-import dev.backstop.triage.RedriveOptions;
 import dev.backstop.triage.Triage;
+import java.sql.SQLException;
 import java.time.Duration;
-import java.util.OptionalLong;
 import java.util.Random;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * An operator who redrives while messages flow and faults strike. It approves no risk, so whatever
- * its redrives apply must be in order.
+ * An operator who gives orders while messages flow and faults strike, and tries again when one is
+ * refused. Each has one duty, since an order may take long.
+ *
+ * @param records a supplier, since a failover moves the database
  */
-final class OnCall {
+record OnCall(Supplier<Records> records, Duty duty) {
   private static final Logger LOG = LoggerFactory.getLogger(OnCall.class);
+  private static final Duration POLL = Duration.ofMillis(500);
 
-  private final Supplier<Records> records;
-  private final Random random;
-
-  /** Takes a supplier, since a failover moves the database. */
-  OnCall(Supplier<Records> records, Random random) {
-    this.records = records;
-    this.random = random;
+  /** One order, and the rest that goes with it. */
+  interface Duty {
+    void perform(Triage triage, Records records, Random random, Span span)
+        throws InterruptedException, SQLException;
   }
 
-  void run(Span span) throws InterruptedException {
+  static PostgresStore open(Records where) {
+    return PostgresStore.builder()
+        .url(where.url())
+        .poolSize(4)
+        .connectionTimeout(Duration.ofSeconds(2))
+        .build();
+  }
+
+  /** Waits for a replay's end, but cancels one in six after a moment. */
+  static void follow(Triage triage, long id, Random random, Span span) throws InterruptedException {
+    Span patience = new Span(random.nextInt(6) == 0 ? Track.seconds(random, 0, 3) : span.left());
+    while (!triage.redrive(id).state().ended() && !span.isOver()) {
+      if (patience.isOver()) {
+        triage.as("chaos").cancel(id, "second thoughts");
+      }
+      span.sleep(POLL);
+    }
+  }
+
+  void run(Random random, Span span) throws InterruptedException {
     while (!span.isOver()) {
       Records where = records.get();
-      try (PostgresStore store =
-          PostgresStore.builder()
-              .url(where.url())
-              .connectionTimeout(Duration.ofSeconds(2))
-              .build()) {
+      try (PostgresStore store = open(where)) {
         while (!span.isOver()) {
-          redrive(store.triage(), where.consumer(), span);
+          duty.perform(store.triage(), where, random, span);
         }
-      } catch (BackstopException e) {
+      } catch (BackstopException | SQLException e) {
         LOG.info("The operator will try again: {}", e.getMessage());
         span.sleep(Duration.ofSeconds(1));
       }
-    }
-  }
-
-  /** Takes the poison that ran out of attempts along, so that some canaries fail. */
-  private void redrive(Triage triage, String consumer, Span span) throws InterruptedException {
-    Operator operator = triage.as("chaos");
-    Filter all = Filter.all().consumer(consumer);
-    for (Cause cause : triage.causes(all.kind(FailureKind.PERMANENT))) {
-      if (cause.unfixed() > 0 && cause.exampleReason().contains(EventHandler.UNTIL_REDRIVEN)) {
-        operator.markFixed(all.cause(cause.id()), "a second attempt works");
-      }
-    }
-    RedriveOptions options = RedriveOptions.defaults().canary(random.nextInt(3));
-    options = random.nextBoolean() ? options : options.rate(random.nextInt(2, 10));
-    options = random.nextInt(5) == 0 ? options.letPass() : options;
-    OptionalLong id =
-        operator.plan(random.nextInt(4) == 0 ? all : all.kind(FailureKind.PERMANENT), options).id();
-    id.ifPresent(planned -> operator.confirm(planned, "under live traffic"));
-    span.sleep(Duration.ofMillis(random.nextInt(500, 2_000)));
-    if (id.isPresent()
-        && random.nextInt(5) == 0
-        && !triage.redrive(id.getAsLong()).state().ended()) {
-      operator.cancel(id.getAsLong(), "second thoughts");
     }
   }
 }

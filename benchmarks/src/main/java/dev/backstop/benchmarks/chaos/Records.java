@@ -19,10 +19,9 @@ import java.util.List;
 
 /** What the database holds about one consumer, read with plain SQL. */
 record Records(String url, String consumer) {
-  private static final String ITS =
-      "consumer_id = (select id from backstop.consumer where name = ?)";
+  static final String ITS = "consumer_id = (select id from backstop.consumer where name = ?)";
 
-  private interface Reader<T> {
+  interface Reader<T> {
     T read(ResultSet row) throws SQLException;
   }
 
@@ -34,7 +33,9 @@ record Records(String url, String consumer) {
           """
           create table ledger (
             position bigint generated always as identity, at timestamptz default clock_timestamp(),
-            consumer text, id bigint, key text, refund boolean, run bigint, receipt text, member text);
+            consumer text, id bigint, key text, refund boolean, run bigint, receipt text, member text,
+            release text);
+          create table key_row (consumer text, key text, runs bigint[], primary key (consumer, key));
           create table balance (consumer text, account int, cents bigint, primary key (consumer, account));
           create table outside_key (consumer text, key text);
           create table outside (
@@ -67,13 +68,17 @@ record Records(String url, String consumer) {
                 row.getLong("not_before")));
   }
 
-  /** How many messages are parked, timers or in the outbox, and how many redrives go on. */
+  /**
+   * How many messages are parked, timers or in the outbox, and how many replays go on. A dead
+   * letter counts until it is stale or has another risk, since autoRedrive may still take it.
+   */
   long unfinished() throws SQLException {
     return query(
             """
             select count(*) from (
               select consumer_id from backstop.message where state = 'parked'
               union all select consumer_id from backstop.redrive where state in ('canary', 'running')
+              union all select consumer_id from backstop.judged_message where state = 'dead' and open_risks = '{}'
               union all select consumer_id from backstop.timer
               union all select consumer_id from backstop.outbox where set_aside_at is null) waiting
             where
@@ -85,13 +90,23 @@ record Records(String url, String consumer) {
 
   /** How many messages the redrives have applied. */
   long redriven() throws SQLException {
-    return query("select sum(processed) from backstop.redrive where " + ITS, row -> row.getLong(1))
+    return query(
+            "select sum(processed) from backstop.redrive where kind = 'redrive' and " + ITS,
+            row -> row.getLong(1))
         .get(0);
+  }
+
+  /** The events of the dead letters that have a step in doubt. */
+  List<Long> inDoubt() throws SQLException {
+    return query(
+        "select payload from backstop.judged_message where state = 'dead' and 'in-doubt' = any (open_risks) and "
+            + ITS,
+        Records::eventId);
   }
 
   List<Evidence.Row> ledger() throws SQLException {
     return query(
-        "select id, key, refund, run, receipt, member, at from ledger where consumer = ? order by position",
+        "select id, key, refund, run, receipt, member, release, at from ledger where consumer = ? order by position",
         row ->
             new Evidence.Row(
                 row.getLong("id"),
@@ -100,6 +115,7 @@ record Records(String url, String consumer) {
                 row.getLong("run"),
                 row.getString("receipt"),
                 row.getString("member"),
+                Release.valueOf(row.getString("release")),
                 row.getTimestamp("at").getTime()));
   }
 
@@ -142,7 +158,9 @@ record Records(String url, String consumer) {
           select id, payload, attempts, reason,
                  -- A redrive that meets an outage and then skips the message leaves that as its last failure.
                  case when history -> 0 ->> 'kind' = 'permanent' then 'permanent' else kind end as kind,
-                 exists (select from backstop.step s where s.inbox_hash = m.inbox_hash and s.state = 'intent') as open
+                 exists (select from backstop.step s where s.inbox_hash = m.inbox_hash and s.state = 'intent') as open,
+                 (select coalesce(convert_from(result, 'UTF8')::jsonb #>> '{}', '') from backstop.step s
+                  where s.inbox_hash = m.inbox_hash and s.state = 'happened') as receipt
           from backstop.message m where state = 'dead' and
           """
               + ITS,
@@ -153,6 +171,7 @@ record Records(String url, String consumer) {
                   row.getInt("attempts"),
                   row.getString("reason"),
                   row.getBoolean("open"),
+                  row.getString("receipt"),
                   row.getString("kind").equals(Checker.IN_DOUBT)
                       && operator
                               .plan(inDoubt.id(row.getLong("id")), RedriveOptions.defaults())
@@ -161,15 +180,16 @@ record Records(String url, String consumer) {
     }
   }
 
-  private static long eventId(ResultSet row) throws SQLException {
+  static long eventId(ResultSet row) throws SQLException {
     return Event.parse(new String(row.getBytes("payload"), UTF_8)).id();
   }
 
-  private static List<String> texts(ResultSet row, String column) throws SQLException {
+  static List<String> texts(ResultSet row, String column) throws SQLException {
     return List.of((String[]) row.getArray(column).getArray());
   }
 
-  private <T> List<T> query(String sql, Reader<T> reader) throws SQLException {
+  /** The statement's one parameter is the consumer's name. */
+  <T> List<T> query(String sql, Reader<T> reader) throws SQLException {
     try (Connection connection = DriverManager.getConnection(url);
         PreparedStatement statement = connection.prepareStatement(sql)) {
       statement.setString(1, consumer);

@@ -42,12 +42,31 @@ enum Release {
     return this == BATCHING || this == NEW || this == BLOCKING;
   }
 
+  /** The two kinds of regular member are one version. */
+  String version() {
+    return (this == BATCHING ? OLD : this).name();
+  }
+
+  static Release ofVersion(String version) {
+    return valueOf(version);
+  }
+
+  /** Whether it can apply {@link Event.Poison#UNTIL_FIXED}. */
+  boolean hasFix() {
+    return this == NEW || this == REPLAYING || this == BLOCKING;
+  }
+
+  /** The one that is not stops a reprocess by becoming the newest. */
+  boolean isReprocessable() {
+    return this != DISCARDING;
+  }
+
   boolean mustFailToStart() {
     return this == MISSPELT;
   }
 
   ConsumerBuilder<Event> configure(ConsumerBuilder<Event> consumer) {
-    consumer.replayWindow(OLD_REPLAY_WINDOW);
+    consumer.version(version()).rehearsable().autoRedrive().replayWindow(OLD_REPLAY_WINDOW);
     if (knowsRefunds()) {
       consumer.conflictDigest(message -> message.payload().key());
     }

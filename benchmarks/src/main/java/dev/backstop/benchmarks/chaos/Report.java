@@ -18,6 +18,7 @@ record Report(List<Column> columns, List<String> notes) {
       long duplicatesSent,
       long redriven,
       Map<Tally, Long> tallies,
+      Map<Exercise, Long> exercised,
       Evidence evidence,
       Map<Violation, List<String>> violations) {
 
@@ -48,7 +49,7 @@ record Report(List<Column> columns, List<String> notes) {
     lines.add("");
     lines.add(row("events sent", column -> column.evidence().sent().size()));
     lines.add(row("duplicates sent", Column::duplicatesSent));
-    lines.add(row("ledger rows", column -> column.evidence().ledger().size()));
+    lines.add(row("ledger rows", column -> column.evidence().rows(Mode.FIRST).size()));
     lines.add(row("applied by a redrive", Column::redriven));
     lines.add(row("dead letters in doubt", column -> column.deadLetters(true)));
     lines.add(row("other dead letters", column -> column.deadLetters(false)));
@@ -58,6 +59,9 @@ record Report(List<Column> columns, List<String> notes) {
     lines.add(row("  as timers", column -> column.published(Publication::isTimer)));
     for (Tally tally : Tally.values()) {
       lines.add(row(tally.label(), column -> column.tallies().getOrDefault(tally, 0L)));
+    }
+    for (Exercise exercise : Exercise.values()) {
+      lines.add(row(exercise.label(), column -> column.exercised().getOrDefault(exercise, 0L)));
     }
     lines.add("");
     for (Violation violation : Violation.values()) {

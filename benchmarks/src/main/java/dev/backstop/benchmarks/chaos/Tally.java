@@ -23,7 +23,9 @@ enum Tally {
   BATCHES_WITH_CALLS("  with a message that calls", "chaos.batches.with.calls"),
   SPLITS("  splits", "backstop.batch.splits"),
   DEFERRALS("deferrals", "chaos.deferrals"),
-  OUTSIDE_ROLLBACKS("outside rollbacks", "chaos.outside.rollbacks");
+  OUTSIDE_ROLLBACKS("outside rollbacks", "chaos.outside.rollbacks"),
+  REHEARSED_RUNS("rehearsed runs of the handler", "chaos.rehearsed.runs"),
+  REHEARSED_CALLS("  that came to a call", "chaos.rehearsed.calls");
 
   private static final String SUFFIX = ".tally";
 

@@ -1,13 +1,14 @@
 package dev.backstop.benchmarks.chaos;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Random;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -19,6 +20,8 @@ final class Trial {
   private final Fleet fleet;
   private final Load load;
   private final DeadLetterWatch watch = new DeadLetterWatch(this::records);
+  private final Reconciling reconciling = new Reconciling();
+  private final Reprocessing reprocessing = new Reprocessing();
   private final List<String> troubles = new ArrayList<>();
 
   Trial(Channel channel, PostgresPair postgres, Endpoint endpoint, Fleet fleet, Load load) {
@@ -41,8 +44,12 @@ final class Trial {
     return watch;
   }
 
-  OnCall onCall(Random random) {
-    return new OnCall(this::records, random);
+  List<OnCall> onCalls() {
+    List<OnCall.Duty> duties = new ArrayList<>(List.of(new Redriving(), new Rehearsing()));
+    if (channel.broker().rereads()) {
+      duties.addAll(List.of(reconciling, reprocessing));
+    }
+    return duties.stream().map(duty -> new OnCall(this::records, duty)).toList();
   }
 
   List<Track> tracks(Optional<WrongClock> clock, FaultLog log) {
@@ -70,6 +77,13 @@ final class Trial {
           });
       awaitFinished();
       fleet.awaitReady();
+      if (channel.broker().rereads()) {
+        // A reconciliation covers the newest version's topics, and these read no refunds.
+        for (Member member : fleet.regulars()) {
+          member.end("TERM");
+        }
+        reconciling.reconcileAll(records());
+      }
     } catch (TimeoutException e) {
       troubles.add(e.getMessage());
     }
@@ -79,8 +93,9 @@ final class Trial {
     }
   }
 
-  Report.Column check(FaultLog log, Path directory) throws Exception {
+  Report.Column check(FaultLog log, Path directory, Duration length) throws Exception {
     Broker broker = channel.broker();
+    ReplayRecords replays = new ReplayRecords(records());
     Evidence evidence =
         new Evidence(
             load.sent(),
@@ -91,16 +106,32 @@ final class Trial {
             endpoint.requests(),
             records().outside(),
             channel.published(),
+            new Replays(
+                channel.delivered(),
+                replays.keyRows(),
+                replays.passes(),
+                replays.automaticTries(),
+                replays.reconciliations(reconciling.lastId()),
+                replays.reprocesses(reprocessing.orders())),
             troubles);
     evidence.writeTo(directory.resolve(broker.label() + "-evidence.txt"));
+    Files.write(directory.resolve(broker.label() + "-replays.txt"), replays.history());
+    Map<Tally, Long> tallies = Tally.sum(directory, broker);
+    Map<Exercise, Long> exercised = Exercise.count(replays, evidence);
+    Map<Violation, List<String>> violations = Checker.check(evidence);
+    List<String> unexercised = Exercise.lacking(broker, length, exercised, tallies);
+    if (!unexercised.isEmpty()) {
+      violations.put(Violation.NOT_EXERCISED, unexercised);
+    }
     return new Report.Column(
         broker,
         log.counts(broker),
         load.duplicates(),
         records().redriven(),
-        Tally.sum(directory, broker),
+        tallies,
+        exercised,
         evidence,
-        Checker.check(evidence));
+        violations);
   }
 
   // Patience starts again whenever less is left, so a slow machine is not taken for a stuck
@@ -111,8 +142,13 @@ final class Trial {
       Await.until(
           "progress, with %d messages unfinished".formatted(least.get()),
           () -> {
-            // In this order: a message is parked before it leaves the broker.
-            long left = channel.backlog() + records().unfinished() + outsideRecords().unfinished();
+            // In this order: a message is parked before it leaves the broker, and a step that is
+            // settled may let its message be redriven.
+            long left =
+                channel.backlog()
+                    + records().inDoubt().stream().filter(endpoint::willConfirm).count()
+                    + records().unfinished()
+                    + outsideRecords().unfinished();
             return left < least.getAndAccumulate(left, Math::min);
           });
     }

@@ -26,7 +26,24 @@ enum Violation {
   TIMER_PHANTOM("timers: phantom"),
   TIMER_EARLY("timers: early"),
   TIMER_OUT_OF_ORDER("timers: out of order"),
-  TROUBLE("consumers stuck, exited or not refused");
+  REHEARSAL_COMMITTED("rehearsed: committed"),
+  REHEARSAL_PUBLISHED("rehearsed: published"),
+  REHEARSAL_CALLED("rehearsed: called"),
+  WRONGLY_PASSED("rehearsed: wrongly passed"),
+  AUTOMATIC_LOOP("autoRedrive: tried too often"),
+  WRONGLY_SETTLED("lookups: wrongly settled"),
+  NOT_SETTLED("lookups: charged, and left in doubt"),
+  RECONCILED_MISSING("reconciled: missing"),
+  RECONCILED_WRONGLY("reconciled: wrong counts"),
+  NOT_REPROCESSED("reprocessed: left out"),
+  REPROCESSED_TWICE("reprocessed: twice"),
+  WRONGLY_REPROCESSED("reprocessed: not ordered"),
+  REPROCESSED_OUT_OF_ORDER("reprocessed: out of order"),
+  KEY_LEFT_ON_OLD("reprocessed: key left on an old message"),
+  REPROCESS_PUBLISHED("reprocessed: published"),
+  REPROCESS_CALLED("reprocessed: called"),
+  TROUBLE("consumers stuck, exited or not refused"),
+  NOT_EXERCISED("features that a long run left out");
 
   private final String label;
 

@@ -20,6 +20,8 @@ class CheckerTest {
   private static final long RUN = 7;
   private static final long DUE = 1_000;
   private static final String OUTSIDE = OutsideWriter.KEYS.get(0);
+  private static final Replays NO_REPLAYS =
+      new Replays(List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
 
   private final List<Event> sent =
       List.of(
@@ -39,7 +41,8 @@ class CheckerTest {
       list(
           new Sighting(3, "permanent", List.of(), List.of()),
           new Sighting(4, "in-doubt", List.of("overtaken"), List.of("in-doubt", "overtaken")));
-  private final List<Request> requests = list(new Request(1, "r1"), new Request(4, "r4"));
+  private final List<Request> requests =
+      list(new Request(1, "r1", Mode.FIRST), new Request(4, "r4", Mode.FIRST));
   private final List<Publication> outside =
       list(outside(0, 0), outside(1, DUE), outside(2, 0), outside(3, DUE), outside(4, DUE - 1));
   private final Published handlersTimer = new Published(sent.get(6).publication(RUN), "t", DUE);
@@ -140,7 +143,7 @@ class CheckerTest {
 
   @Test
   void findsARequestReceivedTwice() {
-    requests.add(new Request(1, "again"));
+    requests.add(new Request(1, "again", Mode.FIRST));
     assertThat(violations()).containsExactly(Violation.REQUESTED_TWICE);
   }
 
@@ -152,7 +155,7 @@ class CheckerTest {
 
   @Test
   void findsDoubtThatARedriveIgnores() {
-    dead.set(1, new Dead(4, "in-doubt", 1, "", false, true));
+    dead.set(1, new Dead(4, "in-doubt", 1, "", false, null, true));
     assertThat(violations()).containsExactly(Violation.IN_DOUBT_NOT_REFUSED);
   }
 
@@ -257,13 +260,22 @@ class CheckerTest {
   }
 
   private static Row deferredAt(long at) {
-    return new Row(6, "waits", false, RUN, "", "", at);
+    return new Row(6, "waits", false, RUN, "", "", Release.OLD, at);
   }
 
   private Set<Violation> violations() {
     return Checker.check(
             new Evidence(
-                sent, ledger, balances, dead, sightings, requests, outside, published, List.of()))
+                sent,
+                ledger,
+                balances,
+                dead,
+                sightings,
+                requests,
+                outside,
+                published,
+                NO_REPLAYS,
+                List.of()))
         .keySet();
   }
 
@@ -272,15 +284,15 @@ class CheckerTest {
   }
 
   private static Row row(long id, String receipt) {
-    return new Row(id, "key", false, RUN, receipt, "", 0);
+    return new Row(id, "key", false, RUN, receipt, "", Release.OLD, 0);
   }
 
   private static Row refundBookedAs(boolean refund) {
-    return new Row(5, "other", refund, RUN, "", "", 0);
+    return new Row(5, "other", refund, RUN, "", "", Release.NEW, 0);
   }
 
   private static Dead dead(long id, String kind) {
-    return new Dead(id, kind, 1, "", kind.equals("in-doubt"), false);
+    return new Dead(id, kind, 1, "", kind.equals("in-doubt"), null, false);
   }
 
   private static Published published(long id, String header) {
