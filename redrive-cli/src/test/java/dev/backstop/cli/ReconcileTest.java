@@ -74,7 +74,11 @@ class ReconcileTest {
   @Test
   void oneThatHasNotFinishedGivesNoAnswer() {
     shop.start().send("fine").awaitLedger(1);
-    String id = cli.ok(RECONCILE + " --wait --json").json().get("id").asText();
+    Cli.Output started = cli.ok(RECONCILE + " --json");
+    assertThat(started.json().required("missing").isNull()).isTrue();
+    assertThat(started.err()).contains("there is no answer yet");
+    String id = started.json().get("id").asText();
+    cli.ok("replays --wait", id);
     shop.stop();
     shop.execute("update backstop.redrive set state = 'running', ended_at = null");
 
