@@ -32,18 +32,6 @@ public enum CallRules {
     Optional<RuntimeException> refusalOfNewStep(DependencySettings dependency) {
       return Optional.of(new UnrecordedStepException(dependency.name()));
     }
-  },
-  /** Only those that change nothing, since any other would come under a new key. */
-  REPROCESSED_WITHOUT_KEYS {
-    @Override
-    Optional<RuntimeException> refusalOfCall(DependencySettings dependency) {
-      return dependency.readOnly() ? Optional.empty() : refusalOfNewStep(dependency);
-    }
-
-    @Override
-    Optional<RuntimeException> refusalOfNewStep(DependencySettings dependency) {
-      return REPROCESSED.refusalOfNewStep(dependency);
-    }
   };
 
   Optional<RuntimeException> refusalOfCall(DependencySettings dependency) {

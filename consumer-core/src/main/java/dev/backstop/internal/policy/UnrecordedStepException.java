@@ -9,6 +9,8 @@ public final class UnrecordedStepException extends RuntimeException {
 
   /** For a step at the dependency with this name. */
   public UnrecordedStepException(String dependency) {
-    super("a step at %s has no record, and a reprocess takes no new step".formatted(dependency));
+    super(
+        "an at-most-once step at %s has no record, and a reprocess takes no new step"
+            .formatted(dependency));
   }
 }

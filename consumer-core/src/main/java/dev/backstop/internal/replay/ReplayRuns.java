@@ -1,7 +1,5 @@
 package dev.backstop.internal.replay;
 
-import java.util.List;
-
 import dev.backstop.internal.common.Alarm;
 import dev.backstop.internal.common.Meters;
 import dev.backstop.internal.common.NanoClock;
@@ -13,6 +11,7 @@ import dev.backstop.spi.Replays;
 import dev.backstop.spi.Rereader;
 import dev.backstop.triage.Redrive;
 import dev.backstop.triage.Standing;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

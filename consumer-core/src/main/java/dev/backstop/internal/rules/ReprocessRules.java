@@ -58,20 +58,14 @@ public final class ReprocessRules {
       // The messages that followed its original may lie before the range too.
       return new Admission.PassedOver("earlier-copy");
     }
+    if (!first.hash().equals(stated.hash()) && !first.hash().equals(message.firstOriginHash())) {
+      // Its rows differ by conflictDigest, so they show neither its copies nor its calls' keys.
+      return new Admission.Undecodable(new ApprovedConflictException());
+    }
     Claim claim = new Claim(claimHash(message, first.hash()), Digests.NONE);
-    boolean wasConflict =
-        !first.hash().equals(stated.hash()) && !first.hash().equals(message.firstOriginHash());
     return rows.inbox().containsKey(claim.hash())
         ? new Admission.Duplicate(claim, false)
-        : new Admission.Ready(claim, first.hash(), false, wasConflict ? claim : null);
-  }
-
-  /**
-   * Whether a message that is ready has the keys under which its calls were first made. An accepted
-   * conflict may have used its rival's, or those of another {@code conflictDigest}.
-   */
-  public static boolean knowsKeysOfCalls(Admission.Ready ready) {
-    return ready.asAcceptedConflict() == null;
+        : new Admission.Ready(claim, first.hash(), false);
   }
 
   /**

@@ -149,7 +149,7 @@ public final class Attempt implements Task {
     AttemptWrites<HandlerTransaction> writes =
         new AttemptWrites<>(factory.contexts(), ConsumerStore::begin, deadline);
     AttemptContext ctx =
-        new AttemptContext(factory.contexts(), job.turn(), writes, Place.alone(job.turn()));
+        new AttemptContext(factory.contexts(), job.turn(), writes, Place.alone(job.message()));
     Running handler = new Running(writes, ctx);
     job.queuedBytes = writes.queuedBytes();
     running = handler;

@@ -2,9 +2,6 @@ package dev.backstop.internal.run;
 
 import dev.backstop.internal.effects.CallRules;
 import dev.backstop.internal.effects.Caller;
-import dev.backstop.internal.rules.Admission;
-import dev.backstop.internal.rules.ReprocessRules;
-import dev.backstop.internal.rules.Turn;
 import dev.backstop.spi.Destination;
 import dev.backstop.spi.Inbound;
 import dev.backstop.spi.Write;
@@ -16,16 +13,10 @@ interface Place {
   Place ALONE = new Place() {};
 
   /** That of a message which has the attempt to itself, and may be one that is reprocessed. */
-  static Place alone(Turn turn) {
-    if (turn.message() instanceof Inbound.Reprocessed reprocessed
-        && turn.admission() instanceof Admission.Ready ready) {
-      return new Reprocessing(
-          reprocessed.publishes(),
-          ReprocessRules.knowsKeysOfCalls(ready)
-              ? CallRules.REPROCESSED
-              : CallRules.REPROCESSED_WITHOUT_KEYS);
-    }
-    return ALONE;
+  static Place alone(Inbound message) {
+    return message instanceof Inbound.Reprocessed reprocessed
+        ? new Reprocessing(reprocessed.publishes())
+        : ALONE;
   }
 
   /** Hears of each statement and message that is queued through the context. */
@@ -50,10 +41,15 @@ interface Place {
   }
 
   /** That of a message which is applied once more. */
-  record Reprocessing(boolean publishes, CallRules callRules) implements Place {
+  record Reprocessing(boolean publishes) implements Place {
     @Override
     public boolean sendsTo(Destination destination) {
       return publishes;
+    }
+
+    @Override
+    public CallRules callRules() {
+      return CallRules.REPROCESSED;
     }
   }
 }
