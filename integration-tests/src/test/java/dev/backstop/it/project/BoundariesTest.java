@@ -140,7 +140,17 @@ class BoundariesTest {
       return false;
     }
     if (user.getPackageName().equals("dev.backstop.it.simulation")) {
-      return !used.getPackageName().equals("dev.backstop.internal.rules");
+      return !used.getPackageName().equals("dev.backstop.internal.rules")
+          && !List.of(
+                  "ReplayRun",
+                  "LookBack",
+                  "LateRecords",
+                  "ReprocessRun",
+                  "ReconciliationRun",
+                  "Standings",
+                  "Capacity",
+                  "NanoClock")
+              .contains(used.getSimpleName());
     }
     if (user.getPackageName().equals("dev.backstop.it.simulation.outbox")
         && List.of("RelayRounds", "Observer", "NanoClock").contains(used.getSimpleName())) {

@@ -41,7 +41,10 @@ final class Guarantees {
   private final Set<Lease> replayingLeases = new HashSet<>();
   private final Set<String> approvals = new HashSet<>();
   private final Set<Origin> everDead = new HashSet<>();
+  private final Set<String> lostPayloads = new HashSet<>();
   private List<SharedStore.Row> rows = List.of();
+  private List<SharedStore.Row> lastStored = List.of();
+  private boolean hasNewAcknowledgement;
 
   /** A broken guarantee. */
   static final class Violation extends AssertionError {
@@ -59,13 +62,27 @@ final class Guarantees {
 
   /** Checks, after a step, what must hold of the store at all times. */
   void check(List<SharedStore.Row> stored) {
-    rows = stored;
+    if (!stored.equals(lastStored)) {
+      lastStored = stored;
+      rows = stored.stream().filter(row -> !row.reprocessed()).toList();
+      checkRows();
+    } else if (!hasNewAcknowledgement) {
+      return;
+    }
+    hasNewAcknowledgement = false;
     acknowledgedOnly.removeIf(this::isOver);
+    Set<String> payloads = new HashSet<>();
+    rows.forEach(row -> payloads.add(broker.sent(row.origin()).payload()));
     for (Sent sent : acknowledgedOnly) {
       require(
-          isStored(sent, false), "G1: %s was acknowledged, but is neither done nor stored", sent);
+          payloads.contains(sent.payload()),
+          "G1: %s was acknowledged, but is neither done nor stored",
+          sent);
     }
-    for (SharedStore.Row row : stored) {
+  }
+
+  private void checkRows() {
+    for (SharedStore.Row row : rows) {
       Sent sent = broker.sent(row.origin());
       if (row.dead()) {
         everDead.add(row.origin());
@@ -76,7 +93,10 @@ final class Guarantees {
               || (ranAlone.contains(row.origin()) && markedRuns(row) >= 3),
           "G7: %s is blamed for a crash without three runs, one of them alone",
           sent);
-      require(row.strikes() <= markedRuns(row), "G7: %s is a suspect without having started", sent);
+      require(
+          row.strikes() == 0 || row.strikes() <= markedRuns(row),
+          "G7: %s is a suspect without having started",
+          sent);
     }
   }
 
@@ -85,7 +105,11 @@ final class Guarantees {
     for (SimulatedBroker.Partition partition : broker.partitions) {
       SimulatedInstance owner = partition.owner;
       require(
-          owner == null || owner.paused || owner.stopping || partition.finished(),
+          owner == null
+              || owner.paused
+              || owner.stopping
+              || owner.intakeHeld
+              || partition.finished(),
           "G4: %s/%s is held up, though its instance has nothing to do",
           partition.topic,
           partition.number);
@@ -99,6 +123,12 @@ final class Guarantees {
 
   void acknowledged(Sent sent) {
     acknowledgedOnly.add(sent);
+    hasNewAcknowledgement = true;
+  }
+
+  /** A failover has lost whatever was committed of it, so it is outside G1, G3 and G7. */
+  void lost(Sent sent) {
+    lostPayloads.add(sent.payload());
   }
 
   void leased(Leases.LeasedKey key, boolean mayReplayOvertaken) {
@@ -132,6 +162,14 @@ final class Guarantees {
     discardedPayloads.add(sent.payload());
   }
 
+  boolean isAcceptedConflict(Sent sent) {
+    return approvals.contains(sent.payload() + " " + Risk.CONFLICT);
+  }
+
+  boolean wasApplied(Sent sent) {
+    return appliedPayloads.contains(sent.payload());
+  }
+
   boolean wasCharged(Sent sent) {
     return chargedPayloads.contains(sent.payload());
   }
@@ -139,7 +177,8 @@ final class Guarantees {
   void handlerStarts(SimulatedTurn turn) {
     Sent sent = turn.sent;
     require(
-        turn.instance.registration.sources().contains(sent.origin().source()),
+        turn.instance.registration.sources().contains(sent.origin().source())
+            || isApproved(sent, Risk.IMPORTED),
         "%s runs %s, from a topic that it does not read",
         turn.instance,
         sent);
@@ -152,7 +191,10 @@ final class Guarantees {
   }
 
   void kills(SimulatedTurn turn) {
-    if (!turn.isZombie() && !(turn.message() instanceof Inbound.Redriven)) {
+    if (!turn.isZombie()
+        && !(turn.message() instanceof Inbound.Redriven)
+        && !turn.isReprocessed()
+        && !lostPayloads.contains(turn.sent.payload())) {
       int count = deaths.merge(turn.sent.origin(), 1, Integer::sum);
       require(count <= MOST_DEATHS, "G7: %s has killed its JVM %s times", turn.sent, count);
     }
@@ -220,12 +262,15 @@ final class Guarantees {
   private void applied(SimulatedTurn turn) {
     Sent sent = turn.sent;
     require(turn.handlerSucceeded, "G2: %s is applied though its handler failed", sent);
+    require(
+        !sent.charges() || wasCharged(sent),
+        "only found settles: %s is applied, and was never charged",
+        sent);
     require(appliedPayloads.add(sent.payload()), "G2: %s is applied again", sent);
     require(
         !unappliedPayloads.contains(sent.payload()), "G2: %s is applied after it expired", sent);
     require(
-        approvals.contains(sent.payload() + " " + Risk.CONFLICT)
-            || unapprovedRunsOfId.merge(sent.id(), 1, Integer::sum) == 1,
+        isAcceptedConflict(sent) || unapprovedRunsOfId.merge(sent.id(), 1, Integer::sum) == 1,
         "G2: %s is a second payload under its idempotency key",
         sent);
     // The stated limit: an instance decoded what its successor could not.
@@ -242,9 +287,10 @@ final class Guarantees {
     for (Sent earlier : broker.all()) {
       if (earlier.key().equals(sent.key())
           && earlier.offset() < sent.offset()
-          && !isOver(earlier)) {
+          && !isOver(earlier)
+          && !lostPayloads.contains(earlier.payload())) {
         require(
-            !alwaysBlocking && isStored(earlier, true),
+            !alwaysBlocking && hasDied(earlier),
             "G3: %s is applied while %s still waits",
             sent,
             earlier);
@@ -253,6 +299,9 @@ final class Guarantees {
   }
 
   private boolean mayPass(SimulatedTurn turn) {
+    if (lostPayloads.contains(turn.sent.payload())) {
+      return true;
+    }
     return turn.message() instanceof Inbound.Redriven redriven
         && (isApproved(turn.sent, Risk.OVERTAKEN) || replayingLeases.contains(redriven.lease()));
   }
@@ -261,23 +310,23 @@ final class Guarantees {
     return approvals.contains(sent.origin() + " " + risk);
   }
 
-  private boolean isOver(Sent sent) {
+  boolean isOver(Sent sent) {
     return appliedPayloads.contains(sent.payload())
         || discardedPayloads.contains(sent.payload())
         || unappliedPayloads.contains(sent.payload());
   }
 
-  /** Whether it or a copy of it is stored, and if asked, is or was a dead letter. */
-  private boolean isStored(Sent sent, boolean asDeadLetter) {
+  /** Whether it or a copy of it is stored, and is or was a dead letter. */
+  private boolean hasDied(Sent sent) {
     return rows.stream()
         .anyMatch(
             row ->
                 broker.sent(row.origin()).payload().equals(sent.payload())
-                    && (!asDeadLetter || everDead.contains(row.origin())));
+                    && everDead.contains(row.origin()));
   }
 
   @SuppressWarnings("AnnotateFormatMethod") // the annotation would be a dependency
-  private static void require(boolean holds, String otherwise, Object... values) {
+  static void require(boolean holds, String otherwise, Object... values) {
     if (!holds) {
       throw new Violation(String.format(otherwise, values));
     }

@@ -12,6 +12,7 @@ import dev.backstop.spi.Lease;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.Result;
 import dev.backstop.triage.Risk;
+import dev.backstop.triage.Standing;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -19,7 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** What the model makes of an outcome. */
-record ModelCommit(ModelStore store) {
+record ModelCommit(ModelStore store, String version) {
   private static final Set<FailureKind> NEED_A_FIX =
       Set.of(
           FailureKind.UNEXPECTED,
@@ -48,6 +49,12 @@ record ModelCommit(ModelStore store) {
       result = deadLetter(dead);
     } else if (outcome instanceof Outcome.Skipped skipped) {
       skip(skipped);
+    } else if (outcome instanceof Outcome.Dropped dropped) {
+      result = drop(dropped);
+    } else if (outcome instanceof Outcome.PassedOver passed) {
+      result = passed.finalClaim() == null ? result : claim(message, passed.finalClaim(), false);
+      noteResult(passed.message(), ModelReplay.ItemState.SKIPPED);
+      deleteIfStillParked(passed.message());
     }
     if (message != null) {
       store.refresh(message.keyHash());
@@ -75,6 +82,25 @@ record ModelCommit(ModelStore store) {
         : Result.RECORDED;
   }
 
+  private Result drop(Outcome.Dropped dropped) {
+    Result result = claim(dropped.message(), dropped.claim(), false);
+    if (result == Result.RECORDED) {
+      noteResult(dropped.message(), ModelReplay.ItemState.FAILED);
+    }
+    if (result != Result.CONFLICT) {
+      deleteIfStillParked(dropped.message());
+    }
+    return result;
+  }
+
+  /** Only the first result of an item counts. The operator's redrives keep none. */
+  private void noteResult(Inbound message, ModelReplay.ItemState state) {
+    ModelReplay replay = store.replays.get(redriveId(message));
+    if (replay != null) {
+      replay.results.putIfAbsent(((Inbound.Parked) message).id(), state);
+    }
+  }
+
   private void defer(Outcome.Deferred deferred) {
     boolean anothersByNow = deferred.message() instanceof Inbound.Live live && !park(live);
     ModelMessage row = store.messages.get(deferred.message().originHash());
@@ -83,6 +109,7 @@ record ModelCommit(ModelStore store) {
     }
     if (!row.dead) {
       row.dueAt = Duration.ofMillis(deferred.untilMillis()).toMinutes();
+      row.deferredUntil = row.dueAt;
       row.inboxHash = row.inboxHash == null ? deferred.inboxHash() : row.inboxHash;
       row.waitingSince = null;
       row.strikes = row.strikes > 1 ? row.strikes : 0;
@@ -93,14 +120,14 @@ record ModelCommit(ModelStore store) {
 
   private Result done(Outcome.Done done) {
     Inbound.Parked fenced = done.fenced();
-    Result result = claim(fenced, done.claim(), false);
+    Result result = claimAndRevive(done);
+    if (result == Result.RECORDED && done.finish() != Outcome.Finish.DONE) {
+      ModelStore.Finish finish =
+          new ModelStore.Finish(Standing.valueOf(done.finish().name()), store.now);
+      done.claim().hashes().forEach(hash -> store.finishes.put(hash, finish));
+    }
     if (result == Result.CONFLICT || fenced == null) {
       return result;
-    }
-    if (fenced instanceof Inbound.Redriven redriven
-        && !store.revive(redriven.ownRow())
-        && redriven.ownRow().equals(done.claim().hash())) {
-      result = Result.DUPLICATE;
     }
     deleteIfStillParked(fenced);
     if (result == Result.RECORDED && done.finish() == Outcome.Finish.DONE) {
@@ -110,6 +137,16 @@ record ModelCommit(ModelStore store) {
           .forEach(earlier -> earlier.overtaken = true);
     }
     return result;
+  }
+
+  private Result claimAndRevive(Outcome.Done done) {
+    Result result = claim(done.fenced(), done.claim(), false);
+    return result != Result.CONFLICT
+            && done.fenced() instanceof Inbound.Redriven redriven
+            && !store.revive(redriven.ownRow(), Standing.DONE)
+            && redriven.ownRow().equals(done.claim().hash())
+        ? Result.DUPLICATE
+        : result;
   }
 
   private void hold(Outcome.Held held) {
@@ -134,6 +171,7 @@ record ModelCommit(ModelStore store) {
       row.dueAt = store.now + retry.after().toMinutes();
       row.inboxHash = row.inboxHash == null ? retry.inboxHash() : row.inboxHash;
       if (retry.attempts() > row.attempts) {
+        noteVersion(row, retry.failure().kind());
         row.waitingSince = null;
       } else if (row.waitingSince == null) {
         row.waitingSince = store.now;
@@ -169,6 +207,10 @@ record ModelCommit(ModelStore store) {
     boolean conflict = dead.failure().kind() == FailureKind.CONFLICT;
     row.dead = true;
     row.hasDied = true;
+    row.strikes = dead.failure().kind() == FailureKind.CRASH ? row.strikes : 0;
+    row.failedAt = store.now;
+    noteVersion(row, dead.failure().kind());
+    noteResult(message, ModelReplay.ItemState.FAILED);
     row.inboxHash = dead.claim().hash();
     row.rivalHash = row.rivalHash == null ? dead.claim().rivalHash() : row.rivalHash;
     row.attempts = dead.attempts();
@@ -205,6 +247,7 @@ record ModelCommit(ModelStore store) {
   private void skip(Outcome.Skipped skipped) {
     ModelMessage row = store.messages.get(skipped.message().originHash());
     if (row != null && row.redriveId == skipped.message().redriveId()) {
+      row.redrives--;
       row.dead = true;
       row.redriveId = 0;
       row.attemptsBefore = row.attempts;
@@ -235,9 +278,9 @@ record ModelCommit(ModelStore store) {
       return claim.lostTo(store.inbox);
     }
     Digests digests = claim.digests();
-    store.inbox.put(claim.hash(), new InboxRow(digests.compared(), digests.content(), dead));
+    store.addToInbox(claim.hash(), new InboxRow(digests.compared(), digests.content(), dead));
     if (claim.secondHash() != null) {
-      store.inbox.put(claim.secondHash(), new InboxRow(0, 0, false));
+      store.addToInbox(claim.secondHash(), new InboxRow(0, 0, false));
     }
     return Result.RECORDED;
   }
@@ -247,9 +290,7 @@ record ModelCommit(ModelStore store) {
     if (store.messages.containsKey(live.originHash())) {
       return false;
     }
-    ModelMessage row = new ModelMessage(store.nextId(), live, store.now);
-    store.messages.put(live.originHash(), row);
-    store.keys.computeIfAbsent(live.keyHash(), hash -> new ModelKey()).messages.add(row);
+    store.park(live);
     return true;
   }
 
@@ -262,6 +303,7 @@ record ModelCommit(ModelStore store) {
   private void deleteIfStillParked(Inbound.Parked parked) {
     ModelMessage row = store.messages.get(parked.originHash());
     if (row != null && row.id == parked.id() && !row.dead && row.redriveId == redriveId(parked)) {
+      noteResult(parked, ModelReplay.ItemState.PROCESSED);
       store.delete(row);
     }
   }
@@ -269,6 +311,12 @@ record ModelCommit(ModelStore store) {
   private boolean holds(Lease lease) {
     ModelKey key = store.keys.get(lease.keyHash());
     return key != null && lease.token().equals(key.lease);
+  }
+
+  private void noteVersion(ModelMessage row, FailureKind kind) {
+    if (kind != FailureKind.TRANSIENT) {
+      row.failedVersions.add(version);
+    }
   }
 
   private static void noteRun(ModelMessage row, FailureKind kind, CallsMade calls) {
@@ -290,6 +338,9 @@ record ModelCommit(ModelStore store) {
   }
 
   private static long redriveId(Inbound message) {
+    if (message instanceof Inbound.Reprocessed reprocessed) {
+      return reprocessed.reprocessId();
+    }
     return message instanceof Inbound.Redriven redriven ? redriven.redriveId() : 0;
   }
 
@@ -300,6 +351,8 @@ record ModelCommit(ModelStore store) {
       return held.messages().get(0);
     } else if (outcome instanceof Outcome.Deferred deferred) {
       return deferred.message();
+    } else if (outcome instanceof Outcome.PassedOver passed) {
+      return passed.message();
     }
     return outcome instanceof Outcome.Failed failed
         ? failed.message()

@@ -1,6 +1,7 @@
 package dev.backstop.it.simulation;
 
 import dev.backstop.FailureKind;
+import dev.backstop.internal.rules.Batch;
 import dev.backstop.it.simulation.ModelStore.ModelKey;
 import dev.backstop.it.simulation.ModelStore.ModelMessage;
 import dev.backstop.spi.Inbound;
@@ -35,7 +36,11 @@ record ModelLeases(ModelStore store, Registration instance) implements Leases {
           ModelMessage first = key.firstParked();
           if (key.dueAt != null && key.dueAt <= store.now && (first == null || mayRun(first))) {
             takeOver(key);
-            leased.add(lease(key, new Lease(hash, token)));
+            if (first == null || !ModelAutoRedrives.holdsBack(store, first)) {
+              leased.add(lease(key, new Lease(hash, token)));
+            } else {
+              key.lease = null;
+            }
           }
         });
     return new Batch(leased, null);
@@ -91,6 +96,7 @@ record ModelLeases(ModelStore store, Registration instance) implements Leases {
             .filter(row -> !row.dead)
             .takeWhile(row -> !(store.blocking && key.hasDeadLetterBefore(row)))
             .takeWhile(row -> row.dueAt <= store.now && mayRun(row))
+            .takeWhile(row -> !ModelAutoRedrives.holdsBack(store, row))
             .map(row -> read(row, lease))
             .toList();
     long beforeSuspect = due.stream().takeWhile(read -> read.history().strikes() == 0).count();
@@ -100,6 +106,11 @@ record ModelLeases(ModelStore store, Registration instance) implements Leases {
     key.readThrough = runnable.isEmpty() ? 0 : runnable.get(runnable.size() - 1).id();
     boolean hasDeadLetters = key.messages.stream().anyMatch(row -> row.hasDied && !row.overtaken);
     return new LeasedKey(lease, runnable, hasDeadLetters, store.blocking);
+  }
+
+  /** A dead letter as a redrive would read it, but under no lease. */
+  Inbound.Redriven asRedriven(ModelMessage letter) {
+    return (Inbound.Redriven) read(letter, new Lease(letter.received.keyHash(), new UUID(0, 0)));
   }
 
   private Inbound.Parked read(ModelMessage row, Lease lease) {
@@ -124,7 +135,21 @@ record ModelLeases(ModelStore store, Registration instance) implements Leases {
                 .orElse(null),
             stepsHash != null);
     RawMessage message = row.received.message();
-    if (row.redriveId == 0) {
+    if (row.reprocessOf != null) {
+      RangeOrder order = store.replays.get(row.redriveId).order;
+      return new Inbound.Reprocessed(
+          lease,
+          row.id,
+          message,
+          origin,
+          history,
+          row.redriveId,
+          row.reprocessOf,
+          Duration.ofMinutes(order.sinceMinute()).toMillis(),
+          false,
+          order.publishes(),
+          true);
+    } else if (row.redriveId == 0 && !row.dead) {
       return new Inbound.Retried(lease, row.id, message, origin, history);
     }
     boolean safe = !row.needsFix && Set.of(Risk.IN_DOUBT).containsAll(store.openRisks(row));
@@ -143,8 +168,19 @@ record ModelLeases(ModelStore store, Registration instance) implements Leases {
         Set.copyOf(row.acceptedRisks));
   }
 
+  /** Whether it reads the topic, or nobody does and the message came from a repair. */
+  boolean reads(ModelMessage row) {
+    return instance.sources().contains(row.received.message().origin().source())
+        || (row.risks.contains(Risk.IMPORTED) && !store.isRead(row));
+  }
+
   private boolean mayRun(ModelMessage row) {
-    return instance.sources().contains(row.received.message().origin().source());
+    ModelReplay replay = store.replays.get(row.redriveId);
+    boolean forOtherVersion =
+        replay != null
+            && !instance.version().equals(replay.version)
+            && store.isLive(replay.version);
+    return reads(row) && !forOtherVersion;
   }
 
   private boolean holds(Lease lease) {

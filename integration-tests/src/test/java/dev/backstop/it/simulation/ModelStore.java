@@ -11,10 +11,13 @@ import dev.backstop.spi.Journal;
 import dev.backstop.spi.Leases;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.Registration;
+import dev.backstop.spi.Replays;
 import dev.backstop.spi.Reservation;
 import dev.backstop.spi.Result;
 import dev.backstop.spi.Upkeep;
+import dev.backstop.triage.Redrive;
 import dev.backstop.triage.Risk;
+import dev.backstop.triage.Standing;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,6 +27,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
@@ -36,12 +40,18 @@ final class ModelStore implements SharedStore {
   final Map<UUID, ModelKey> keys = new LinkedHashMap<>();
   final Map<UUID, ModelMessage> messages = new LinkedHashMap<>();
   final List<ModelJournal.Entry> steps = new ArrayList<>();
+  final Map<UUID, Finish> finishes = new HashMap<>();
+  final Map<Long, ModelReplay> replays = new LinkedHashMap<>();
+  long intakeHeldUntil;
   long now;
   boolean blocking;
   boolean replaysOvertaken;
 
-  private final Map<String, Instance> instances = new HashMap<>();
+  private final Map<String, Instance> instances = new LinkedHashMap<>();
   private long lastId;
+
+  /** The rest of an inbox row, which only replays read. */
+  record Finish(Standing standing, long minute) {}
 
   /** A key row, with its messages in order. */
   static final class ModelKey {
@@ -83,11 +93,25 @@ final class ModelStore implements SharedStore {
     UUID struckLease;
     UUID startedLease;
     FailureKind kind;
+    final Set<String> failedVersions = new HashSet<>();
+    long failedAt;
+    long deferredUntil;
+    int redrives;
+    UUID reprocessOf;
 
     /** A simulated key keeps its partition, and no clock runs backwards, so offsets decide. */
     boolean cameBefore(Inbound other) {
       return received.message().origin().offset().orElse(0)
           <= other.message().origin().offset().orElse(0);
+    }
+
+    void redrive(long byRedrive, long now) {
+      dead = false;
+      redriveId = byRedrive;
+      redrives++;
+      dueAt = now;
+      waitingSince = null;
+      strikes = Math.min(strikes, 1);
     }
 
     ModelMessage(long id, Inbound.Live received, long now) {
@@ -120,7 +144,8 @@ final class ModelStore implements SharedStore {
                     message.attempts,
                     message.strikes,
                     message.dead && message.needsFix,
-                    message.dead ? openRisks(message) : Set.of()))
+                    message.dead ? openRisks(message) : Set.of(),
+                    message.reprocessOf != null))
         .toList();
   }
 
@@ -138,7 +163,7 @@ final class ModelStore implements SharedStore {
   public void discard(Origin deadLetter) {
     ModelMessage message = find(deadLetter);
     delete(message);
-    revive(message.inboxHash);
+    revive(message.inboxHash, Standing.DISCARDED);
     refresh(message.received.keyHash());
   }
 
@@ -157,22 +182,87 @@ final class ModelStore implements SharedStore {
     List<ModelMessage> planned =
         deadLetters.stream()
             .map(this::find)
-            .filter(message -> !message.needsFix && openRisks(message).isEmpty())
-            .filter(this::isRead)
+            .filter(this::isSafe)
+            .filter(message -> message.risks.contains(Risk.IMPORTED) || isRead(message))
             .toList();
     if (planned.isEmpty()) {
       return;
     }
+    ModelReplays.followVersion(this);
     giveUpBlockedRedrives();
     long redriveId = nextId();
-    for (ModelMessage message : planned) {
-      message.dead = false;
-      message.redriveId = redriveId;
-      message.dueAt = now;
-      message.waitingSince = null;
-      message.strikes = Math.min(message.strikes, 1);
-    }
+    planned.forEach(message -> message.redrive(redriveId, now));
     planned.forEach(message -> refresh(message.received.keyHash()));
+  }
+
+  @Override
+  public long order(RangeOrder order) {
+    ModelReplay replay = start(order.kind(), order.version());
+    replay.order = order;
+    order.cursors().forEach(replay::moveTo);
+    return replay.id;
+  }
+
+  @Override
+  public long rehearse(List<Origin> deadLetters) {
+    return ModelRehearsals.plan(this, newest(), deadLetters.stream().map(this::find).toList()).id;
+  }
+
+  @Override
+  public Optional<String> newestVersion() {
+    return Optional.ofNullable(newest()).filter(this::isLive);
+  }
+
+  @Override
+  public Report report(long replayId) {
+    return replays.get(replayId).report();
+  }
+
+  ModelReplay start(Redrive.Kind kind, String version) {
+    ModelReplay replay = new ModelReplay(nextId(), kind, version);
+    replays.put(replay.id, replay);
+    return replay;
+  }
+
+  /** Of the versions whose instances count, the last to appear; null if there is none. */
+  String newest() {
+    List<String> versions =
+        instances.values().stream()
+            .filter(each -> each.counts)
+            .map(each -> each.registration.version())
+            .distinct()
+            .toList();
+    return versions.isEmpty() ? null : versions.get(versions.size() - 1);
+  }
+
+  boolean isLive(String version) {
+    return instances.values().stream()
+        .anyMatch(each -> each.seenAt == now && each.registration.version().equals(version));
+  }
+
+  boolean hasRow(String instance) {
+    return instances.containsKey(instance);
+  }
+
+  boolean isSilent(String instance) {
+    return !hasRow(instance) || instances.get(instance).seenAt < now;
+  }
+
+  boolean isSafe(ModelMessage message) {
+    return message.dead && !message.needsFix && openRisks(message).isEmpty();
+  }
+
+  /** Adds a parked message behind the others of its key. */
+  ModelMessage park(Inbound.Live live) {
+    ModelMessage row = new ModelMessage(nextId(), live, now);
+    messages.put(live.originHash(), row);
+    keys.computeIfAbsent(live.keyHash(), hash -> new ModelKey()).messages.add(row);
+    return row;
+  }
+
+  void addToInbox(UUID hash, InboxRow row) {
+    inbox.put(hash, row);
+    finishes.put(hash, new Finish(row.dead() ? Standing.DEAD : Standing.DONE, now));
   }
 
   long nextId() {
@@ -219,8 +309,11 @@ final class ModelStore implements SharedStore {
   }
 
   /** Turns a dead inbox row into a settled one, and says whether it was dead. */
-  boolean revive(UUID hash) {
+  boolean revive(UUID hash, Standing standing) {
     InboxRow row = inbox.get(hash);
+    if (row.dead()) {
+      finishes.put(hash, new Finish(standing, now));
+    }
     inbox.put(hash, new InboxRow(row.digest(), row.contentDigest(), false));
     return row.dead();
   }
@@ -255,7 +348,11 @@ final class ModelStore implements SharedStore {
     for (ModelMessage message :
         blocking ? List.copyOf(messages.values()) : List.<ModelMessage>of()) {
       ModelKey key = keys.get(message.received.keyHash());
-      if (message.redriveId != 0 && key.lease == null && key.hasDeadLetterBefore(message)) {
+      if (message.redriveId != 0
+          && message.reprocessOf == null
+          && key.lease == null
+          && key.hasDeadLetterBefore(message)) {
+        message.redrives--;
         message.dead = true;
         message.redriveId = 0;
         refresh(message.received.keyHash());
@@ -263,7 +360,7 @@ final class ModelStore implements SharedStore {
     }
   }
 
-  private boolean isRead(ModelMessage message) {
+  boolean isRead(ModelMessage message) {
     String source = message.received.message().origin().source();
     return instances.values().stream()
         .anyMatch(
@@ -272,7 +369,7 @@ final class ModelStore implements SharedStore {
 
   private ModelMessage find(Origin origin) {
     return messages.values().stream()
-        .filter(message -> message.received.message().origin().equals(origin))
+        .filter(message -> message.dead && message.received.message().origin().equals(origin))
         .findAny()
         .orElseThrow();
   }
@@ -322,12 +419,12 @@ final class ModelStore implements SharedStore {
 
     @Override
     public Result commit(Outcome outcome) {
-      return new ModelCommit(ModelStore.this).commit(outcome);
+      return new ModelCommit(ModelStore.this, registration.version()).commit(outcome);
     }
 
     @Override
     public List<Result> commitAll(List<Outcome.Done> outcomes) {
-      return new ModelCommit(ModelStore.this).commitAll(outcomes);
+      return new ModelCommit(ModelStore.this, registration.version()).commitAll(outcomes);
     }
 
     @Override
@@ -346,6 +443,18 @@ final class ModelStore implements SharedStore {
     }
 
     @Override
+    public Replays replays() {
+      return new ModelReplays(ModelStore.this, registration);
+    }
+
+    @Override
+    public void advance() {
+      ModelReplays.followVersion(ModelStore.this);
+      giveUpBlockedRedrives();
+      ModelAutoRedrives.feed(ModelStore.this);
+    }
+
+    @Override
     public Upkeep.Notices heartbeat() {
       instances.put(registration.instance(), this);
       steadySince = seenAt == now ? steadySince : now;
@@ -355,7 +464,8 @@ final class ModelStore implements SharedStore {
         instances.values().forEach(other -> other.counts &= other.seenAt == now);
       }
       agree();
-      return new Upkeep.Notices(Upkeep.StoredPauses.NONE, false);
+      return new Upkeep.Notices(
+          new Upkeep.StoredPauses(null, null, null, false, now < intakeHeldUntil), false);
     }
 
     @Override

@@ -11,11 +11,13 @@ import dev.backstop.spi.Leases;
 import dev.backstop.spi.OpenTransaction;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.Registration;
+import dev.backstop.spi.Replays;
 import dev.backstop.spi.Result;
 import dev.backstop.spi.Upkeep;
 import dev.backstop.triage.DeadLetter;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Operator;
+import dev.backstop.triage.Redrive;
 import dev.backstop.triage.RedriveOptions;
 import dev.backstop.triage.Risk;
 import dev.backstop.triage.Triage;
@@ -25,10 +27,14 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -37,23 +43,59 @@ import java.util.stream.Stream;
 final class PostgresSharedStore implements SharedStore, AutoCloseable {
   private static final String TICK =
       """
-      update backstop.message set due_at = due_at - interval '1 minute', waiting_since = waiting_since - interval '1 minute';
+      update backstop.message set due_at = due_at - interval '1 minute', waiting_since = waiting_since - interval '1 minute',
+        deferred_until = deferred_until - interval '1 minute';
+      update backstop.message set failed_at = failed_at - interval '1 minute', history = jsonb_set(history, '{-1,failedAt}',
+        to_jsonb((history -> -1 ->> 'failedAt')::timestamptz - interval '1 minute'))
+      where failed_at is not null and history <> '[]';
+      update backstop.redrive set ended_at = ended_at - interval '1 minute';
+      update backstop.consumer set intake_held_until = intake_held_until - interval '1 minute';
       update backstop.key set due_at = due_at - interval '1 minute';
-      update backstop.step set deadline = deadline - interval '1 minute';
+      update backstop.step set deadline = deadline - interval '1 minute', look_up_at = null;
       update backstop.instance set steady_since = steady_since - interval '1 minute',
         seen_at = case when name = any (?) then now() else seen_at - interval '1 minute' end""";
   private static final String ROWS =
       """
       select origin, state = 'dead', kind, attempts, strikes, state = 'dead' and needs_fix,
-             case when state = 'dead' then open_risks else '{}' end
+             case when state = 'dead' then open_risks else '{}' end, reprocess_of is not null
       from backstop.judged_message order by id
       """;
+  // As triage does it, which would wait for an instance to find the range.
+  private static final String ORDER =
+      """
+      insert into backstop.redrive (consumer_id, kind, version, since, key, repairs, publishes, state, cautions,
+                                    operator, filter, reason, canary, started_at, next_feed_at, moved_at)
+      select id, ?, ?, ?, ?, ?, ?, 'running', '{}', 'simulation', '', 'as it says', 0, now(), now(), now()
+      from backstop.consumer returning id
+      """;
+  private static final String CURSOR =
+      "insert into backstop.replay_cursor values (?, ?, ?, ?, ?) returning 1";
+  private static final String NEWEST =
+      """
+      select min(version) from backstop.instance
+      where version = backstop.newest_version(consumer_id) and seen_at > now() - interval '15 seconds'
+      """;
+  private static final String REPORT =
+      "select state, version, superseded, processed, failed, skipped from backstop.redrive where id = ?";
+
+  // Replays compare times by the millisecond, so no row may finish that close to a minute's start.
+  private static final String START_MINUTE =
+      "select clock_timestamp(), pg_sleep(0.001) from pg_sleep(0.002)";
+
   private static final String REASON = "as the simulation says";
 
   private final String url = Servers.createDatabase();
   private final PostgresStore store = PostgresStore.open(url);
   private final Operator operator = store.triage().as("simulation");
   private final Connection connection;
+
+  /** When each minute began, by the database's clock. Inbox rows are not aged. */
+  private final List<OffsetDateTime> minutes =
+      new ArrayList<>(List.of(OffsetDateTime.now(ZoneOffset.UTC)));
+
+  private interface Reader<R> {
+    R read(ResultSet row) throws SQLException;
+  }
 
   PostgresSharedStore() throws SQLException {
     connection = DriverManager.getConnection(url);
@@ -69,6 +111,7 @@ final class PostgresSharedStore implements SharedStore, AutoCloseable {
     try (PreparedStatement statement = connection.prepareStatement(TICK)) {
       statement.setArray(1, connection.createArrayOf("text", beating.toArray()));
       statement.execute();
+      minutes.add(query(START_MINUTE, row -> row.getObject(1, OffsetDateTime.class)));
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }
@@ -90,7 +133,8 @@ final class PostgresSharedStore implements SharedStore, AutoCloseable {
                 row.getInt(4),
                 row.getInt(5),
                 row.getBoolean(6),
-                risks));
+                risks,
+                row.getBoolean(8)));
       }
     } catch (SQLException e) {
       throw new IllegalStateException(e);
@@ -131,8 +175,62 @@ final class PostgresSharedStore implements SharedStore, AutoCloseable {
         .ifPresent(
             id -> {
               operator.confirm(id, REASON);
-              ((Instance) instance).store().upkeep().advanceRedrives(10_000);
+              instance.advance();
             });
+  }
+
+  @Override
+  public long order(RangeOrder order) {
+    long id =
+        query(
+            ORDER,
+            row -> row.getLong(1),
+            order.kind().label(),
+            order.version(),
+            minutes.get((int) order.sinceMinute()),
+            order.keyBytes(),
+            order.repairs(),
+            order.publishes());
+    for (Replays.Cursor cursor : order.cursors()) {
+      query(
+          CURSOR,
+          row -> true,
+          id,
+          cursor.partition().topic(),
+          cursor.partition().number(),
+          cursor.position(),
+          cursor.end());
+    }
+    return id;
+  }
+
+  @Override
+  public long rehearse(List<Origin> deadLetters) {
+    return operator
+        .rehearse(only(deadLetters), Long.MAX_VALUE, REASON)
+        .orElseThrow()
+        .progress()
+        .id();
+  }
+
+  @Override
+  public Optional<String> newestVersion() {
+    return Optional.ofNullable(query(NEWEST, row -> row.getString(1)));
+  }
+
+  @Override
+  public Report report(long replayId) {
+    return query(
+        REPORT,
+        row ->
+            new Report(
+                Redrive.State.valueOf(row.getString(1).toUpperCase(Locale.ROOT)),
+                row.getString(2),
+                row.getBoolean(3),
+                row.getLong(4),
+                row.getLong(5),
+                row.getLong(6)),
+        replayId);
   }
 
   @Override
@@ -140,6 +238,20 @@ final class PostgresSharedStore implements SharedStore, AutoCloseable {
     connection.close();
     store.close();
     Servers.dropDatabase(url);
+  }
+
+  private <R> R query(String sql, Reader<R> reader, Object... parameters) {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      for (int i = 0; i < parameters.length; i++) {
+        statement.setObject(i + 1, parameters[i]);
+      }
+      try (ResultSet row = statement.executeQuery()) {
+        row.next();
+        return reader.read(row);
+      }
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   private Filter only(List<Origin> origins) {
@@ -187,6 +299,16 @@ final class PostgresSharedStore implements SharedStore, AutoCloseable {
     @Override
     public Journal journal() {
       return store.journal();
+    }
+
+    @Override
+    public Replays replays() {
+      return store.replays();
+    }
+
+    @Override
+    public void advance() {
+      store.upkeep().advanceRedrives(10_000);
     }
 
     @Override

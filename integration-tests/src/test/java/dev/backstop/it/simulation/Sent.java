@@ -1,7 +1,12 @@
 package dev.backstop.it.simulation;
 
 import dev.backstop.Origin;
+import dev.backstop.internal.rules.Admission;
+import dev.backstop.internal.rules.IdentityRules;
+import dev.backstop.spi.Claim;
+import dev.backstop.spi.Digests;
 import dev.backstop.spi.Inbound;
+import dev.backstop.spi.Partition;
 
 /**
  * A record that the simulated producer has sent.
@@ -42,6 +47,28 @@ record Sent(
 
   Origin origin() {
     return live.message().origin();
+  }
+
+  Partition partition() {
+    return new Partition(origin().source(), origin().partition().orElseThrow());
+  }
+
+  /** The new version has a conflict digest of its own, and reads the new format. */
+  Admission decode(Inbound message, boolean newVersion) {
+    if (flaw == Flaw.FOREIGN) {
+      return new Admission.Ignored();
+    } else if (flaw == Flaw.NEW_FORMAT && !newVersion) {
+      return new Admission.Undecodable(new IllegalArgumentException("the new format"));
+    }
+    long exact = message.payloadDigest();
+    Digests digests = new Digests(newVersion ? ~exact : exact, exact, exact);
+    return IdentityRules.identify(
+        message, new Claim(Simulation.HASHES.idempotencyKey(id), digests));
+  }
+
+  /** Whether the handler of this version fails on it for good. */
+  boolean hasBugIn(boolean newVersion) {
+    return !newVersion && (flaw == Flaw.BUG || flaw == Flaw.BUG_WITH_OBJECTION);
   }
 
   long offset() {

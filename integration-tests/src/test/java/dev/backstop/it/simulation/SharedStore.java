@@ -7,11 +7,14 @@ import dev.backstop.spi.Journal;
 import dev.backstop.spi.Leases;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.Registration;
+import dev.backstop.spi.Replays;
 import dev.backstop.spi.Result;
 import dev.backstop.spi.Upkeep;
+import dev.backstop.triage.Redrive;
 import dev.backstop.triage.Risk;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 
@@ -40,6 +43,35 @@ interface SharedStore {
   /** Plans and confirms a redrive of these, and has the instance take one step of it. */
   void redrive(List<Origin> deadLetters, Access instance);
 
+  /** Starts a reconciliation or a reprocess whose range has been found, and gives its id. */
+  long order(RangeOrder order);
+
+  /** Starts a rehearsal of these on the newest version, and gives its id. */
+  long rehearse(List<Origin> deadLetters);
+
+  /** The version that runs rehearsals and reprocesses; empty if none of its instances is live. */
+  Optional<String> newestVersion();
+
+  Report report(long replayId);
+
+  /**
+   * How far a replay has come.
+   *
+   * @param version that is to run it; null if any may
+   * @param superseded whether it has stopped because that version was replaced
+   */
+  record Report(
+      Redrive.State state,
+      String version,
+      boolean superseded,
+      long processed,
+      long failed,
+      long skipped) {
+    long counted() {
+      return processed + failed + skipped;
+    }
+  }
+
   /** One instance's calls. */
   interface Access {
     ConsumerStore.Lookup lookUp(Collection<UUID> inboxHashes, Collection<UUID> keyHashes);
@@ -55,6 +87,11 @@ interface SharedStore {
 
     Journal journal();
 
+    Replays replays();
+
+    /** Takes one step of the redrives, and has replays follow the newest version. */
+    void advance();
+
     Upkeep.Notices heartbeat();
 
     void leave();
@@ -65,6 +102,7 @@ interface SharedStore {
    *
    * @param kind of its last failure; null if it has had none
    * @param risks those that are open, for a dead letter
+   * @param reprocessed whether a reprocess has parked it
    */
   record Row(
       Origin origin,
@@ -73,5 +111,6 @@ interface SharedStore {
       int attempts,
       int strikes,
       boolean needsFix,
-      Set<Risk> risks) {}
+      Set<Risk> risks,
+      boolean reprocessed) {}
 }

@@ -65,6 +65,7 @@ final class SimulatedBatch implements BatchEndings.Steps<SimulatedTurn> {
       return;
     }
     world.guarantees.handlerStarts(turn);
+    world.replays.handlerStarts(turn);
     new SimulatedHandler(
             turn,
             failure -> {
@@ -112,9 +113,7 @@ final class SimulatedBatch implements BatchEndings.Steps<SimulatedTurn> {
                           outcomes.keySet().stream().map(turn -> turn.sent.origin()).toList(),
                           results));
           if (results.stream().allMatch(Result.RECORDED::equals)) {
-            outcomes.forEach(
-                (turn, outcome) ->
-                    world.guarantees.recorded(turn, outcome, handled.contains(turn)));
+            outcomes.forEach((turn, outcome) -> turn.recorded(outcome, handled.contains(turn)));
           }
           return results;
         },

@@ -7,9 +7,7 @@ import dev.backstop.Origin;
 import dev.backstop.spi.RawMessage;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
 
@@ -21,7 +19,6 @@ final class SimulatedBroker {
   final List<Partition> partitions =
       List.of(new Partition(PAYMENTS, 0), new Partition(PAYMENTS, 1), new Partition(REFUNDS, 0));
 
-  private final Map<Origin, Sent> byOrigin = new HashMap<>();
   private final List<Sent> all = new ArrayList<>();
   private final RandomGenerator random;
   private final LongSupplier now;
@@ -83,7 +80,8 @@ final class SimulatedBroker {
   }
 
   Sent sent(Origin origin) {
-    return byOrigin.get(origin);
+    int partition = origin.source().equals(REFUNDS) ? 2 : origin.partition().orElseThrow();
+    return partitions.get(partition).log.get((int) origin.offset().orElseThrow());
   }
 
   List<Sent> all() {
@@ -111,6 +109,13 @@ final class SimulatedBroker {
     String id = earlier != null && dice < 22 ? earlier.id() : "p" + all.size();
     Sent.Flaw flaw = random.nextInt(5) < 2 ? flaws[random.nextInt(flaws.length)] : Sent.Flaw.NONE;
     send(partition, key, id, id + ":" + all.size(), flaw, random.nextInt(3) == 0);
+  }
+
+  /** Sends a new message that has this flaw, and takes no step. */
+  void produce(Sent.Flaw flaw) {
+    Partition partition = partitions.get(random.nextInt(partitions.size()));
+    String key = "%s-%d-%d".formatted(partition.topic, partition.number, random.nextInt(2));
+    send(partition, key, "p" + all.size(), "p" + all.size(), flaw, false);
   }
 
   /** Gives the partition to an instance or to nobody, from a checkpoint that may lag. */
@@ -151,7 +156,7 @@ final class SimulatedBroker {
             charges,
             now.getAsLong());
     partition.log.add(sent);
-    byOrigin.put(origin, sent);
+
     all.add(sent);
     if (partition.owner != null) {
       partition.owner.poll();

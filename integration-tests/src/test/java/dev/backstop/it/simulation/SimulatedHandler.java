@@ -5,6 +5,7 @@ import dev.backstop.internal.rules.Admission;
 import dev.backstop.spi.CallsMade;
 import dev.backstop.spi.Journal;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -44,6 +45,8 @@ final class SimulatedHandler {
           });
     } else if (!turn.sent.charges() || (hasBug() && world.random.nextBoolean())) {
       instance.later(this::finish);
+    } else if (turn.isReprocessed()) {
+      instance.call(() -> journal.steps(identity.effectsHash()), this::recall, this::waitOutOutage);
     } else if (identity.mustReserve()) {
       instance.call(
           () -> journal.reserve(identity.claimToWin(), turn.message().originHash()),
@@ -57,6 +60,36 @@ final class SimulatedHandler {
           this::waitOutOutage);
     } else {
       intend();
+    }
+  }
+
+  /** A reprocessed message may use a step's record, and never take one. */
+  private void recall(List<Journal.Step> steps) {
+    if (steps.stream().anyMatch(Journal.Step::happened)) {
+      finish();
+    } else {
+      fail(FailureKind.PERMANENT, false);
+    }
+  }
+
+  /** Asks the bank about a step in doubt, if this version can. */
+  private void lookUp(Journal.Intent open, boolean dependencyAway) {
+    if (world.replays.healer.finds(instance, open)) {
+      instance.call(
+          () -> {
+            world.storeChanged(() -> instance + " has found the charge of " + turn.sent);
+            return journal.record(open, null);
+          },
+          recorded -> {
+            if (recorded) {
+              charged();
+            } else {
+              fail(FailureKind.IN_DOUBT, dependencyAway);
+            }
+          },
+          this::waitOutOutage);
+    } else {
+      fail(FailureKind.IN_DOUBT, dependencyAway);
     }
   }
 
@@ -83,7 +116,7 @@ final class SimulatedHandler {
           } else if (step.untilDeadline().compareTo(Duration.ZERO) > 0) {
             waitOutOutage();
           } else {
-            fail(FailureKind.IN_DOUBT, false);
+            lookUp(new Journal.Intent(intent.inboxHash(), STEP, step.nonce()), false);
           }
         },
         () -> settle(() -> journal.clear(intent), this::waitOutOutage));
@@ -97,11 +130,12 @@ final class SimulatedHandler {
     boolean answered = !world.injects();
     if (answered || world.random.nextBoolean()) {
       world.guarantees.charged(turn);
+      world.replays.healer.bankHasCharged(intent);
     }
     if (answered) {
       settle(() -> journal.record(intent, null), this::charged);
     } else {
-      settle(() -> journal.abandon(intent), () -> fail(FailureKind.IN_DOUBT, true));
+      settle(() -> journal.abandon(intent), () -> lookUp(intent, true));
     }
   }
 
@@ -123,7 +157,8 @@ final class SimulatedHandler {
   private void finish() {
     if (hasBug()) {
       fail(FailureKind.PERMANENT, false);
-    } else if (turn.sent.flaw() == Sent.Flaw.FLAKY && !world.calm && world.random.nextInt(4) > 0) {
+    } else if (turn.sent.flaw() == Sent.Flaw.FLAKY
+        && (keepsFailing() || (!world.calm && world.random.nextInt(4) > 0))) {
       fail(FailureKind.TRANSIENT, false);
     } else if (turn.sent.flaw() == Sent.Flaw.EARLY
         && world.now < turn.sent.minute() + DEFERRAL_MINUTES) {
@@ -140,9 +175,15 @@ final class SimulatedHandler {
     }
   }
 
+  /** So that automatic retries reach their bound. */
+  private boolean keepsFailing() {
+    return world.plot == Plot.HEALING
+        && !world.replays.hasOperator()
+        && turn.sent.offset() % 2 == 0;
+  }
+
   private boolean hasBug() {
-    Sent.Flaw flaw = turn.sent.flaw();
-    return !instance.newVersion && (flaw == Sent.Flaw.BUG || flaw == Sent.Flaw.BUG_WITH_OBJECTION);
+    return turn.sent.hasBugIn(instance.newVersion);
   }
 
   private void fail(FailureKind kind, boolean dependencyAway) {

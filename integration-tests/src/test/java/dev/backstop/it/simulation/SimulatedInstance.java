@@ -36,10 +36,15 @@ final class SimulatedInstance {
   /** Null if its handler takes one message at a time. */
   final SimulatedBatcher batcher;
 
+  /** Null in a history without replays. */
+  final SimulatedCarrier carrier;
+
   final List<Runnable> events = new ArrayList<>();
   boolean paused;
   boolean stopping;
   boolean beating;
+  boolean gone;
+  boolean intakeHeld;
   int handlersRunning;
   SimulatedTurn suspect;
   SimulatedTurn alone;
@@ -50,6 +55,7 @@ final class SimulatedInstance {
   private final LiveOrder<SimulatedTurn.Live> lanes = new LiveOrder<>();
   private final Set<Lease> leases = new LinkedHashSet<>();
   private final List<Lent> unnoticedLosses = new ArrayList<>();
+  private boolean started;
   private boolean admitting;
   private boolean acquiring;
   private boolean acquireAgain;
@@ -61,6 +67,7 @@ final class SimulatedInstance {
     this.registration = registration;
     this.newVersion = newVersion;
     this.store = world.store.register(registration);
+    this.carrier = world.plot == Plot.PLAIN ? null : new SimulatedCarrier(this);
   }
 
   void later(Runnable event) {
@@ -88,8 +95,16 @@ final class SimulatedInstance {
 
   /** The periodic work. */
   void tick() {
-    store.heartbeat();
+    boolean wasHeld = intakeHeld;
+    intakeHeld = store.heartbeat().pauses().forReprocess();
     beating = true;
+    if (wasHeld && !intakeHeld) {
+      poll();
+    }
+    if (world.plot.heals() && !started) {
+      world.replays.healer.rehearseUntried(this);
+    }
+    started = true;
     store.leases().renew(List.copyOf(leases));
     drain();
   }
@@ -127,7 +142,7 @@ final class SimulatedInstance {
   private void fetch() {
     List<SimulatedTurn.Live> turns = new ArrayList<>();
     for (Partition partition : world.broker.partitions) {
-      if (equals(partition.owner) && !stopping) {
+      if (equals(partition.owner) && !stopping && !intakeHeld) {
         for (Lent lent : partition.fetch(1 + world.random.nextInt(5))) {
           turns.add(new SimulatedTurn.Live(this, lent));
         }
@@ -154,12 +169,21 @@ final class SimulatedInstance {
   void admit(List<? extends SimulatedTurn> turns, List<UUID> keys, Consumer<Set<UUID>> then) {
     List<UUID> hashes = new ArrayList<>();
     turns.forEach(turn -> turn.decode(hashes));
-    insist(
-        () -> store.lookUp(hashes, keys),
-        stored -> {
-          turns.forEach(turn -> turn.lookedUp(stored));
-          then.accept(stored.heldKeys());
-        });
+    List<? extends SimulatedTurn> reprocessed =
+        turns.stream().filter(SimulatedTurn::isReprocessed).toList();
+    Runnable lookUp =
+        () ->
+            insist(
+                () -> store.lookUp(hashes, keys),
+                stored -> {
+                  turns.forEach(turn -> turn.lookedUp(stored));
+                  then.accept(stored.heldKeys());
+                });
+    if (reprocessed.isEmpty()) {
+      lookUp.run();
+    } else {
+      SimulatedTraces.admit(this, reprocessed, lookUp);
+    }
   }
 
   void offerFollowers(SimulatedTurn.Live leader, Predicate<SimulatedTurn> goOn) {
@@ -282,6 +306,9 @@ final class SimulatedInstance {
 
   private static String describe(Inbound.Parked message) {
     Inbound.History history = message.history();
+    if (message instanceof Inbound.Reprocessed) {
+      return message.message().origin() + " again";
+    }
     return "%s waited=%d inbox=%s effects=%s steps=%s%s"
         .formatted(
             message.message().origin(),

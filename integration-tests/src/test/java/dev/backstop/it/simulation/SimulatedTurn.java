@@ -17,9 +17,7 @@ import dev.backstop.internal.rules.RedriveSafety;
 import dev.backstop.internal.rules.RetryRules;
 import dev.backstop.internal.rules.Turn;
 import dev.backstop.spi.CallsMade;
-import dev.backstop.spi.Claim;
 import dev.backstop.spi.ConsumerStore;
-import dev.backstop.spi.Digests;
 import dev.backstop.spi.Failure;
 import dev.backstop.spi.Inbound;
 import dev.backstop.spi.Outcome;
@@ -50,6 +48,7 @@ abstract class SimulatedTurn {
   boolean behindDeadLetter;
   int outagesBefore;
   boolean handlerSucceeded;
+  boolean hasItsTurn;
 
   /** The turn of a message from the broker. */
   static final class Live extends SimulatedTurn implements LiveOrder.Member {
@@ -156,27 +155,22 @@ abstract class SimulatedTurn {
     return admission;
   }
 
-  /** The new version has a conflict digest of its own, and reads the new format. */
+  boolean isReprocessed() {
+    return message() instanceof Inbound.Reprocessed;
+  }
+
   void decode(List<UUID> hashesToLookUp) {
-    if (sent.flaw() == Sent.Flaw.FOREIGN) {
-      admission = new Admission.Ignored();
-      return;
-    }
-    if (sent.flaw() == Sent.Flaw.NEW_FORMAT && !instance.newVersion) {
-      admission = new Admission.Undecodable(new IllegalArgumentException("the new format"));
-      return;
-    }
-    long exact = message().payloadDigest();
-    Digests digests = new Digests(instance.newVersion ? ~exact : exact, exact, exact);
-    Claim stated = new Claim(Simulation.HASHES.idempotencyKey(sent.id()), digests);
-    admission = IdentityRules.identify(message(), stated);
-    if (admission instanceof Admission.Ready ready) {
+    admission =
+        sent.decode(
+            message() instanceof Inbound.Reprocessed again ? again.asFirstDelivered() : message(),
+            instance.newVersion);
+    if (admission instanceof Admission.Ready ready && !isReprocessed()) {
       IdentityRules.addHashesToLookUp(message(), ready.claim(), hashesToLookUp);
     }
   }
 
   void lookedUp(ConsumerStore.Lookup stored) {
-    if (admission instanceof Admission.Ready ready) {
+    if (admission instanceof Admission.Ready ready && !isReprocessed()) {
       admission = IdentityRules.admit(message(), ready, stored);
     }
   }
@@ -326,6 +320,7 @@ abstract class SimulatedTurn {
   }
 
   private void run() {
+    hasItsTurn = true;
     outagesBefore = instance.outages;
     if (admission instanceof Admission.Undecoded) {
       instance.admit(
@@ -344,6 +339,7 @@ abstract class SimulatedTurn {
             : next;
     if (checked instanceof Next.Run) {
       world.guarantees.handlerStarts(this);
+      world.replays.handlerStarts(this);
       new SimulatedHandler(
               this,
               failure -> {
@@ -383,11 +379,17 @@ abstract class SimulatedTurn {
           Outcome outcome = decide.get();
           Result result = instance.commit(outcome);
           if (result == Result.RECORDED) {
-            world.guarantees.recorded(this, outcome, withHandlersWrites);
+            recorded(outcome, withHandlersWrites);
           }
           return RULES.committed(outcome, result, calls);
         },
         this::carryOut);
+  }
+
+  /** The store has made an outcome of this turn durable. */
+  void recorded(Outcome outcome, boolean withHandlersWrites) {
+    world.guarantees.recorded(this, outcome, withHandlersWrites && !isReprocessed());
+    world.replays.recorded(this, outcome, withHandlersWrites);
   }
 
   Turn turn() {

@@ -5,6 +5,7 @@ import dev.backstop.WhenOvertaken;
 import dev.backstop.it.simulation.SimulatedBroker.Partition;
 import dev.backstop.spi.Hashes;
 import dev.backstop.spi.Registration;
+import dev.backstop.triage.Redrive;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,11 +31,14 @@ final class Simulation {
   private static final int STEPS_WITH_FAULTS = 1_500;
   private static final int MOST_STEPS_IN_CALM = 100_000;
 
+  final Plot plot;
+  final ReplayStory replays;
   final RandomGenerator random;
   final SharedStore store;
   final SimulatedBroker broker;
   final Guarantees guarantees;
   long now;
+  long recoveredAt;
   boolean storeDown;
   boolean dependencyDown;
   boolean calm;
@@ -53,10 +57,12 @@ final class Simulation {
   private List<SharedStore.Row> rows = List.of();
   private boolean rowsAreStale;
   private int started;
+  private int steps;
   private long faults;
 
   /** {@code log} hears of each change; it need not ask for the words. */
-  Simulation(long seed, SharedStore store, Consumer<Supplier<String>> log) {
+  Simulation(long seed, Plot plot, SharedStore store, Consumer<Supplier<String>> log) {
+    this.plot = plot;
     this.seed = seed;
     this.random = new SplittableRandom(seed);
     this.store = store;
@@ -73,22 +79,63 @@ final class Simulation {
             : WhenOvertaken.UNSAFE;
     this.guarantees =
         new Guarantees(broker, oldOrdering == Ordering.KEY_BLOCKING && newOrdering == oldOrdering);
+    this.replays = new ReplayStory(this);
   }
 
   /** Runs to the end, and returns how many faults it injected. */
   long run() {
     try {
       tick();
-      for (int step = 0; step < STEPS_WITH_FAULTS; step++) {
-        disturb();
-        step();
+      while (!calm || !isFinished()) {
+        advance();
       }
-      calmDown();
+      replays.checkEnd();
       return faults;
     } catch (Guarantees.Violation | RuntimeException e) {
       throw new AssertionError(
-          "%s. To replay it: bin/simulate --seed %d".formatted(e.getMessage(), seed), e);
+          "%s. To replay it: bin/simulate %s--seed %d"
+              .formatted(e.getMessage(), plot == Plot.PLAIN ? "" : "--replays ", seed),
+          e);
     }
+  }
+
+  /** Takes one step. A carrier calls it too, so that the world moves on between its calls. */
+  void advance() {
+    if (++steps <= STEPS_WITH_FAULTS) {
+      disturb();
+    } else if (!calm) {
+      calmDown();
+    } else if (steps > MOST_STEPS_IN_CALM) {
+      throw new Guarantees.Violation(
+          "G1: %s is never finished, and the store holds %s"
+              .formatted(guarantees.firstUnfinished().orElse(null), rows));
+    }
+    step();
+  }
+
+  boolean isIdle() {
+    return instances.stream().allMatch(instance -> instance.paused || instance.events.isEmpty());
+  }
+
+  /** The instances that are running, or paused. */
+  List<SimulatedInstance> instances() {
+    return List.copyOf(instances);
+  }
+
+  /** The stored messages now. */
+  List<SharedStore.Row> rows() {
+    if (rowsAreStale) {
+      rowsAreStale = false;
+      List<SharedStore.Row> before = rows;
+      rows = store.rows();
+      log.accept(rows::toString);
+      replays.healing.changed(before, rows);
+    }
+    return rows;
+  }
+
+  void note(Supplier<String> what) {
+    log.accept(what);
   }
 
   /** Draws whether a fault strikes here. */
@@ -127,7 +174,7 @@ final class Simulation {
     if (broker.all().size() < MESSAGES && random.nextInt(40) == 0) {
       // Bursts give a batch several messages of a key.
       for (int left = random.nextInt(4) == 0 ? 6 : 1; left > 0; left--) {
-        broker.produce();
+        replays.produce();
       }
     }
     if (random.nextInt(60) == 0) {
@@ -160,12 +207,7 @@ final class Simulation {
     } else {
       runEvent(random.nextInt(events));
     }
-    if (rowsAreStale) {
-      rowsAreStale = false;
-      rows = store.rows();
-      log.accept(rows::toString);
-    }
-    guarantees.check(rows);
+    guarantees.check(rows());
   }
 
   private void runEvent(int index) {
@@ -184,7 +226,9 @@ final class Simulation {
   private void tick() {
     now++;
     storeDown = false;
+    boolean dependencyWasDown = dependencyDown;
     dependencyDown &= !calm && random.nextInt(3) == 0;
+    recoveredAt = dependencyWasDown && !dependencyDown ? now : recoveredAt;
     instances.forEach(instance -> instance.beating &= !instance.paused);
     store.tick(
         instances.stream()
@@ -202,13 +246,17 @@ final class Simulation {
         remove(instance);
       }
     }
-    if (instances.size() < INSTANCES) {
-      start(calm || random.nextBoolean());
+    replays.deploy();
+    if (instances.size() < INSTANCES && replays.mayStart()) {
+      start(calm || replays.startsNewVersion());
     }
     List<SimulatedInstance> running = instances.stream().filter(each -> !each.paused).toList();
     running.forEach(SimulatedInstance::tick);
     broker.partitions.stream().filter(partition -> partition.owner == null).forEach(this::reassign);
-    if (!running.isEmpty() && (calm || random.nextInt(3) == 0)) {
+    if (!running.isEmpty()) {
+      replays.tick(running);
+    }
+    if (!running.isEmpty() && replays.hasOperator() && (calm || random.nextInt(3) == 0)) {
       operator.act(running.get(0));
     }
   }
@@ -218,18 +266,11 @@ final class Simulation {
     calm = true;
     instances.forEach(instance -> instance.stopping |= !instance.newVersion);
     tick();
-    for (int step = 0; !isFinished(); step++) {
-      if (step == MOST_STEPS_IN_CALM) {
-        throw new Guarantees.Violation(
-            "G1: %s is never finished, and the store holds %s"
-                .formatted(guarantees.firstUnfinished().orElse(null), rows));
-      }
-      step();
-    }
   }
 
   private boolean isFinished() {
-    return rows.isEmpty()
+    return replays.isOver()
+        && rows.isEmpty()
         && broker.partitions.stream().allMatch(Partition::finished)
         && guarantees.firstUnfinished().isEmpty();
   }
@@ -240,7 +281,7 @@ final class Simulation {
         new Registration(
             "ledger",
             (newVersion ? "new-" : "old-") + ++started,
-            "",
+            plot == Plot.PLAIN ? "" : newVersion ? "new" : "old",
             newVersion ? newOrdering : oldOrdering,
             newVersion ? newWhenOvertaken : WhenOvertaken.UNSAFE,
             year,
@@ -252,7 +293,8 @@ final class Simulation {
                 ? Set.of(SimulatedBroker.PAYMENTS, SimulatedBroker.REFUNDS)
                 : Set.of(SimulatedBroker.PAYMENTS),
             false,
-            false);
+            false,
+            Set.of(Redrive.Kind.REHEARSAL, Redrive.Kind.RECONCILIATION, Redrive.Kind.REPROCESS));
     instances.add(
         new SimulatedInstance(
             this, registration, newVersion, newVersion ? newBatches : oldBatches));
@@ -260,6 +302,7 @@ final class Simulation {
 
   private void remove(SimulatedInstance instance) {
     instances.remove(instance);
+    instance.gone = true;
     ownedBy(instance).forEach(partition -> broker.move(partition, null));
   }
 

@@ -15,30 +15,32 @@ public class SimulationTest {
     long faults =
         seed == null
             ? inject(wanted)
-            : new Simulation(seed, new ModelStore(), line -> System.out.println(line.get())).run();
+            : new Simulation(
+                    seed, Plot.PLAIN, new ModelStore(), line -> System.out.println(line.get()))
+                .run();
     System.out.printf("The simulation injected %,d faults, and found no violation.%n", faults);
     assertThat(faults).isGreaterThanOrEqualTo(wanted);
   }
 
   @Test
   void aSeedGivesTheSameHistoryEachTime() {
-    assertThat(history(7, new ModelStore()))
-        .isEqualTo(history(7, new ModelStore()))
-        .isNotEqualTo(history(8, new ModelStore()));
+    assertThat(history(7, Plot.PLAIN, new ModelStore()))
+        .isEqualTo(history(7, Plot.PLAIN, new ModelStore()))
+        .isNotEqualTo(history(8, Plot.PLAIN, new ModelStore()));
   }
 
   /** Runs one seed after another, until this many faults have been injected. */
   public static long inject(long wanted) {
     long faults = 0;
     for (long seed = 1; faults < wanted; seed++) {
-      faults += new Simulation(seed, new ModelStore(), line -> {}).run();
+      faults += new Simulation(seed, Plot.PLAIN, new ModelStore(), line -> {}).run();
     }
     return faults;
   }
 
-  static List<String> history(long seed, SharedStore store) {
+  static List<String> history(long seed, Plot plot, SharedStore store) {
     List<String> lines = new ArrayList<>();
-    new Simulation(seed, store, line -> lines.add(line.get())).run();
+    new Simulation(seed, plot, store, line -> lines.add(line.get())).run();
     return lines;
   }
 }

@@ -23,13 +23,18 @@ class StoreContractTest {
   @ParameterizedTest(name = "seed {0}")
   @MethodSource("seeds")
   void theModelAnswersAsPostgresDoes(long seed) throws SQLException {
-    List<String> model = SimulationTest.history(seed, new ModelStore());
+    compare(seed, Plot.PLAIN);
+  }
+
+  static void compare(long seed, Plot plot) throws SQLException {
+    List<String> model = SimulationTest.history(seed, plot, new ModelStore());
     Iterator<String> expected = model.iterator();
     Deque<String> recent = new ArrayDeque<>();
 
     try (PostgresSharedStore postgres = new PostgresSharedStore()) {
       new Simulation(
               seed,
+              plot,
               postgres,
               line -> {
                 assertThat(line.get()).as("after %s", recent).isEqualTo(expected.next());
