@@ -29,7 +29,7 @@ import picocli.CommandLine.ScopeType;
       "  redrive-cli redrive --help",
       "",
       "Exit codes:",
-      "  0 done   1 a redrive stopped or had failures   2 bad input   3 not found",
+      "  0 done   1 a replay stopped or found trouble   2 bad input   3 not found",
       "  4 refused or not confirmed   5 database or broker unavailable   70 a bug"
     })
 public final class Main {
