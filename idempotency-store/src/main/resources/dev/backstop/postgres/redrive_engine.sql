@@ -10,7 +10,7 @@ order by id
 
 -- name: redrive_engine.take
 select r.*, c.paused_because is not null as paused, c.ordering = 'key-blocking' as blocking,
-       clock_timestamp() as now
+       clock_timestamp() as now, r.former_carriers <> '{}' as has_former_carriers
 from {schema}.redrive r
 join {schema}.consumer c on c.id = r.consumer_id
 where r.id = :redrive
@@ -76,7 +76,7 @@ where id = any (:ids::bigint[])
 
 -- name: redrive_engine.save_progress
 update {schema}.redrive
-set state = :state, carrier_deaths = 0, processed = :processed, failed = :failed, skipped = :skipped,
+set state = :state, former_carriers = '{}', processed = :processed, failed = :failed, skipped = :skipped,
     in_flight = :inFlight::bigint[], fed_through = :fedThrough, sample_ran = :sampleRan,
     sample_failed = :sampleFailed, next_feed_at = :nextFeedAt, moved_at = clock_timestamp()
 where id = :redrive

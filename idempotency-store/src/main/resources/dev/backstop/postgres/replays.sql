@@ -2,31 +2,36 @@
 
 -- name: replays.take
 -- plan: any
--- A carrier that has left in good order has no row, and counts as no death. Nor does one of another version.
-update {schema}.redrive r
-set carrier = :instance, term = term + 1,
-    carrier_deaths = carrier_deaths + (select count(*) from {schema}.instance where id = r.carrier and version = r.version)
+-- After an outage every instance looks silent, so only one that has been heard for as long may judge.
+update {schema}.redrive
+set carrier = :instance, term = term + 1, former_carriers = array_remove(former_carriers || carrier, null)
 where id = any (array(
   select id from {schema}.redrive r
   where id = any (:active::bigint[]) and kind = any (:kinds::text[]) and state in ('planned', 'canary', 'running')
     and version = :version::text and carrier is distinct from :instance::uuid
-    and not exists (select from {schema}.instance
-                    where id = r.carrier and version = r.version and seen_at > now() - :silence * interval '1 millisecond')
+    and not exists (
+      select from {schema}.instance
+      where id = r.carrier and version = r.version
+        and greatest(seen_at, (select steady_since from {schema}.instance where id = :instance::uuid))
+            > now() - :silence * interval '1 millisecond')
   for update skip locked))
 
 -- name: replays.carried
--- The lock waits for a step whose answer was lost, and that may yet commit.
-select * from {schema}.redrive
+-- The lock waits for a step whose answer was lost, and that may yet commit. A former carrier has died
+-- if it is still silent: one that left in good order has no row, and one that only stalled is back.
+select *, (select count(*) from {schema}.instance
+           where id = any (r.former_carriers) and seen_at < now() - :silence * interval '1 millisecond') as deaths
+from {schema}.redrive r
 where id = any (:active::bigint[]) and carrier = :instance and state in ('planned', 'canary', 'running')
 order by id
-for update
+for update of r
 
 -- name: replays.cursors
 select topic, partition, next_offset, end_offset from {schema}.replay_cursor
 where redrive_id = :redrive order by topic, partition
 
 -- name: replays.lock_carried
-select *, clock_timestamp() as now from {schema}.redrive
+select *, clock_timestamp() as now, former_carriers <> '{}' as has_former_carriers from {schema}.redrive
 where id = :redrive and carrier = :instance and state in ('planned', 'canary', 'running')
 for update
 
@@ -49,7 +54,7 @@ where id = :redrive
 -- name: replays.add_results
 update {schema}.redrive
 set processed = processed + :processed, failed = failed + :failed, skipped = skipped + :skipped,
-    fed_through = fed_through + :processed + :failed + :skipped, carrier_deaths = 0, moved_at = clock_timestamp()
+    fed_through = fed_through + :processed + :failed + :skipped, former_carriers = '{}', moved_at = clock_timestamp()
 where id = :redrive
 returning processed + failed + skipped >= total as all_counted
 

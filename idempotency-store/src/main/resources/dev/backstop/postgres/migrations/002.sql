@@ -63,7 +63,7 @@ alter table {schema}.redrive
   add column superseded boolean not null default false, -- a rehearsal that stopped because its version was replaced
   add column carrier uuid,
   add column term integer not null default 0, -- how often an instance has become its carrier
-  add column carrier_deaths integer not null default 0, -- since it last moved
+  add column former_carriers uuid[] not null default '{}', -- since it last moved
   add column audit_id bigint, -- the entry of the dead letters that it has marked fixed, or stored
 
   -- For those that read the broker.

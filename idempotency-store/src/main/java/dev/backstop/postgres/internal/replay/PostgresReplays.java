@@ -178,17 +178,16 @@ public final class PostgresReplays implements Replays {
     List<Replay> carried = new ArrayList<>();
     tx.sql("replays.carried")
         .bindLongs("active", active)
-        .bind("instance", carrying.instanceId())
-        .forEach(
+        .bind("instance", carrying.instanceId()).bind("silence", silence.toMillis()).forEach(
             row -> {
-              if (row.getInt("carrier_deaths") < MAX_CARRIER_DEATHS) {
+              if (row.getInt("deaths") < MAX_CARRIER_DEATHS) {
                 carried.add(replay(tx, row));
               } else {
                 RedriveRows.stop(
                     tx,
                     row.getLong("id"),
                     MAX_CARRIER_DEATHS
-                        + " instances in a row died or stalled at the same place in it, so one of its messages may kill the JVM");
+                        + " instances in a row died at the same place in it, so one of its messages may kill the JVM");
               }
             });
     return carried;

@@ -112,7 +112,7 @@ public final class PostgresReprocesses implements Reprocesses {
     Progress progress = progress(tx, row);
     List<Long> wereInFlight = progress.inFlight;
     // A carrier that dies while messages are in flight was not killed by reading the next.
-    if (progress.countResults() || (row.getInt("carrier_deaths") > 0 && !wereInFlight.isEmpty())) {
+    if (progress.countResults() || (row.getBoolean("has_former_carriers") && !wereInFlight.isEmpty())) {
       Set<Long> counted = new HashSet<>(wereInFlight);
       progress.inFlight.forEach(counted::remove);
       tx.sql("reprocesses.forget_processed")
