@@ -19,9 +19,9 @@ public interface Reprocesses {
   /**
    * Parks records to be applied again, each behind the stored messages of its key.
    *
-   * @param moved the cursor after them
+   * @param moved the cursors after them
    */
-  boolean feed(long id, Replays.Cursor moved, List<RawMessage> records);
+  boolean feed(long id, List<Replays.Cursor> moved, List<RawMessage> records);
 
   /**
    * Takes these claims of a reprocess, so that the messages which would are duplicates.

@@ -72,6 +72,16 @@ with wanted as (
 )
 select id from wanted left join left_out using (key_hash) where first_id is null or id < first_id order by id
 
+-- name: automatic.least_tried
+-- plan: scan
+-- The keys whose first dead letter has had the fewest redrives. Otherwise one that always fails would be
+-- every probe and every canary.
+with wanted as (
+  select id, first_value(redrives) over (partition by key_hash order by id) as tries
+  from {schema}.message join unnest(:ids::bigint[]) as id using (id)
+)
+select id from wanted where tries = (select min(tries) from wanted) order by id
+
 -- name: automatic.mark
 -- A rehearsal is carried by the instance that chose its dead letters, since others may read other queues.
 update {schema}.redrive set automatic = true, cause = :cause, carrier = case when kind = 'rehearsal' then :instance::uuid end

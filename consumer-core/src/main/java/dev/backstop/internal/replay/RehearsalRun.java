@@ -15,9 +15,12 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Takes a rehearsal through its dead letters, key by key. */
 final class RehearsalRun implements ReplayRun {
+  private static final Logger log = LoggerFactory.getLogger(RehearsalRun.class);
   private static final Duration STEP = Duration.ofMillis(200);
   // Beside live traffic it works a third of the time.
   private static final int REST_PER_WORK = 2;
@@ -30,6 +33,7 @@ final class RehearsalRun implements ReplayRun {
   private final BooleanSupplier hasLiveWork;
   private final NanoClock clock;
   private final Deque<KeyRehearsal> keys = new ArrayDeque<>();
+  private boolean warned;
 
   RehearsalRun(
       Replays.Replay replay,
@@ -68,6 +72,14 @@ final class RehearsalRun implements ReplayRun {
       return Optional.empty();
     }
     results.forEach(this::count);
+    if (replay.holdsKeys()
+        && !warned
+        && results.stream().anyMatch(result -> !(result instanceof Rehearsed.Passed))) {
+      warned = true;
+      log.warn(
+          "Not all dead letters pass the automatic rehearsal. When it ends, later messages of their keys may overtake them; see: redrive-cli replays {}",
+          replay.id());
+    }
     // Resting would only keep the live messages that it holds waiting.
     return Optional.of(
         besideLive && !replay.holdsKeys()

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.backstop.internal.common.NanoClock;
 import dev.backstop.internal.common.Settings;
 import dev.backstop.spi.Partition;
-import dev.backstop.spi.RawMessage;
 import dev.backstop.spi.Replays;
 import dev.backstop.spi.Reprocesses;
 import dev.backstop.spi.Rereader;
@@ -16,7 +15,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,13 +46,7 @@ public final class ReprocessRun implements ReplayRun {
   private final NanoClock clock;
   private final Map<Partition, Replays.Cursor> cursors = new LinkedHashMap<>();
 
-  /** The partitions that this round has yet to feed, the next first, each with where to stop. */
-  private final Map<Partition, Long> round = new LinkedHashMap<>();
-
-  /** What has been read of the first of them, and not fed. */
-  private Rereader.@Nullable Stretch unfed;
-
-  private boolean inRound;
+  private @Nullable ReprocessRound round;
   private long roundBegan;
   private long fedAt;
   private long mayHoldAt;
@@ -83,66 +78,43 @@ public final class ReprocessRun implements ReplayRun {
     Reprocesses.Pace pace = replays.reprocesses().step(replay.id(), maxInFlight).orElse(null);
     if (pace == null) {
       return Optional.empty();
-    } else if (!inRound) {
-      beginRound();
     }
-    if (!round.isEmpty()) {
-      return pace.room() == 0 ? Optional.of(WAIT) : feed(pace.room());
+    ReprocessRound current = round != null ? round : beginRound();
+    round = current;
+    if (!current.isOver()) {
+      return pace.room() == 0 ? Optional.of(WAIT) : feed(current.take(pace.room()), pace.room());
     } else if (pace.inFlight() > 0) {
       // One message that waits for a retry must not leave the other keys on old messages.
-      inRound = clock.since(fedAt).compareTo(SHORT_ROUND) < 0;
+      round = clock.since(fedAt).compareTo(SHORT_ROUND) < 0 ? current : null;
       return Optional.of(WAIT);
     }
     return endRound();
   }
 
-  private void beginRound() {
+  private ReprocessRound beginRound() {
     Map<Partition, Long> checkpoints = reader.get().checkpoints();
-    for (Replays.Cursor cursor : cursors.values()) {
-      long stop = checkpoints.getOrDefault(cursor.partition(), 0L);
-      if (cursor.position() < stop) {
-        round.put(cursor.partition(), stop);
-      }
-    }
-    inRound = true;
+    Set<String> topics =
+        cursors.keySet().stream().map(Partition::topic).collect(Collectors.toSet());
+    checkpoints.keySet().stream()
+        .filter(partition -> topics.contains(partition.topic()))
+        .forEach(added -> cursors.putIfAbsent(added, new Replays.Cursor(added, 0, 0)));
     roundBegan = clock.now();
     fedAt = roundBegan;
+    return new ReprocessRound(cursors.values(), checkpoints, this::read);
   }
 
-  /** Partitions take turns, so that one's records do not wait for all of another's. */
-  private Optional<Duration> feed(int room) {
-    Partition partition = round.keySet().iterator().next();
-    long stop = requireNonNull(round.get(partition));
-    Replays.Cursor cursor = requireNonNull(cursors.get(partition));
-    Rereader.Stretch stretch = unfed != null ? unfed : read(partition, cursor.position(), stop);
-    List<RawMessage> records = stretch.records();
-    int count = Math.min(room, records.size());
-    long next =
-        count == records.size()
-            ? stretch.next()
-            : records.get(count).origin().offset().orElseThrow();
-    Replays.Cursor moved = new Replays.Cursor(partition, next, Math.max(stop, cursor.end()));
-    if (!replays.reprocesses().feed(replay.id(), moved, records.subList(0, count))) {
+  private Optional<Duration> feed(ReprocessRound.Taken taken, int room) {
+    if (!replays.reprocesses().feed(replay.id(), taken.moved(), taken.records())) {
       return Optional.empty();
     }
     onParked.run();
     fedAt = clock.now();
-    cursors.put(partition, moved);
-    unfed =
-        count == records.size()
-            ? null
-            : new Rereader.Stretch(records.subList(count, records.size()), stretch.next());
-    if (unfed == null) {
-      round.remove(partition);
-      if (next < stop) {
-        round.put(partition, stop);
-      }
-    }
-    return Optional.of(count == room ? WAIT : Duration.ZERO);
+    taken.moved().forEach(cursor -> cursors.put(cursor.partition(), cursor));
+    return Optional.of(taken.records().size() == room ? WAIT : Duration.ZERO);
   }
 
   private Optional<Duration> endRound() throws InterruptedException {
-    inRound = false;
+    round = null;
     if (!isAnyTakenAhead()) {
       replays.finish(replay.id());
       return Optional.empty();

@@ -42,6 +42,7 @@ final class RehearsalAttempt implements Task {
 
   private volatile @Nullable RehearsalTransaction transaction;
   private volatile @Nullable Running running;
+  private volatile boolean afterOthers;
 
   private record Running(AttemptWrites<RehearsalTransaction> writes, AttemptContext context) {
     @Nullable Throwable poison() {
@@ -181,6 +182,7 @@ final class RehearsalAttempt implements Task {
     Rehearsing place = new Rehearsing(new ConcurrentHashMap<>());
     Running handler =
         new Running(writes, new AttemptContext(attempts.contexts(), turn, writes, place));
+    afterOthers = transaction != null;
     running = handler;
     try {
       if (!deadline.restart()) {
@@ -249,7 +251,7 @@ final class RehearsalAttempt implements Task {
           key.order.ended(
               trouble.isPresent()
                   ? new Rehearsed.Inconclusive(id, trouble.get())
-                  : judge.ofFailure(id, failure),
+                  : judge.ofFailure(id, failure, afterOthers),
               true));
     }
   }

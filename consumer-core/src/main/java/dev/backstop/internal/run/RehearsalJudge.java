@@ -24,6 +24,7 @@ import java.util.function.LongSupplier;
 public record RehearsalJudge(
     MessageRules rules, Classifier classifier, FailureText words, LongSupplier storeMillis) {
   private static final Set<String> CONTENTION = Set.of("55P03", "40001", "40P01");
+  private static final Set<String> LEFT_BY_OTHERS = Set.of("42P07", "42P03");
 
   /** The result of one whose handler a redrive would not run; empty if it would. */
   Optional<Rehearsed> withoutHandler(long id, Turn turn) {
@@ -62,8 +63,16 @@ public record RehearsalJudge(
         .map(sql -> "other transactions held rows that it needs");
   }
 
-  Rehearsed ofFailure(long id, Throwable failure) {
-    if (failure instanceof IgnoredException) {
+  /** {@code afterOthers} says that earlier messages have run in its transaction. */
+  Rehearsed ofFailure(long id, Throwable failure, boolean afterOthers) {
+    if (afterOthers
+        && Causes.sqlFailure(failure)
+            .filter(sql -> LEFT_BY_OTHERS.contains(sql.getSQLState()))
+            .isPresent()) {
+      return new Rehearsed.Inconclusive(
+          id,
+          "it makes a temporary table or a cursor that its key's earlier dead letter has left, since nothing commits between them");
+    } else if (failure instanceof IgnoredException) {
       return new Rehearsed.Passed(id);
     } else if (failure instanceof NotRehearsedException) {
       return new Rehearsed.Inconclusive(id, String.valueOf(failure.getMessage()));

@@ -159,25 +159,28 @@ class AutoRedriveTest extends ReplayFixture {
 
   @Test
   @Tag("lengthy")
-  void withNoTrafficOneProbesForTheRest() {
+  void withNoTrafficOneProbesForTheRestAndOneThatAlwaysFailsDoesNotKeepThemBack() {
     on(Broker.SQS_FIFO);
     AtomicBoolean down = new AtomicBoolean(true);
     rig.start(
         rig.consumer(
                 (message, ctx) -> {
-                  if (down.get()) {
+                  if (down.get() || message.payload().equals("z-hopeless")) {
                     throw new TransientException("down");
                   }
                   Rig.BOOKING.handle(message, ctx);
                 })
             .autoRedrive());
+    rig.send("z-hopeless");
+    awaitDeadLetters(1);
+    rig.execute("update backstop.message set redrives = 1");
     rig.send("a-1", "a-2", "b-1");
-    awaitDeadLetters(3);
+    awaitDeadLetters(4);
 
     down.set(false);
 
     rig.awaitLedger("a-1", "a-2", "b-1");
-    assertThat(audit()).containsExactly("backstop redrive 1", "backstop redrive 2");
+    assertThat(audit()).startsWith("backstop redrive 1", "backstop redrive 2");
   }
 
   private BackstopConsumer deploy(String version, MessageHandler<String> handler) {

@@ -211,6 +211,21 @@ class RehearsalTest extends ReplayFixture {
   }
 
   @Test
+  void aTemporaryTableThatOnlyACommitWouldDropMakesNoFalseFailure() {
+    on(Broker.SQS_FIFO);
+    kill("a-1", "a-2");
+    rig.start(
+        rig.consumer(
+                (message, ctx) -> run(ctx, "create temporary table work (n int) on commit drop"))
+            .rehearsable());
+
+    Rehearsal rehearsal = rehearse();
+
+    assertThat(List.of(rehearsal.passed(), rehearsal.failed(), rehearsal.inconclusive()))
+        .containsExactly(1L, 0L, 1L);
+  }
+
+  @Test
   void aHandlerThatHangsFailsItsOwnMessageAndKeepsNoLock() {
     on(Broker.SQS_FIFO);
     kill("a-1", "a-hangs", "a-3");

@@ -13,6 +13,7 @@ import dev.backstop.TransientException;
 import dev.backstop.it.effects.Endpoint;
 import dev.backstop.it.effects.Sink;
 import dev.backstop.it.support.Broker;
+import dev.backstop.it.support.Channel;
 import dev.backstop.it.support.Rig;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Redrive;
@@ -28,6 +29,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -181,6 +183,27 @@ class ReprocessTest extends ReplayFixture {
     reprocess(ReprocessRequest.of(rig.name, began.minusSeconds(30)));
 
     assertThat(rig.ledger()).containsExactly("a-1", "a-2", "a-2");
+  }
+
+  @Test
+  void aKeyThatHasMovedBetweenPartitionsEndsOnItsNewestMessage() {
+    on(Broker.KAFKA);
+    rig.start(rig.consumer(Rig.BOOKING).reprocessable());
+    for (int number = 0; number < 3; number++) {
+      Channel.send(
+          List.of(
+              new ProducerRecord<>(
+                  rig.channel.address,
+                  (number + 2) % 3,
+                  began.toEpochMilli() + number,
+                  "a".getBytes(UTF_8),
+                  ("a-" + number).getBytes(UTF_8))));
+      rig.awaitIdle();
+    }
+
+    reprocess(ReprocessRequest.of(rig.name, began));
+
+    assertThat(rig.ledger()).containsExactly("a-0", "a-1", "a-2", "a-0", "a-1", "a-2");
   }
 
   @Test

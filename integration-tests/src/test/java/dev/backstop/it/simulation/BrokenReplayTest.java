@@ -31,7 +31,7 @@ class BrokenReplayTest {
           rules/ReprocessRules | Ready(claim, first.hash(), | Ready(claim, claim.hash(), | same keys
           rules/ReprocessRules | row.atMillis() >= sinceMillis | false | ends on the newest
           replay/ReprocessRun  | if (!isAnyTakenAhead()) { | if (true) { | ends on the newest
-          replay/ReprocessRun  | records.subList(0, count) | records.stream().limit(count).sorted(java.util.Comparator.comparing(each -> -each.origin().offset().orElseThrow())).toList() | in key order
+          replay/ReprocessRun  | taken.moved(), taken.records() | taken.moved(), taken.records().stream().sorted(java.util.Comparator.comparing(each -> -each.origin().offset().orElseThrow())).toList() | in key order
           replay/ReprocessRun  | replays.reprocesses().holdIntake(replay.id(), LONGEST_HOLD); | ; | reprocess ends
           replay/ReprocessRun  | !found.stream().allMatch(Standing.PENDING::equals) | found.contains(Standing.DONE) | [a-z ]+
           SimulatedCarrier     | known.term() != replay.term() | false | [a-z ]+

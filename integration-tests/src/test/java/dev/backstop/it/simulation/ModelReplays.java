@@ -151,12 +151,12 @@ record ModelReplays(ModelStore store, Registration instance) implements Replays,
   }
 
   @Override
-  public boolean feed(long id, Cursor moved, List<RawMessage> records) {
+  public boolean feed(long id, List<Cursor> moved, List<RawMessage> records) {
     return change(
         id,
         replay -> {
           records.forEach(record -> park(replay, Simulation.HASHES.live(record, Ordering.KEY)));
-          replay.moveTo(moved);
+          moved.forEach(replay::moveTo);
         });
   }
 

@@ -42,7 +42,7 @@ import org.awaitility.core.ThrowingRunnable;
  * constraint, so it shows every duplicate.
  */
 public final class Rig implements AutoCloseable {
-  public static final Duration PATIENCE = Duration.ofSeconds(Integer.getInteger("patience", 90));
+  public static final Duration PATIENCE = Duration.ofSeconds(90);
   public static final String BOOK = "insert into ledger (payload) values (?)";
   public static final MessageHandler<String> BOOKING =
       (message, ctx) -> ctx.writeOnCommit(BOOK, message.payload());

@@ -81,15 +81,17 @@ record PostgresAutoRedrives(Scope scope, UUID instanceId) implements AutoRedrive
             Limits.LONG,
             tx -> {
               takeTurn(tx);
+              long[] due =
+                  ids(
+                      tx.sql("automatic.retryable")
+                          .bind("consumer", scope.consumerId())
+                          .bind("cause", cause.cause())
+                          .bind("failedBefore", failedBefore.toMillis())
+                          .bind("lastId", cause.lastRedriveId()));
               long[] ids =
-                  inKeyOrder(
-                      tx,
-                      ids(
-                          tx.sql("automatic.retryable")
-                              .bind("consumer", scope.consumerId())
-                              .bind("cause", cause.cause())
-                              .bind("failedBefore", failedBefore.toMillis())
-                              .bind("lastId", cause.lastRedriveId())));
+                  ids(
+                      tx.sql("automatic.least_tried")
+                          .bindArray("ids", "int8", inKeyOrder(tx, due)));
               if (ids.length == 0) {
                 return false;
               }

@@ -178,7 +178,9 @@ public final class PostgresReplays implements Replays {
     List<Replay> carried = new ArrayList<>();
     tx.sql("replays.carried")
         .bindLongs("active", active)
-        .bind("instance", carrying.instanceId()).bind("silence", silence.toMillis()).forEach(
+        .bind("instance", carrying.instanceId())
+        .bind("silence", silence.toMillis())
+        .forEach(
             row -> {
               if (row.getInt("deaths") < MAX_CARRIER_DEATHS) {
                 carried.add(replay(tx, row));

@@ -44,7 +44,7 @@ public final class PostgresReprocesses implements Reprocesses {
   }
 
   @Override
-  public boolean feed(long id, Replays.Cursor moved, List<RawMessage> records) {
+  public boolean feed(long id, List<Replays.Cursor> moved, List<RawMessage> records) {
     return carrying
         .change(
             id,
@@ -54,7 +54,7 @@ public final class PostgresReprocesses implements Reprocesses {
               List<Long> parked = records.isEmpty() ? List.of() : park(tx, id, records);
               progress.fed(parked, records.size() - parked.size());
               progress.save();
-              Carrying.setCursors(tx, id, List.of(moved));
+              Carrying.setCursors(tx, id, moved);
               return true;
             })
         .isPresent();
@@ -112,7 +112,8 @@ public final class PostgresReprocesses implements Reprocesses {
     Progress progress = progress(tx, row);
     List<Long> wereInFlight = progress.inFlight;
     // A carrier that dies while messages are in flight was not killed by reading the next.
-    if (progress.countResults() || (row.getBoolean("has_former_carriers") && !wereInFlight.isEmpty())) {
+    if (progress.countResults()
+        || (row.getBoolean("has_former_carriers") && !wereInFlight.isEmpty())) {
       Set<Long> counted = new HashSet<>(wereInFlight);
       progress.inFlight.forEach(counted::remove);
       tx.sql("reprocesses.forget_processed")
