@@ -45,6 +45,7 @@ select id, key_hash as hash, origin_hash, inbox_hash, rival_hash, origin, key, h
                 (select s.inbox_hash from {schema}.step s where s.origin_hash = m.origin_hash limit 1)) as steps_hash,
        coalesce(effects_hash,
                 case when inbox_hash = origin_hash and kind not in ('undecodable', 'imported', 'conflict', 'crash')
-                      and history <> '[]' then origin_hash end) as effects_hash,
+                      and exists (select from jsonb_array_elements(history) attempt where attempt -> 'version' is null)
+                     then origin_hash end) as effects_hash,
        0 as redrive_id, null::uuid as reprocess_of, true as safe
 from {schema}.message m where id = any (:ids::bigint[]) and state = (select 'dead')

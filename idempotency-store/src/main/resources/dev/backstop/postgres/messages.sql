@@ -19,9 +19,9 @@ set due_at = now() + :after * interval '1 millisecond',
     waiting_since = case when :attempts <= attempts then coalesce(waiting_since, now()) end,
     history = case when :attempts <= attempts then history else
       (case when jsonb_array_length(history) < 20 then history else history - 1 end)
-      || jsonb_strip_nulls(jsonb_build_object(
+      || jsonb_build_object(
            'attempt', :attempts, 'failedAt', now(), 'kind', :kind::text, 'reason', :shortReason::text,
-           'instance', :instance::text, 'version', nullif(:version::text, ''))) end,
+           'instance', :instance::text, 'version', nullif(:version::text, '')) end,
     attempts = greatest(attempts, :attempts),
     effects_hash = coalesce(effects_hash, :effectsHash),
     calls = array(select distinct unnest(calls || :calls::text[])),
@@ -52,9 +52,9 @@ update {schema}.message
 set state = 'dead', failed_at = now(), inbox_hash = :inboxHash, rival_hash = coalesce(rival_hash, :rivalHash),
     attempts = :attempts, attempts_before = :attempts,
     history = (case when jsonb_array_length(history) < 20 then history else history - 1 end)
-      || jsonb_strip_nulls(jsonb_build_object(
+      || jsonb_build_object(
            'attempt', :attempts, 'failedAt', now(), 'kind', :kind::text, 'reason', :shortReason::text,
-           'instance', :instance::text, 'version', nullif(:version::text, ''))),
+           'instance', :instance::text, 'version', nullif(:version::text, '')),
     kind = :kind, cause = :cause, summary = :summary, reason = :reason, stack_trace = :stackTrace,
     readable_view = coalesce(:readableView, readable_view),
     effects_hash = case when :kind::text <> 'conflict' or :beganCall or calls <> '{}'
@@ -191,9 +191,11 @@ select * from (
                       (select s.inbox_hash from {schema}.step s where s.origin_hash = j.origin_hash limit 1))
                as steps_hash,
              -- Schema 1 did not record it, but a handler that ran under the origin made its calls so.
+             -- Only its attempts lack the field 'version'.
              coalesce(effects_hash,
                       case when inbox_hash = origin_hash and kind not in ('undecodable', 'imported', 'conflict', 'crash')
-                            and history <> '[]' then origin_hash end) as effects_hash,
+                            and exists (select from jsonb_array_elements(history) attempt where attempt -> 'version' is null)
+                           then origin_hash end) as effects_hash,
              inbox_hash is null and stored_at < (select pruned_before from {schema}.consumer where id = j.consumer_id)
                as outlived_inbox,
              redrive_id, attempts_before, accepted_risks, reprocess_of,

@@ -1,22 +1,32 @@
 package dev.backstop.internal.rules;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.backstop.spi.Claim;
 import dev.backstop.spi.Digests;
 import dev.backstop.spi.Hashes;
 import dev.backstop.spi.Inbound;
 import dev.backstop.spi.TraceRows;
 import dev.backstop.triage.Standing;
+import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Says whether a record that a reprocess has parked is to run, and under which identity. */
 public final class ReprocessRules {
   private ReprocessRules() {}
 
   /** The row that it claims. Copies of a message share it, so only the first is applied. */
-  public static UUID claimHash(Inbound.Reprocessed message, UUID firstHash) {
+  private static UUID claimHash(Inbound.Reprocessed message, UUID firstHash) {
     return Hashes.reprocessed(firstHash, message.reprocessId());
+  }
+
+  /** The inbox rows that {@link #admit} needs for a record with this claim. */
+  public static List<UUID> hashesToRead(Inbound.Reprocessed message, Claim stated) {
+    return List.of(stated.hash(), claimHash(message, stated.hash()), payloadHash(message, stated));
+  }
+
+  /** A row that only the copies of this payload share, and a rival for its key does not. */
+  private static UUID payloadHash(Inbound.Reprocessed message, Claim stated) {
+    return claimHash(message, Hashes.acceptedConflict(stated).hash());
   }
 
   /**
@@ -35,14 +45,9 @@ public final class ReprocessRules {
     } else if (first != null && first.standing() == Standing.PARKED && !atItsTurn) {
       return Admission.UNDECODED;
     } else if (first != null && first.standing() != Standing.DONE) {
-      // A dead letter may be redriven before a copy of it has its turn, after later messages.
-      boolean keepsCopiesOut =
-          first.standing() == Standing.DEAD && stated != null && !Trace.isConflict(stated, rows);
       return new Admission.PassedOver(
           "stands-" + first.standing().label(),
-          keepsCopiesOut
-              ? new Claim(claimHash(message, requireNonNull(stated).hash()), Digests.NONE)
-              : null);
+          stated == null ? null : claimAgainstCopies(message, stated, first.standing(), rows));
     } else if (!message.edited()
         && first != null
         && (rows.edited().contains(message.firstOriginHash())
@@ -64,6 +69,7 @@ public final class ReprocessRules {
     }
     Claim claim = new Claim(claimHash(message, first.hash()), Digests.NONE);
     return rows.inbox().containsKey(claim.hash())
+            || rows.inbox().containsKey(payloadHash(message, stated))
         ? new Admission.Duplicate(claim, false)
         : new Admission.Ready(claim, first.hash(), false);
   }
@@ -77,5 +83,20 @@ public final class ReprocessRules {
     return row == null
         || (!Trace.isConflict(claim, rows)
             && (row.standing() == Standing.DEAD || row.atMillis() >= sinceMillis));
+  }
+
+  /** An unfinished message may be applied before a copy of it has its turn, after later ones. */
+  private static @Nullable Claim claimAgainstCopies(
+      Inbound.Reprocessed message, Claim stated, Standing standing, TraceRows rows) {
+    if ((standing != Standing.DEAD && standing != Standing.PARKED)
+        || Trace.isConflict(stated, rows)) {
+      return null;
+    }
+    // While no payload holds the idempotency key, a rival may yet win it, and must then run.
+    return new Claim(
+        rows.inbox().containsKey(stated.hash())
+            ? claimHash(message, stated.hash())
+            : payloadHash(message, stated),
+        Digests.NONE);
   }
 }

@@ -50,8 +50,7 @@ record ReprocessAdmitter(Replays replays) {
       origins.add(each.message.firstOriginHash());
       if (each.decoded instanceof Admission.Ready ready) {
         claims.add(ready.claim());
-        hashes.add(ready.claim().hash());
-        hashes.add(ReprocessRules.claimHash(each.message, ready.claim().hash()));
+        hashes.addAll(ReprocessRules.hashesToRead(each.message, ready.claim()));
       }
     }
     return TraceFinder.withConflicts(replays, replays.traces(origins, hashes), claims);

@@ -1,5 +1,11 @@
 package dev.backstop.internal.rules;
 
+import org.junit.jupiter.params.provider.EnumSource;
+
+import dev.backstop.spi.Claim;
+
+import dev.backstop.spi.Digests;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.backstop.spi.Hashes;
@@ -61,6 +67,22 @@ class ReprocessRulesTest {
 
     assertThat(ready.effectsHash()).isEqualTo(KEY);
     assertThat(admit(2)).isEqualTo(new Admission.Duplicate(ready.claim(), false));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"DEAD", "PARKED"})
+  void anUnfinishedMessageKeepsItsCopiesOutButNotARivalThatWinsItsKey(Standing standing) {
+    stored.put(record(1).firstOriginHash(), standing);
+    Admission.PassedOver first =
+        (Admission.PassedOver) ReprocessRules.admit(record(1), Examples.READY, rows, true);
+    inbox.put(first.finalClaim().hash(), done(0));
+    Claim rival = new Claim(KEY, Digests.of(11));
+
+    inbox.put(KEY, done(10));
+    assertThat(admit(2)).isInstanceOf(Admission.Duplicate.class);
+    inbox.put(KEY, done(11));
+    assertThat(ReprocessRules.admit(record(3), new Admission.Ready(rival, KEY, false), rows, false))
+        .isInstanceOf(Admission.Ready.class);
   }
 
   @Test

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.backstop.BackstopConsumer;
 import dev.backstop.Decoder;
 import dev.backstop.Dependency;
+import dev.backstop.Message;
 import dev.backstop.OutgoingMessage;
 import dev.backstop.RetryPolicy;
 import dev.backstop.TransientException;
@@ -90,6 +91,40 @@ class ReprocessTest extends ReplayFixture {
     assertThat(sink.await(4)).hasSize(4).last().extracting(Sink.Arrival::payload).isEqualTo("b-1");
     assertThat(sink.read()).extracting(Sink.Arrival::id).doesNotHaveDuplicates();
     assertThat(rig.counted("done")).isEqualTo(3);
+  }
+
+  @Test
+  void aMessageThatFirstFailedInItsDecoderKeepsTheKeysOfItsCalls() {
+    on(Broker.KAFKA);
+    AtomicInteger decodings = new AtomicInteger();
+    Decoder<String> decoder =
+        bytes ->
+            switch (decodings.incrementAndGet()) {
+              case 1 -> throw new IllegalArgumentException("unknown format");
+              case 2 -> throw new TransientException("try again");
+              default -> new String(bytes, UTF_8);
+            };
+    rig.start(
+        rig.consumer(
+                decoder, (message, ctx) -> ctx.run(bank, "sync", key -> receiver.post("sync", key)))
+            .idempotencyKey(Message::payload)
+            .reprocessable());
+    rig.send("a-1");
+    awaitDeadLetters(1);
+    operator.markFixed(Filter.all(), "the format is known now");
+    awaitEnd(
+        operator
+            .confirm(
+                operator.plan(Filter.all(), RedriveOptions.defaults()).id().orElseThrow(), "fixed")
+            .id());
+    rig.awaitIdle();
+
+    reprocess(ReprocessRequest.of(rig.name, began));
+
+    assertThat(receiver.requests)
+        .hasSize(2)
+        .extracting(Endpoint.Request::key)
+        .containsOnly(receiver.requests.get(0).key());
   }
 
   @Test

@@ -158,6 +158,10 @@ final class Guarantees {
     approvals.add(sent.payload() + " " + risk);
   }
 
+  boolean wasDiscarded(Sent sent) {
+    return discardedPayloads.contains(sent.payload());
+  }
+
   void discarded(Sent sent) {
     discardedPayloads.add(sent.payload());
   }

@@ -1,6 +1,5 @@
 package dev.backstop.it.simulation;
 
-import dev.backstop.FailureKind;
 import dev.backstop.internal.rules.Batch;
 import dev.backstop.it.simulation.ModelStore.ModelKey;
 import dev.backstop.it.simulation.ModelStore.ModelMessage;
@@ -14,18 +13,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /** The model's leases. It has no limits on a batch: the simulation asks for everything. */
 record ModelLeases(ModelStore store, Registration instance) implements Leases {
-  private static final Set<FailureKind> WITHOUT_A_HANDLER =
-      EnumSet.of(
-          FailureKind.UNDECODABLE, FailureKind.IMPORTED, FailureKind.CONFLICT, FailureKind.CRASH);
 
   @Override
   public Batch acquire(int maxKeys, int maxMessages, long maxBytes) {
@@ -121,7 +114,7 @@ record ModelLeases(ModelStore store, Registration instance) implements Leases {
             .map(step -> step.inboxHash)
             .min(Comparator.comparing(hash -> !hash.equals(row.inboxHash)))
             .orElse(null);
-    boolean ranByOrigin = origin.equals(row.inboxHash) && !WITHOUT_A_HANDLER.contains(row.kind);
+
     Inbound.History history =
         new Inbound.History(
             row.attempts,
@@ -129,10 +122,7 @@ record ModelLeases(ModelStore store, Registration instance) implements Leases {
             row.watched,
             row.strikes,
             row.inboxHash,
-            Stream.of(stepsHash, row.effectsHash, ranByOrigin ? origin : null)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null),
+            stepsHash != null ? stepsHash : row.effectsHash,
             stepsHash != null);
     RawMessage message = row.received.message();
     if (row.reprocessOf != null) {

@@ -61,7 +61,7 @@ record ModelRehearsals(ModelStore store, Registration instance) implements Rehea
       return false;
     }
     results.forEach(result -> record(replay, result));
-    replay.carrierDeaths = 0;
+    replay.formerCarriers.clear();
     if (results.isEmpty() || replay.fedThrough >= replay.items.size()) {
       if (replay.automatic) {
         new ModelAutoRedrives(store, instance).redrivePassed(replay);

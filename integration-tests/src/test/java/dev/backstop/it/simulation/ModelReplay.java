@@ -25,7 +25,7 @@ final class ModelReplay {
   String version;
   Registration carrier;
   int term;
-  int carrierDeaths;
+  final List<String> formerCarriers = new ArrayList<>();
   int fedThrough;
   boolean automatic;
   boolean superseded;
@@ -72,7 +72,7 @@ final class ModelReplay {
 
   void moveTo(Replays.Cursor cursor) {
     cursors.put(cursor.partition(), cursor);
-    carrierDeaths = 0;
+    formerCarriers.clear();
   }
 
   void count(ItemState result) {

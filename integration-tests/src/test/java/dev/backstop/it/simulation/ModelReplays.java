@@ -57,12 +57,13 @@ record ModelReplays(ModelStore store, Registration instance) implements Replays,
     List<Replay> carried = new ArrayList<>();
     for (ModelReplay replay : store.replays.values()) {
       if (mayTake(replay)) {
-        replay.carrierDeaths +=
-            replay.hasCarrierOfItsVersion() && store.hasRow(replay.carrier.instance()) ? 1 : 0;
+        if (replay.carrier != null) {
+          replay.formerCarriers.add(replay.carrier.instance());
+        }
         replay.carrier = instance;
         replay.term++;
       }
-      if (replay.isCarriedBy(instance) && replay.carrierDeaths >= MAX_CARRIER_DEATHS) {
+      if (replay.isCarriedBy(instance) && deathsOf(replay) >= MAX_CARRIER_DEATHS) {
         replay.end(store, Redrive.State.STOPPED);
       } else if (replay.isCarriedBy(instance)) {
         carried.add(
@@ -201,7 +202,17 @@ record ModelReplays(ModelStore store, Registration instance) implements Replays,
         && !replay.state.ended()
         && replay.version.equals(instance.version())
         && !replay.isCarriedBy(instance)
-        && (!replay.hasCarrierOfItsVersion() || store.isSilent(replay.carrier.instance()));
+        && (!replay.hasCarrierOfItsVersion()
+            || !store.hasRow(replay.carrier.instance())
+            || (store.isSilent(replay.carrier.instance())
+                && !store.hasJustReturned(instance.instance())));
+  }
+
+  private long deathsOf(ModelReplay replay) {
+    return replay.formerCarriers.stream()
+        .distinct()
+        .filter(each -> store.hasRow(each) && store.isSilent(each))
+        .count();
   }
 
   private boolean change(long id, Consumer<ModelReplay> change) {
@@ -215,7 +226,7 @@ record ModelReplays(ModelStore store, Registration instance) implements Replays,
 
   private void count(ModelReplay replay) {
     if (!replay.inFlight.isEmpty()) {
-      replay.carrierDeaths = 0;
+      replay.formerCarriers.clear();
     }
     replay.countResults(store);
     if (replay.sampleFailed >= FAILURES_TO_STOP

@@ -248,6 +248,11 @@ final class ModelStore implements SharedStore {
     return !hasRow(instance) || instances.get(instance).seenAt < now;
   }
 
+  /** To an instance that was cut off itself, all others look silent. */
+  boolean hasJustReturned(String instance) {
+    return hasRow(instance) && instances.get(instance).steadySince == now;
+  }
+
   boolean isSafe(ModelMessage message) {
     return message.dead && !message.needsFix && openRisks(message).isEmpty();
   }

@@ -60,7 +60,8 @@ final class ReconciliationPromises {
         require(
             standing != Standing.DONE
                 || world.guarantees.wasApplied(sent)
-                || world.guarantees.isAcceptedConflict(sent),
+                || world.guarantees.isAcceptedConflict(sent)
+                || (!decodes && world.guarantees.wasDiscarded(sent)),
             "done is done: %s was never applied",
             sent);
       }

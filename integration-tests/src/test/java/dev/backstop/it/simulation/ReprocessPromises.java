@@ -29,6 +29,7 @@ final class ReprocessPromises {
     final Set<Sent> failed = new HashSet<>();
     final Map<String, Sent> lastByKey = new LinkedHashMap<>();
     boolean awaitsCheck;
+    boolean metOldVersion;
 
     Order(RangeOrder given, List<Sent> due) {
       this.given = given;
@@ -69,6 +70,9 @@ final class ReprocessPromises {
 
   void recorded(SimulatedTurn turn, Outcome outcome, boolean withHandlersWrites) {
     Sent sent = turn.sent;
+    if (turn.message() instanceof Inbound.Reprocessed message) {
+      carriedBy(message.reprocessId(), turn.instance);
+    }
     if (outcome instanceof Outcome.Dropped dropped) {
       orders.get(dropped.message().reprocessId()).failed.add(sent);
     } else if (outcome instanceof Outcome.PassedOver passed && meetsStatedLimit(turn, passed)) {
@@ -90,6 +94,10 @@ final class ReprocessPromises {
       firstByPayload.put(sent.payload(), new Application(sent, effectsHash(turn)));
       lastOrderByKey.remove(sent.key());
     }
+  }
+
+  void carriedBy(long id, SimulatedInstance carrier) {
+    orders.get(id).metOldVersion |= !carrier.newVersion;
   }
 
   void finished(long id) {
@@ -126,10 +134,20 @@ final class ReprocessPromises {
     }
     for (Sent last : order.lastByKey.values()) {
       if (order.failed.stream().noneMatch(each -> each.key().equals(last.key()))
-          && order.equals(lastOrderByKey.get(last.key()))) {
+          && order.equals(lastOrderByKey.get(last.key()))
+          && !isUnseenCopy(order, last)) {
         checkIsNewest(last);
       }
     }
+  }
+
+  /**
+   * The original was left out by a version that could not decode it, and so not know its copies.
+   */
+  private boolean isUnseenCopy(Order order, Sent last) {
+    return order.metOldVersion
+        && last.flaw() == Sent.Flaw.NEW_FORMAT
+        && !last.equals(original(last));
   }
 
   /** A message is newer if its first record lies after the one that was first applied of this. */

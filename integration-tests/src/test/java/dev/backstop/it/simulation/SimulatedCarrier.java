@@ -160,6 +160,7 @@ final class SimulatedCarrier {
           world.replays.reconciling.checking(standings, instance),
           (standing, count) -> {});
     }
+    world.replays.reprocessing.carriedBy(replay.id(), instance);
     return new LookBack(
         replay,
         store.reprocesses(),

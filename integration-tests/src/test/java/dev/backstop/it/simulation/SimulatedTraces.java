@@ -90,8 +90,7 @@ final class SimulatedTraces {
       origins.add(message.firstOriginHash());
       if (turn.admission instanceof Admission.Ready ready) {
         claims.add(ready.claim());
-        hashes.add(ready.claim().hash());
-        hashes.add(ReprocessRules.claimHash(message, ready.claim().hash()));
+        hashes.addAll(ReprocessRules.hashesToRead(message, ready.claim()));
       }
     }
     Replays store = instance.store.replays();
