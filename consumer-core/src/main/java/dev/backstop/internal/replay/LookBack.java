@@ -42,7 +42,7 @@ public final class LookBack implements ReplayRun {
   /** See {@link TraceFinder#lateHashes}. */
   @FunctionalInterface
   public interface LateRecords {
-    /** Their inbox hashes. */
+    /** The hashes that their copies share. */
     List<UUID> among(List<RawMessage> records, long sinceMillis) throws InterruptedException;
   }
 

@@ -80,6 +80,14 @@ public final class Batch<M> {
     return entries;
   }
 
+  /**
+   * Whether the turn's key has a leader already. An instance that has lost a key's lease and taken
+   * it again has two for a while, and one must not pass for the other's follower.
+   */
+  public boolean hasKeyOf(Turn turn) {
+    return byKey.containsKey(turn.message().keyHash());
+  }
+
   /** What its messages have in common. */
   public BatchKind kind() {
     return kind;

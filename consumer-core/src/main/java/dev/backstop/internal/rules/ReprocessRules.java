@@ -92,11 +92,16 @@ public final class ReprocessRules {
         || Trace.isConflict(stated, rows)) {
       return null;
     }
-    // While no payload holds the idempotency key, a rival may yet win it, and must then run.
-    return new Claim(
-        rows.inbox().containsKey(stated.hash())
-            ? claimHash(message, stated.hash())
-            : payloadHash(message, stated),
-        Digests.NONE);
+    return new Claim(claimHash(message, hashOfCopies(stated, rows)), Digests.NONE);
+  }
+
+  /**
+   * What a reprocess claims in order to leave out the copies of a message. While no payload holds
+   * the idempotency key, a rival may yet win it, and must then run.
+   */
+  public static UUID hashOfCopies(Claim claim, TraceRows rows) {
+    return rows.inbox().containsKey(claim.hash())
+        ? claim.hash()
+        : Hashes.acceptedConflict(claim).hash();
   }
 }

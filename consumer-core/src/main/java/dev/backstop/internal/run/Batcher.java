@@ -163,7 +163,7 @@ public final class Batcher implements Dispatch {
     for (Iterator<Job> leaders = waiting.leaders.keySet().iterator();
         leaders.hasNext() && !batch.isFull(); ) {
       Job leader = leaders.next();
-      if (take.test(leader)) {
+      if (!batch.hasKeyOf(leader.turn()) && take.test(leader)) {
         leader.offerFollowers(
             follower -> {
               follower.behindDeadLetter = leader.behindDeadLetter;

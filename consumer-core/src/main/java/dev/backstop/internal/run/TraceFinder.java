@@ -69,8 +69,8 @@ public final class TraceFinder {
   }
 
   /**
-   * For records from before a reprocess's range: the inbox hashes of those that are {@linkplain
-   * ReprocessRules#isLate late}. Throws as {@link #standings} does.
+   * For records from before a reprocess's range: the hashes of the copies of those that are
+   * {@linkplain ReprocessRules#isLate late}. Throws as {@link #standings} does.
    */
   public List<UUID> lateHashes(List<RawMessage> records, long sinceMillis)
       throws InterruptedException {
@@ -78,7 +78,7 @@ public final class TraceFinder {
     TraceRows rows = replays.traces(List.of(), claims.stream().map(Claim::hash).toList());
     return claims.stream()
         .filter(claim -> ReprocessRules.isLate(claim, rows, sinceMillis))
-        .map(Claim::hash)
+        .map(claim -> ReprocessRules.hashOfCopies(claim, rows))
         .toList();
   }
 

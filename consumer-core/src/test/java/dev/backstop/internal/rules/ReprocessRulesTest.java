@@ -1,13 +1,9 @@
 package dev.backstop.internal.rules;
 
-import org.junit.jupiter.params.provider.EnumSource;
-
-import dev.backstop.spi.Claim;
-
-import dev.backstop.spi.Digests;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.backstop.spi.Claim;
+import dev.backstop.spi.Digests;
 import dev.backstop.spi.Hashes;
 import dev.backstop.spi.Inbound;
 import dev.backstop.spi.TraceRows;
@@ -20,6 +16,7 @@ import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Which records a reprocess runs, for a range that starts at 100 ms. */
 class ReprocessRulesTest {
@@ -75,7 +72,7 @@ class ReprocessRulesTest {
     stored.put(record(1).firstOriginHash(), standing);
     Admission.PassedOver first =
         (Admission.PassedOver) ReprocessRules.admit(record(1), Examples.READY, rows, true);
-    inbox.put(first.finalClaim().hash(), done(0));
+    inbox.put(first.claim().hash(), done(0));
     Claim rival = new Claim(KEY, Digests.of(11));
 
     inbox.put(KEY, done(10));

@@ -214,7 +214,7 @@ final class Guarantees {
               || mayPass(turn),
           "G10: %s is redriven and charged after a later message of its key was",
           sent);
-      lastCharged.merge(sent.key(), sent.offset(), Math::max);
+      lastCharged.merge(sent.key(), turn.instance.world.broker.original(sent).offset(), Math::max);
     }
   }
 

@@ -48,7 +48,7 @@ final class ReprocessPromises {
             order,
             firstByPayload.values().stream()
                 .map(Application::sent)
-                .filter(sent -> order.covers(sent) && order.covers(original(sent)))
+                .filter(sent -> order.covers(sent) && order.covers(broker.original(sent)))
                 .toList()));
   }
 
@@ -147,7 +147,7 @@ final class ReprocessPromises {
   private boolean isUnseenCopy(Order order, Sent last) {
     return order.metOldVersion
         && last.flaw() == Sent.Flaw.NEW_FORMAT
-        && !last.equals(original(last));
+        && !last.equals(broker.original(last));
   }
 
   /** A message is newer if its first record lies after the one that was first applied of this. */
@@ -155,18 +155,11 @@ final class ReprocessPromises {
     long place = firstByPayload.get(last.payload()).sent().offset();
     for (Application other : firstByPayload.values()) {
       require(
-          !other.sent().key().equals(last.key()) || original(other.sent()).offset() <= place,
+          !other.sent().key().equals(last.key()) || broker.original(other.sent()).offset() <= place,
           "ends on the newest: %s is the last of its key, though %s was applied",
           last,
           other.sent());
     }
-  }
-
-  private Sent original(Sent sent) {
-    return broker.all().stream()
-        .filter(copy -> copy.payload().equals(sent.payload()))
-        .findFirst()
-        .orElseThrow();
   }
 
   private static UUID effectsHash(SimulatedTurn turn) {

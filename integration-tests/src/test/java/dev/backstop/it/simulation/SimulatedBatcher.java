@@ -52,7 +52,7 @@ final class SimulatedBatcher {
                 && !turn.needsReplayRule()
                 && batch.offer(turn, turn.turn(), turn.firstStep());
     for (SimulatedTurn leader : waiting) {
-      if (take.test(leader)) {
+      if (!batch.hasKeyOf(leader.turn()) && take.test(leader)) {
         leader.offerFollowers(
             follower -> {
               follower.behindDeadLetter = leader.behindDeadLetter;

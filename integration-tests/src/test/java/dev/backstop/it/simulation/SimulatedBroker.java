@@ -162,4 +162,12 @@ final class SimulatedBroker {
       partition.owner.poll();
     }
   }
+
+  /** The first record with this payload: itself, unless it is a producer's copy. */
+  Sent original(Sent sent) {
+    return all().stream()
+        .filter(copy -> copy.payload().equals(sent.payload()))
+        .findFirst()
+        .orElseThrow();
+  }
 }
