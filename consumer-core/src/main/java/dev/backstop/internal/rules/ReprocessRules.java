@@ -6,6 +6,7 @@ import dev.backstop.spi.Hashes;
 import dev.backstop.spi.Inbound;
 import dev.backstop.spi.TraceRows;
 import dev.backstop.triage.Standing;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -21,12 +22,16 @@ public final class ReprocessRules {
 
   /** The inbox rows that {@link #admit} needs for a record with this claim. */
   public static List<UUID> hashesToRead(Inbound.Reprocessed message, Claim stated) {
-    return List.of(stated.hash(), claimHash(message, stated.hash()), payloadHash(message, stated));
+    List<UUID> hashes = new ArrayList<>(payloadRows(message, stated));
+    hashes.addAll(List.of(stated.hash(), claimHash(message, stated.hash())));
+    return hashes;
   }
 
-  /** A row that only the copies of this payload share, and a rival for its key does not. */
-  private static UUID payloadHash(Inbound.Reprocessed message, Claim stated) {
-    return claimHash(message, Hashes.acceptedConflict(stated).hash());
+  /** The rows that only the copies of this payload share, and a rival for its key does not. */
+  private static List<UUID> payloadRows(Inbound.Reprocessed message, Claim stated) {
+    return Hashes.acceptedConflict(stated).hashes().stream()
+        .map(hash -> claimHash(message, hash))
+        .toList();
   }
 
   /**
@@ -69,7 +74,7 @@ public final class ReprocessRules {
     }
     Claim claim = new Claim(claimHash(message, first.hash()), Digests.NONE);
     return rows.inbox().containsKey(claim.hash())
-            || rows.inbox().containsKey(payloadHash(message, stated))
+            || payloadRows(message, stated).stream().anyMatch(rows.inbox()::containsKey)
         ? new Admission.Duplicate(claim, false)
         : new Admission.Ready(claim, first.hash(), false);
   }
@@ -92,16 +97,18 @@ public final class ReprocessRules {
         || Trace.isConflict(stated, rows)) {
       return null;
     }
-    return new Claim(claimHash(message, hashOfCopies(stated, rows)), Digests.NONE);
+    List<UUID> hashes =
+        hashesOfCopies(stated, rows).stream().map(hash -> claimHash(message, hash)).toList();
+    return new Claim(hashes.get(0), Digests.NONE, hashes.size() > 1 ? hashes.get(1) : null);
   }
 
   /**
    * What a reprocess claims in order to leave out the copies of a message. While no payload holds
    * the idempotency key, a rival may yet win it, and must then run.
    */
-  public static UUID hashOfCopies(Claim claim, TraceRows rows) {
+  public static List<UUID> hashesOfCopies(Claim claim, TraceRows rows) {
     return rows.inbox().containsKey(claim.hash())
-        ? claim.hash()
-        : Hashes.acceptedConflict(claim).hash();
+        ? List.of(claim.hash())
+        : Hashes.acceptedConflict(claim).hashes();
   }
 }

@@ -78,7 +78,7 @@ public final class TraceFinder {
     TraceRows rows = replays.traces(List.of(), claims.stream().map(Claim::hash).toList());
     return claims.stream()
         .filter(claim -> ReprocessRules.isLate(claim, rows, sinceMillis))
-        .map(claim -> ReprocessRules.hashOfCopies(claim, rows))
+        .flatMap(claim -> ReprocessRules.hashesOfCopies(claim, rows).stream())
         .toList();
   }
 

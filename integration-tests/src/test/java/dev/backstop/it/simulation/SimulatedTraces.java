@@ -75,7 +75,7 @@ final class SimulatedTraces {
     TraceRows rows = store.traces(List.of(), claims.stream().map(Claim::hash).toList());
     return claims.stream()
         .filter(claim -> ReprocessRules.isLate(claim, rows, sinceMillis))
-        .map(claim -> ReprocessRules.hashOfCopies(claim, rows))
+        .flatMap(claim -> ReprocessRules.hashesOfCopies(claim, rows).stream())
         .toList();
   }
 
