@@ -6,6 +6,7 @@ import dev.backstop.FailureKind;
 import dev.backstop.Origin;
 import dev.backstop.spi.Inbound;
 import dev.backstop.spi.Labels;
+import dev.backstop.triage.Standing;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.Gauge;
@@ -54,12 +55,30 @@ public final class Meters {
     SKIPPED
   }
 
+  /** What a rehearsal has shown of a dead letter. */
+  public enum Rehearsal {
+    PASSED,
+    FAILED,
+    INCONCLUSIVE
+  }
+
+  /** What a receiver has said of a step in doubt. */
+  public enum Lookup {
+    FOUND,
+    NOT_FOUND,
+    FAILED
+  }
+
   private final MeterRegistry registry;
   private final Tags tags;
   private final BiConsumer<Origin, String> onOutcome;
   private final List<Meter> gauges = new CopyOnWriteArrayList<>();
   private final Map<Ended, Counter> messages;
   private final Map<Redriven, Counter> redrives;
+  private final Map<Redriven, Counter> reprocessed;
+  private final Map<Rehearsal, Counter> rehearsed;
+  private final Map<Standing, Counter> reconciled;
+  private final Map<Lookup, Counter> lookups;
   private final Map<FailureKind, Counter> failures;
   private final Timer handlerDuration;
   private final Timer commitDuration;
@@ -72,6 +91,10 @@ public final class Meters {
     this.tags = Tags.of("consumer", consumer);
     this.messages = counters("backstop.messages", "outcome", Ended.class);
     this.redrives = counters("backstop.redrives", "result", Redriven.class);
+    this.reprocessed = counters("backstop.reprocessed", "result", Redriven.class);
+    this.rehearsed = counters("backstop.rehearsed", "result", Rehearsal.class);
+    this.reconciled = counters("backstop.reconciled", "standing", Standing.class);
+    this.lookups = counters("backstop.step.lookups", "result", Lookup.class);
     this.failures = counters("backstop.failures", "kind", FailureKind.class);
     this.handlerDuration =
         Timer.builder("backstop.handler.duration")
@@ -101,7 +124,22 @@ public final class Meters {
 
   /** Counts a reprocessed message. */
   public void countReprocessed(Redriven result) {
-    counter("backstop.reprocessed", "result", Labels.of(result)).increment();
+    requireNonNull(reprocessed.get(result)).increment();
+  }
+
+  /** Counts reconciled records. */
+  public void countReconciled(Standing standing, long records) {
+    requireNonNull(reconciled.get(standing)).increment((double) records);
+  }
+
+  /** Counts a rehearsed dead letter. */
+  public void countRehearsed(Rehearsal result) {
+    requireNonNull(rehearsed.get(result)).increment();
+  }
+
+  /** Counts a lookup of a step. */
+  public void countLookup(Lookup result) {
+    requireNonNull(lookups.get(result)).increment();
   }
 
   /** Counts a failed attempt. */

@@ -50,10 +50,10 @@ public final class StepLookups {
         threads.submit(() -> lookup.call().map(found -> StepResults.write(intent.step(), found)));
     try {
       Optional<byte[]> result = answer.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
-      count(result.isPresent() ? "found" : "not-found");
+      meters.countLookup(result.isPresent() ? Meters.Lookup.FOUND : Meters.Lookup.NOT_FOUND);
       return result;
     } catch (ExecutionException | TimeoutException e) {
-      count("failed");
+      meters.countLookup(Meters.Lookup.FAILED);
       log.warn(
           "Looking up step '{}' (key {}) failed with {}, so it stays in doubt",
           intent.step(),
@@ -63,9 +63,5 @@ public final class StepLookups {
     } finally {
       answer.cancel(true);
     }
-  }
-
-  private void count(String result) {
-    meters.counter("backstop.step.lookups", "result", result).increment();
   }
 }

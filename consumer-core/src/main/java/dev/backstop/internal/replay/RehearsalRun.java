@@ -88,10 +88,11 @@ final class RehearsalRun implements ReplayRun {
   }
 
   private void count(Rehearsed result) {
-    String label =
+    meters.countRehearsed(
         result instanceof Rehearsed.Passed
-            ? "passed"
-            : result instanceof Rehearsed.Failed ? "failed" : "inconclusive";
-    meters.counter("backstop.rehearsed", "result", label).increment();
+            ? Meters.Rehearsal.PASSED
+            : result instanceof Rehearsed.Failed
+                ? Meters.Rehearsal.FAILED
+                : Meters.Rehearsal.INCONCLUSIVE);
   }
 }

@@ -10,7 +10,6 @@ import dev.backstop.spi.Registration;
 import dev.backstop.spi.Replays;
 import dev.backstop.spi.Rereader;
 import dev.backstop.triage.Redrive;
-import dev.backstop.triage.Standing;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -81,7 +80,8 @@ public final class ReplayRuns {
     if (lacksRange(replay)) {
       return new RangeSearch(replay, replays, reader);
     } else if (replay.kind() == Redrive.Kind.RECONCILIATION) {
-      return new ReconciliationRun(replay, replays, reader, traces::standings, this::count);
+      return new ReconciliationRun(
+          replay, replays, reader, traces::standings, meters::countReconciled);
     }
     ReplayRun feeding =
         new ReprocessRun(
@@ -97,9 +97,5 @@ public final class ReplayRuns {
         ? feeding
         : new LookBack(
             replay, replays.reprocesses(), reader, traces::lateHashes, LOOK_BACK_WINDOW, feeding);
-  }
-
-  private void count(Standing standing, long records) {
-    meters.counter("backstop.reconciled", "standing", standing.label()).increment((double) records);
   }
 }

@@ -7,6 +7,7 @@ import dev.backstop.spi.Inbound;
 import dev.backstop.spi.TraceRows;
 import dev.backstop.triage.Standing;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +30,13 @@ public final class ReprocessRules {
 
   /** The rows that only the copies of this payload share, and a rival for its key does not. */
   private static List<UUID> payloadRows(Inbound.Reprocessed message, Claim stated) {
-    return Hashes.acceptedConflict(stated).hashes().stream()
-        .map(hash -> claimHash(message, hash))
-        .toList();
+    return claimHashes(message, Hashes.acceptedConflict(stated).hashes());
+  }
+
+  private static List<UUID> claimHashes(Inbound.Reprocessed message, List<UUID> firstHashes) {
+    List<UUID> hashes = new ArrayList<>();
+    firstHashes.forEach(hash -> hashes.add(claimHash(message, hash)));
+    return hashes;
   }
 
   /**
@@ -74,7 +79,7 @@ public final class ReprocessRules {
     }
     Claim claim = new Claim(claimHash(message, first.hash()), Digests.NONE);
     return rows.inbox().containsKey(claim.hash())
-            || payloadRows(message, stated).stream().anyMatch(rows.inbox()::containsKey)
+            || !Collections.disjoint(rows.inbox().keySet(), payloadRows(message, stated))
         ? new Admission.Duplicate(claim, false)
         : new Admission.Ready(claim, first.hash(), false);
   }
@@ -97,8 +102,7 @@ public final class ReprocessRules {
         || Trace.isConflict(stated, rows)) {
       return null;
     }
-    List<UUID> hashes =
-        hashesOfCopies(stated, rows).stream().map(hash -> claimHash(message, hash)).toList();
+    List<UUID> hashes = claimHashes(message, hashesOfCopies(stated, rows));
     return new Claim(hashes.get(0), Digests.NONE, hashes.size() > 1 ? hashes.get(1) : null);
   }
 

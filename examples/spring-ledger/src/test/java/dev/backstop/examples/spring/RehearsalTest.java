@@ -301,6 +301,7 @@ class RehearsalTest {
       "--receiver=http://127.0.0.1:" + receiver.getAddress().getPort(),
       "--backstop.consumers.ledger.handler=rehearsalTest.Fixed",
       "--backstop.consumers.ledger.rehearsable=true",
+      "--backstop.consumers.ledger.version=2",
       "--backstop.consumers.ledger.lease=3s",
       "--backstop.consumers.ledger.sqs.queue-url=" + queue,
       "--backstop.consumers.ledger.sqs.wait-time=1s",
