@@ -57,7 +57,7 @@ class RedriveHoldTest {
 
       rig.send("b-2", "a-2", "c-1");
 
-      Rig.await(() -> assertThat(consumer.health().detail()).contains("redrive " + id));
+      Rig.await(() -> assertThat(consumer.health().detail()).contains("replay " + id));
       rig.awaitLedger("a-1", "a-2", "c-1");
       Rig.await(() -> assertThat(incident.triage.status().get(0).heldKeys()).isEqualTo(1));
       assertThat(incident.letter("b").verdict()).isEqualTo(Verdict.SAFE);
