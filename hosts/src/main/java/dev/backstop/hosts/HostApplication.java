@@ -54,9 +54,10 @@ record HostApplication(Path directory, List<Path> jars) {
 
   /** What Backstop's classes use and these jars lack, whether or not a run would get there. */
   List<String> brokenLinks() throws IOException {
-    // Backstop looks for each of these before it uses it.
+    // Backstop looks for each of these before it uses it. Only a TinkCipher loads Tink.
     Stream<String> optional =
         Stream.of(
+            "com.google.crypto.tink.",
             "jakarta.persistence.",
             "org.springframework.orm.",
             "org.springframework.boot.health.",
