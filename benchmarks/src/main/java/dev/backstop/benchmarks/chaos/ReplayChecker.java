@@ -7,6 +7,8 @@ import dev.backstop.benchmarks.chaos.Replays.Reconciled;
 import dev.backstop.triage.Standing;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -15,7 +17,13 @@ record ReplayChecker(Evidence evidence, Checker.Findings findings) {
   private static final int REDRIVES_AFTER_OUTAGES = 3;
   // Nobody discards, and nothing expires, is ignored or passes the retention.
   private static final Set<Standing> POSSIBLE =
-      Set.of(Standing.DONE, Standing.PARKED, Standing.DEAD, Standing.PENDING, Standing.MISSING);
+      Set.of(
+          Standing.DONE,
+          Standing.PARKED,
+          Standing.DEAD,
+          Standing.PENDING,
+          Standing.MISSING,
+          Standing.UNVERIFIABLE);
 
   void check() {
     checkEffects();
@@ -67,15 +75,23 @@ record ReplayChecker(Evidence evidence, Checker.Findings findings) {
       return;
     }
     long counted = counts.values().stream().mapToLong(count -> count).sum();
-    long held =
+    List<Delivered> range =
         evidence.replays().delivered().stream()
             .filter(
                 record ->
                     record.at() >= reconciled.since()
                         && record.position().isBeforeAny(reconciled.ends()))
-            .count();
+            .toList();
+    long held = range.size();
+    // Until one of these is stored, another release may have decoded and applied it.
+    Set<Long> undecodable = new HashSet<>();
+    evidence.sent().stream()
+        .filter(event -> event.poison() == Event.Poison.UNDECODABLE)
+        .forEach(event -> undecodable.add(event.id()));
+    long unverifiable = range.stream().filter(record -> undecodable.contains(record.id())).count();
     findings.flag(
         !POSSIBLE.containsAll(counts.keySet())
+            || counts.getOrDefault(Standing.UNVERIFIABLE, 0L) > unverifiable
             || counted > held
             || (reconciled.finished() && counted < held),
         Violation.RECONCILED_WRONGLY,
