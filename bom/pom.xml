@@ -8,7 +8,7 @@
   <parent>
     <groupId>dev.backstop</groupId>
     <artifactId>backstop-packaging</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
     <relativePath>../packaging/pom.xml</relativePath>
   </parent>
 

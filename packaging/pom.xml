@@ -7,7 +7,7 @@
   <!-- The parent of the root pom and of the BOM. It manages no dependency, or the BOM would pass that on. -->
   <groupId>dev.backstop</groupId>
   <artifactId>backstop-packaging</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Backstop packaging</name>
   <description>What every published Backstop artifact has in common.</description>
@@ -40,7 +40,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The time of every file in a jar or an archive, so that two builds give the same bytes. -->
-    <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+    <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
     <!-- A module that is not published sets this, and is listed under excludeArtifacts below. -->
     <maven.deploy.skip>false</maven.deploy.skip>
     <assembly.skipAssembly>true</assembly.skipAssembly>
