@@ -517,6 +517,7 @@
                   <exclude>dev.backstop.settings.spi</exclude>
                   <exclude>dev.backstop.sqs.spi</exclude>
                   <exclude>dev.backstop.cli</exclude>
+                  <exclude>@dev.backstop.spi.Internal</exclude>
                 </excludes>
                 <onlyModified>true</onlyModified>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>

@@ -26,7 +26,7 @@
           @elseif(canRehearse)
             <a class="button" href="${selection.at("/rehearse")}">Rehearse</a>
           @endif
-          <a class="button" href="${selection.at("/repair")}">Repair</a>
+          <a class="button" href="${selection.at("/patch")}">Patch</a>
           <a class="button quiet-danger" href="${selection.at(BulkChange.DISCARD.path())}">${others.isAll() ? "Discard all" : "Discard these"}</a>
         </div>
       @endif

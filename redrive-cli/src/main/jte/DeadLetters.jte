@@ -17,7 +17,7 @@
         @if(!frame.readOnly())
           <a class="button" href="${selection.at("/rehearse")}">Rehearse</a>
           <a class="button" href="${selection.at(BulkChange.MARK_FIXED.path())}">Mark fixed</a>
-          <a class="button" href="${selection.at("/repair")}">Repair</a>
+          <a class="button" href="${selection.at("/patch")}">Patch</a>
           <a class="button quiet-danger" href="${selection.at(BulkChange.DISCARD.path())}">Discard</a>
         @endif
       </div>

@@ -8,10 +8,10 @@
 @param String token
 !{long count = parked.total() + dead.count(); String back = parked.total() > 0 ? selection.at("/parked") : selection.home();}
 !{String waiting = parked.total() == 0 ? "" : HumanFormat.count(parked.total(), "parked message");}
-!{long unreadable = parked.filter().unreadable() + dead.filter().unreadable();}
+!{long notJson = parked.filter().notJson() + dead.filter().notJson();}
 @template.Layout(frame = frame, title = "Erase", content = @`
   <div class="narrow stack">
-    @if(unreadable > 0)<p class="note warning">${Cautions.unreadable(unreadable)}</p>@endif
+    @if(notJson > 0)<p class="note warning">${Cautions.notJson(notJson)}</p>@endif
     @if(count == 0)
       <section class="card empty">
         <h1>There is nothing to erase</h1>

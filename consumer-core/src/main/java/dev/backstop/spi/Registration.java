@@ -34,38 +34,6 @@ public record Registration(
     boolean opensEnvelopes,
     Set<Redrive.Kind> replays) {
 
-  /** That of an instance which can carry out only redrives. */
-  public Registration(
-      String consumer,
-      String instance,
-      String version,
-      Ordering ordering,
-      WhenOvertaken whenOvertaken,
-      Duration retention,
-      Duration replayWindow,
-      int maxRedrives,
-      Duration handlerTimeout,
-      Duration lease,
-      Set<String> sources,
-      boolean identifiesByOrigin,
-      boolean opensEnvelopes) {
-    this(
-        consumer,
-        instance,
-        version,
-        ordering,
-        whenOvertaken,
-        retention,
-        replayWindow,
-        maxRedrives,
-        handlerTimeout,
-        lease,
-        sources,
-        identifiesByOrigin,
-        opensEnvelopes,
-        Set.of());
-  }
-
   /** What a consumer may be called. */
   public static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
 

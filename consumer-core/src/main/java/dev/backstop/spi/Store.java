@@ -20,11 +20,13 @@ public interface Store {
    *
    * @throws BackstopException if a consumer has its name
    */
+  @Internal
   default OutsideOutboxStore registerOutbox(OutsideOutboxStore.Member member) {
     throw new UnsupportedOperationException("this store serves only consumers");
   }
 
   /** What such an outbox sends to in place of a destination. The testkit has no broker. */
+  @Internal
   default Destination standIn(Destination destination) {
     return destination;
   }
@@ -33,6 +35,7 @@ public interface Store {
   Triage triage();
 
   /** The pool that it takes connections from. The testkit runs a test's own statements there. */
+  @Internal
   default Optional<DataSource> dataSource() {
     return Optional.empty();
   }

@@ -3,7 +3,7 @@ package dev.backstop.triage;
 import java.util.List;
 
 /**
- * The new payloads that a {@link Repair} made, kept in a temporary file until {@link
+ * The new payloads that a {@link PayloadEditor} made, kept in a temporary file until {@link
  * Operator#edit(EditPreview, String)} stores exactly those. Close it to delete the file. Not
  * thread-safe.
  */
@@ -11,7 +11,7 @@ public interface EditPreview extends AutoCloseable {
   /** How many dead letters would get a new payload. */
   long count();
 
-  /** How many more matched and would be left: tombstones, and those that the repair left alone. */
+  /** How many more matched and would be left: tombstones, and those that the editor left alone. */
   long unchanged();
 
   /** The first few of the changes. */

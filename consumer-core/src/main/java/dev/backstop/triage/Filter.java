@@ -34,10 +34,7 @@ public final class Filter {
   private @Nullable Instant until;
   private @Nullable List<Long> ids;
   private List<String> where = List.of();
-  private long @Nullable [] narrowedTo;
-  private boolean needsPayloads;
-  private boolean forErasure;
-  private long unreadable;
+  private Narrowing narrowing = Narrowing.NONE;
 
   private Filter() {}
 
@@ -154,7 +151,7 @@ public final class Filter {
     return with(
         copy -> {
           copy.where = Stream.concat(where.stream(), Stream.of(condition)).toList();
-          copy.needsPayloads = true;
+          copy.narrowing = narrowing.withNewCondition();
         });
   }
 
@@ -165,86 +162,30 @@ public final class Filter {
 
   /**
    * Applies the conditions on payloads as an erasure does: the original of an edited message counts
-   * as well as the edit, and {@link #unreadable} is counted.
+   * as well as the edit, and {@link #notJson} is counted.
    */
   public Filter forErasure() {
-    return with(copy -> copy.forErasure = true);
-  }
-
-  /** Whether {@link #forErasure} applies. */
-  public boolean isForErasure() {
-    return forErasure;
+    return with(copy -> copy.narrowing = narrowing.forErasure());
   }
 
   /**
    * In the filter of a {@link Tally} or {@link ParkedTally} that was made {@link #forErasure}: how
    * many messages were passed over because the conditions on payloads found no JSON to look at.
    */
-  public long unreadable() {
-    return unreadable;
+  public long notJson() {
+    return narrowing.notJson();
   }
 
-  /** Without the conditions on payloads. */
-  public Filter withoutWhere() {
+  Narrowing narrowing() {
+    return narrowing;
+  }
+
+  Filter with(List<String> conditions, Narrowing state) {
     return with(
         copy -> {
-          copy.where = List.of();
-          copy.needsPayloads = false;
+          copy.where = conditions;
+          copy.narrowing = state;
         });
-  }
-
-  /**
-   * For the store: only these, which it has found to meet the conditions on payloads. The filter of
-   * a {@link Tally} or a {@link ParkedTally} may be narrowed so, and then reads no payload again.
-   */
-  public Filter narrowedTo(long[] found, long unreadable) {
-    return with(
-        copy -> {
-          copy.narrowedTo = found.clone();
-          Arrays.sort(copy.narrowedTo);
-          copy.unreadable = unreadable;
-          copy.needsPayloads = false;
-        });
-  }
-
-  /** For the store: undoes {@link #narrowedTo}. */
-  public Filter widened() {
-    return with(
-        copy -> {
-          copy.narrowedTo = null;
-          copy.unreadable = 0;
-          copy.needsPayloads = !where.isEmpty();
-        });
-  }
-
-  /** For the store: whether {@link #narrowedTo} applies. */
-  public boolean isNarrowed() {
-    return narrowedTo != null;
-  }
-
-  /** For the store: whether it has conditions on payloads that have not been applied. */
-  public boolean needsPayloads() {
-    return needsPayloads;
-  }
-
-  /** For the store: the first ids after this one that it allows; empty if it allows any. */
-  public Optional<long[]> idsAfter(long after, int limit) {
-    long[] found = narrowedTo;
-    if (ids != null) {
-      return Optional.of(
-          ids.stream()
-              .mapToLong(id -> id)
-              .filter(id -> id > after && (found == null || Arrays.binarySearch(found, id) >= 0))
-              .limit(limit)
-              .toArray());
-    }
-    if (found == null) {
-      return Optional.empty();
-    }
-    int at = Arrays.binarySearch(found, after);
-    int from = at >= 0 ? at + 1 : -at - 1;
-    return Optional.of(
-        Arrays.copyOfRange(found, from, from + Math.min(limit, found.length - from)));
   }
 
   private Filter with(Consumer<Filter> change) {
@@ -258,10 +199,7 @@ public final class Filter {
     copy.until = until;
     copy.ids = ids;
     copy.where = where;
-    copy.narrowedTo = narrowedTo;
-    copy.needsPayloads = needsPayloads;
-    copy.forErasure = forErasure;
-    copy.unreadable = unreadable;
+    copy.narrowing = narrowing;
     change.accept(copy);
     return copy;
   }

@@ -21,8 +21,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** See {@link Repair#mergePatch}. */
-final class MergePatch implements Repair {
+/** See {@link PayloadEditor#mergePatch}. */
+final class MergePatch implements PayloadEditor {
   private static final ObjectMapper JSON =
       JsonMapper.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
 

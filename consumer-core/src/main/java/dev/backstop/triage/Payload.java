@@ -22,15 +22,9 @@ public record Payload(
   private static final int REGISTRY_PREFIX = 5;
   private static final int LONG_REGISTRY_PREFIX = 9;
 
-  /** A payload that can be shown. */
-  public Payload(
-      byte @Nullable [] original, byte @Nullable [] edited, @Nullable String readableView) {
-    this(original, edited, readableView, null);
-  }
-
   /** A payload with no readable view. */
   public Payload(byte @Nullable [] original, byte @Nullable [] edited) {
-    this(original, edited, null);
+    this(original, edited, null, null);
   }
 
   /**

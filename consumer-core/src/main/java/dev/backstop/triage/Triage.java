@@ -117,10 +117,10 @@ public interface Triage {
   }
 
   /**
-   * Runs the repair on each matching dead letter, and keeps the results for {@link
+   * Runs the editor on each matching dead letter, and keeps the results for {@link
    * Operator#edit(EditPreview, String)}. Changes nothing.
    */
-  default EditPreview previewEdit(Filter filter, Repair repair) {
+  default EditPreview previewEdit(Filter filter, PayloadEditor editor) {
     throw new UnsupportedOperationException("previewEdit");
   }
 

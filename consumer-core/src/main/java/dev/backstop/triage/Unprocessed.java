@@ -14,11 +14,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Unprocessed(long id, Result result, String reason, @Nullable Origin origin) {
 
-  /** What became of a dead letter. */
-  public Unprocessed(long id, Result result, String reason) {
-    this(id, result, reason, null);
-  }
-
   /** What became of it. */
   public enum Result {
     /** It ran and failed. In a redrive, it is a dead letter again. */

@@ -33,14 +33,14 @@ class MergePatchTest {
           """)
   void aPatchChangesOnlyWhatItNames(String payload, String patch, String expected)
       throws IOException {
-    byte[] after = Repair.mergePatch(patch.getBytes(UTF_8)).apply(payload.getBytes(UTF_8));
+    byte[] after = PayloadEditor.mergePatch(patch.getBytes(UTF_8)).apply(payload.getBytes(UTF_8));
 
     assertThat(after == null ? null : new String(after, UTF_8)).isEqualTo(expected);
   }
 
   @Test
   void aRepeatedFieldIsNamed() {
-    assertThatThrownBy(() -> Repair.mergePatch("{\"dup\":1,\"dup\":2}".getBytes(UTF_8)))
+    assertThatThrownBy(() -> PayloadEditor.mergePatch("{\"dup\":1,\"dup\":2}".getBytes(UTF_8)))
         .hasMessageContaining("repeats a field 'dup' at line 1");
   }
 
@@ -48,11 +48,11 @@ class MergePatchTest {
   void aPatchMayBeSavedAsWindowsSavesIt() throws IOException {
     String patch = "\ufeff{\r\n  \"a\": \"é\"\r\n}\r\n";
     for (Charset charset : List.of(UTF_8, StandardCharsets.UTF_16LE)) {
-      assertThat(Repair.mergePatch(patch.getBytes(charset)).apply("{}".getBytes(UTF_8)))
+      assertThat(PayloadEditor.mergePatch(patch.getBytes(charset)).apply("{}".getBytes(UTF_8)))
           .isEqualTo("{\"a\":\"é\"}".getBytes(UTF_8));
     }
     assertThatThrownBy(
-            () -> Repair.mergePatch(patch.substring(1).getBytes(Charset.forName("windows-1252"))))
+            () -> PayloadEditor.mergePatch(patch.substring(1).getBytes(Charset.forName("windows-1252"))))
         .hasMessageContaining("not UTF-8");
   }
 }

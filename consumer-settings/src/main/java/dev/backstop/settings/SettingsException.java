@@ -1,5 +1,7 @@
 package dev.backstop.settings;
 
+import dev.backstop.spi.Internal;
+
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -18,6 +20,7 @@ public final class SettingsException extends IllegalArgumentException {
   private final transient List<Problem> problems;
 
   /** Reports these problems, of which there is at least one. */
+  @Internal
   public SettingsException(List<Problem> problems) {
     super(
         problems.stream().map(p -> p.key() + ": " + p.message()).collect(Collectors.joining("\n")));

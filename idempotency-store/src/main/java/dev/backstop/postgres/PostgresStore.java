@@ -1,5 +1,7 @@
 package dev.backstop.postgres;
 
+import dev.backstop.spi.Internal;
+
 import static java.util.Objects.requireNonNull;
 
 import com.zaxxer.hikari.HikariDataSource;
@@ -79,6 +81,7 @@ public final class PostgresStore implements Store, AutoCloseable {
   }
 
   @Override
+  @Internal
   public OutsideOutboxStore registerOutbox(OutsideOutboxStore.Member member) {
     return PostgresOutsideOutbox.register(database, member);
   }
@@ -94,6 +97,7 @@ public final class PostgresStore implements Store, AutoCloseable {
   }
 
   @Override
+  @Internal
   public Optional<DataSource> dataSource() {
     return Optional.of(database.dataSource());
   }

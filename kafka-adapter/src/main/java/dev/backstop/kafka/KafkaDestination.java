@@ -1,5 +1,7 @@
 package dev.backstop.kafka;
 
+import dev.backstop.spi.Internal;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.Credentials;
@@ -40,6 +42,7 @@ public final class KafkaDestination implements Destination {
   }
 
   @Override
+  @Internal
   public String address() {
     return "kafka://" + settings.cluster() + "/" + topic;
   }

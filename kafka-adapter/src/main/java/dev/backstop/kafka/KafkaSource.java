@@ -1,5 +1,7 @@
 package dev.backstop.kafka;
 
+import dev.backstop.spi.Internal;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.Credentials;
@@ -96,11 +98,13 @@ public final class KafkaSource implements Source {
   }
 
   @Override
+  @Internal
   public Set<String> names() {
     return subscription.names();
   }
 
   @Override
+  @Internal
   public Destination standIn(Destination destination) {
     if (destination instanceof KafkaDestination kafka
         && subscription.picksUp(kafka.topic())
@@ -121,11 +125,13 @@ public final class KafkaSource implements Source {
   }
 
   @Override
+  @Internal
   public boolean rereads() {
     return true;
   }
 
   @Override
+  @Internal
   public Rereader reread(String consumer) {
     return new KafkaRereader(settings, subscription, groupOf(consumer));
   }

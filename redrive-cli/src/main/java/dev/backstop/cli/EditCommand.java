@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    header = "Give one dead letter another payload, or repair many.",
+    header = "Give one dead letter another payload, or edit many.",
     description =
         "With an ID, the bytes are taken exactly as they are. With filters, it shows the changes and then makes exactly those. Originals are kept.",
     footer = {
@@ -47,14 +47,14 @@ final class EditCommand extends ChangeCommand {
       description = "The new payload, as UTF-8.")
   private @Nullable String text;
 
-  @Mixin private final RepairOptions repair = new RepairOptions();
+  @Mixin private final BulkEditOptions bulk = new BulkEditOptions();
   @Mixin private final FilterOptions filters = new FilterOptions();
 
   @Override
   int run() throws IOException {
-    if (repair.isGiven() && file == null && text == null) {
-      repairMany();
-    } else if (single != null && filters.isEmpty() && !repair.isGiven()) {
+    if (bulk.isGiven() && file == null && text == null) {
+      editMany();
+    } else if (single != null && filters.isEmpty() && !bulk.isGiven()) {
       replace(single);
     } else {
       throw CommandErrors.invalid(
@@ -63,14 +63,14 @@ final class EditCommand extends ChangeCommand {
     return ExitCode.OK;
   }
 
-  private void repairMany() throws IOException {
+  private void editMany() throws IOException {
     if (single == null) {
       filters.requireSome("dead letters");
     } else if (!filters.isEmpty()) {
       throw CommandErrors.invalid("Give an ID or filters, not both. --id ID is a filter.");
     }
     Filter filter = single == null ? filters.filter() : Filter.all().id(single);
-    CheckedRepair checked = new CheckedRepair(repair.repair(host()), scanStatus());
+    CheckedEditor checked = new CheckedEditor(bulk.editor(host()), scanStatus());
     if (single != null) {
       triage().show(single); // says why, if it is no dead letter
     }
@@ -82,7 +82,7 @@ final class EditCommand extends ChangeCommand {
       }
       printPreview(preview);
       checked.warnings().forEach(this::warn);
-      if (repair.isDryRun() || preview.count() == 0) {
+      if (bulk.isDryRun() || preview.count() == 0) {
         json(
             new JsonObject()
                 .put("action", Action.EDIT.label())

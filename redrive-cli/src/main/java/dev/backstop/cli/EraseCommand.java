@@ -24,7 +24,7 @@ final class EraseCommand extends BulkChangeCommand {
       description = "Also the parked messages that match, unless they run first.")
   private boolean parked;
 
-  private long unreadableParked;
+  private long notJsonParked;
 
   EraseCommand() {
     super(Action.ERASE);
@@ -41,7 +41,7 @@ final class EraseCommand extends BulkChangeCommand {
     // In this order, a message that dies in between is counted twice and not missed.
     ParkedTally waiting = triage().tallyParked(filter);
     ChangePreview dead = triage().preview(Action.ERASE, filter, null);
-    unreadableParked = waiting.filter().unreadable();
+    notJsonParked = waiting.filter().notJson();
     warnOfGaps(dead);
     if (waiting.total() + dead.count() == 0) {
       filters.refuseUnknownNames();
@@ -78,7 +78,7 @@ final class EraseCommand extends BulkChangeCommand {
       return;
     }
     ParkedTally waiting = triage().tallyParked(filter);
-    unreadableParked = waiting.filter().unreadable();
+    notJsonParked = waiting.filter().notJson();
     if (filter.ids().filter(ids -> ids.size() == waiting.total()).isPresent()) {
       throw CommandErrors.notFound(
           "Nothing was erased: --id names only parked messages, and no dead letter. Add --parked to erase them.");
@@ -91,9 +91,9 @@ final class EraseCommand extends BulkChangeCommand {
 
   @Override
   void warnOfGaps(ChangePreview dead) {
-    long unreadable = unreadableParked + dead.filter().unreadable();
-    if (unreadable > 0) {
-      warn(Cautions.unreadable(unreadable));
+    long notJson = notJsonParked + dead.filter().notJson();
+    if (notJson > 0) {
+      warn(Cautions.notJson(notJson));
     }
   }
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.backstop.spi.DurationText;
 import dev.backstop.spi.Hashes;
-import dev.backstop.triage.Repair;
+import dev.backstop.triage.PayloadEditor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -18,8 +18,8 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Repairs a payload by passing it through a shell command, from standard input to output. */
-final class FilterProgram implements Repair {
+/** Edits a payload by passing it through a shell command, from standard input to output. */
+final class FilterProgram implements PayloadEditor {
   private static final int MAX_ERROR_BYTES = 300;
 
   private final String command;

@@ -1,5 +1,7 @@
 package dev.backstop.cli;
 
+import picocli.CommandLine.Mixin;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.triage.Filter;
@@ -20,21 +22,7 @@ import picocli.CommandLine.Option;
       "  redrive-cli reconcile --consumer ledger --since 2h --repair --wait"
     })
 final class ReconcileCommand extends UnaskedReplayCommand {
-  @Option(
-      names = "--consumer",
-      paramLabel = "NAME",
-      order = 1,
-      required = true,
-      description = "Whose topics to read.")
-  private @Nullable String consumer;
-
-  @Option(
-      names = "--since",
-      paramLabel = "TIME",
-      order = 2,
-      required = true,
-      description = "From records of this time: 2h, 2026-12-25 or ISO-8601.")
-  private @Nullable String since;
+  @Mixin private final RangeOptions range = new RangeOptions();
 
   @Option(
       names = "--until",
@@ -70,10 +58,10 @@ final class ReconcileCommand extends UnaskedReplayCommand {
   }
 
   private ReconcileRequest request() {
-    Instant from = OptionValues.recordTime("--since", requireNonNull(since));
+    Instant from = range.since();
     Instant to = until == null ? null : OptionValues.recordTime("--until", until);
     OptionValues.requireInOrder(
-        Filter.all().since(from).until(to), "--since " + since, "--until " + until);
-    return new ReconcileRequest(requireNonNull(consumer), from, to, repair);
+        Filter.all().since(from).until(to), range.sinceAsTyped(), "--until " + until);
+    return new ReconcileRequest(range.consumer(), from, to, repair);
   }
 }

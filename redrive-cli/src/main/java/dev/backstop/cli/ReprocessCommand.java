@@ -30,21 +30,7 @@ import picocli.CommandLine.Option;
       "  redrive-cli reprocess --consumer ledger --since 1d --rate 200/s --wait"
     })
 final class ReprocessCommand extends ChangeCommand {
-  @Option(
-      names = "--consumer",
-      paramLabel = "NAME",
-      order = 1,
-      required = true,
-      description = "Whose messages.")
-  private @Nullable String consumer;
-
-  @Option(
-      names = "--since",
-      paramLabel = "TIME",
-      order = 2,
-      required = true,
-      description = "From records of this time: 2h, 2026-12-25 or ISO-8601.")
-  private @Nullable String since;
+  @Mixin private final RangeOptions range = new RangeOptions();
 
   @Option(
       names = "--key",
@@ -76,8 +62,8 @@ final class ReprocessCommand extends ChangeCommand {
   int run() throws IOException {
     ReprocessRequest request =
         new ReprocessRequest(
-            requireNonNull(consumer),
-            OptionValues.recordTime("--since", requireNonNull(since)),
+            range.consumer(),
+            range.since(),
             key == null ? null : Text.keyBytes(key),
             publish);
     RedriveOptions options = pace.applyTo(RedriveOptions.defaults());

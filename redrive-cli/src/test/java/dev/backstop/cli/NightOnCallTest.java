@@ -47,7 +47,7 @@ class NightOnCallTest {
         shipments.start();
         readAnAvroOne();
       }
-      repairAndRedrive();
+      patchAndRedrive();
     }
   }
 
@@ -111,7 +111,7 @@ class NightOnCallTest {
         .contains("[phone]");
   }
 
-  private void repairAndRedrive() throws IOException {
+  private void patchAndRedrive() throws IOException {
     String these = "--cause " + shop.first("cause", "--consumer orders --limit 1");
     run("edit " + these + " --patch '{\"currency\":\"EUR\"}' --reason 'bad producer' --yes");
     run("redrive " + these + " --wait --yes");

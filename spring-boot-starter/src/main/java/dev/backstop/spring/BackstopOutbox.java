@@ -1,5 +1,7 @@
 package dev.backstop.spring;
 
+import dev.backstop.spi.Internal;
+
 import dev.backstop.BackstopException;
 import dev.backstop.ConsumerHealth;
 import dev.backstop.Outbox;
@@ -22,7 +24,7 @@ import org.springframework.transaction.IllegalTransactionStateException;
  * Publishes in the current Spring transaction, JDBC or JPA. A bean wherever {@code backstop.outbox}
  * is set, and thread-safe. {@link Outbox} says what is promised.
  */
-public final class BackstopOutbox implements OutboxHost {
+public final class BackstopOutbox extends OutboxHost {
   private final boolean startsWithApplication;
   private final Store store;
   private final ListableBeanFactory beans;
@@ -80,7 +82,8 @@ public final class BackstopOutbox implements OutboxHost {
   }
 
   @Override
-  public synchronized Outbox startForTest(UnaryOperator<Store> standIn) {
+  @Internal
+  protected synchronized Outbox startForTest(UnaryOperator<Store> standIn) {
     if (health().ready()) {
       throw new IllegalStateException(
           "outbox %s is running already; set backstop.auto-startup=false, and start it once in each test"

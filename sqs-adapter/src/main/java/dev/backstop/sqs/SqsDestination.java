@@ -1,5 +1,7 @@
 package dev.backstop.sqs;
 
+import dev.backstop.spi.Internal;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.spi.Destination;
@@ -39,6 +41,7 @@ public final class SqsDestination implements Destination {
 
   /** The queue's URL. */
   @Override
+  @Internal
   public String address() {
     return queue.url();
   }

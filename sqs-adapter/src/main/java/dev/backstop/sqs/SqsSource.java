@@ -1,5 +1,7 @@
 package dev.backstop.sqs;
 
+import dev.backstop.spi.Internal;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.spi.Intake;
@@ -40,6 +42,7 @@ public final class SqsSource implements Source {
 
   /** The queue's name, which is the last part of its URL. */
   @Override
+  @Internal
   public Set<String> names() {
     return Set.of(queue.name());
   }

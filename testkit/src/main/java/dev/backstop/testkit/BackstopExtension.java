@@ -1,5 +1,9 @@
 package dev.backstop.testkit;
 
+import java.util.function.UnaryOperator;
+
+import java.util.function.Function;
+
 import dev.backstop.ConsumerBuilder;
 import dev.backstop.Outbox;
 import dev.backstop.spi.OutboxHost;
@@ -109,8 +113,7 @@ public final class BackstopExtension implements BeforeEachCallback, AfterEachCal
    * and meter registry, and records what the outbox sends.
    */
   public synchronized TestOutbox start(Outbox.Builder outbox) {
-    return start(
-        standIn ->
+    return startOutbox(standIn ->
             outbox
                 .store(standIn.apply(database.store()))
                 .meterRegistry(new SimpleMeterRegistry())
@@ -125,9 +128,7 @@ public final class BackstopExtension implements BeforeEachCallback, AfterEachCal
    *     is false
    */
   public synchronized TestOutbox start(OutboxHost outbox) {
-    TestOutbox started = new TestOutbox(outbox, sendsToBrokers);
-    outboxes.add(started);
-    return started;
+    return startOutbox(standIn -> OutboxHost.Tests.start(outbox, standIn));
   }
 
   @Override
@@ -150,6 +151,12 @@ public final class BackstopExtension implements BeforeEachCallback, AfterEachCal
   private TestConsumer startOn(Store store, ConsumerBuilder<?> consumer) {
     TestConsumer started = new TestConsumer(consumer, store, sendsToBrokers);
     consumers.add(started);
+    return started;
+  }
+
+  private TestOutbox startOutbox(Function<UnaryOperator<Store>, Outbox> start) {
+    TestOutbox started = new TestOutbox(start, sendsToBrokers);
+    outboxes.add(started);
     return started;
   }
 }

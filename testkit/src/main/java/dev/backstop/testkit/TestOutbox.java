@@ -1,5 +1,11 @@
 package dev.backstop.testkit;
 
+import dev.backstop.spi.Store;
+
+import java.util.function.UnaryOperator;
+
+import java.util.function.Function;
+
 import dev.backstop.ConsumerHealth;
 import dev.backstop.Outbox;
 import dev.backstop.OutgoingMessage;
@@ -15,9 +21,10 @@ public final class TestOutbox implements AutoCloseable {
   private final OutboxStandIn store;
   private final Outbox outbox;
 
-  TestOutbox(OutboxHost host, boolean sendsToBrokers) {
+  /** {@code start} is given what makes a stand-in of a store, and starts an outbox on that. */
+  TestOutbox(Function<UnaryOperator<Store>, Outbox> start, boolean sendsToBrokers) {
     this.store = new OutboxStandIn(sendsToBrokers ? real -> real : recordings::standIn);
-    this.outbox = host.startForTest(store::over);
+    this.outbox = start.apply(store::over);
   }
 
   /** The outbox, for the code under test. */

@@ -106,7 +106,7 @@ class GroupedInsertsTest {
                 minute,
                 Set.of(),
                 false,
-                false));
+                false, Set.of()));
     List<Outcome> group = new ArrayList<>();
     for (int i = 0; i < MESSAGES; i++) {
       group.add(

@@ -270,7 +270,7 @@ class TransferTest {
             year,
             Set.of(),
             false,
-            false));
+            false, Set.of()));
     return store.triage();
   }
 

@@ -8,7 +8,7 @@ import dev.backstop.triage.EditPreview;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Operator;
 import dev.backstop.triage.Payload;
-import dev.backstop.triage.Repair;
+import dev.backstop.triage.PayloadEditor;
 import dev.backstop.triage.Triage;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
@@ -97,7 +97,7 @@ final class EditPages {
     Map<String, Object> values =
         new HashMap<>(Map.of("selection", selection, "filter", filter, "patch", patch));
     if (patch.isEmpty()) {
-      pages.render(request, "Repair", values);
+      pages.render(request, "Patch", values);
       return;
     }
     FilterErrors.keepOnPage(request, values, () -> values.put("preview", preview(filter, patch)));
@@ -106,14 +106,14 @@ final class EditPages {
         viewings.record(
             request,
             preview.examples().stream().map(EditPreview.Example::id).toList(),
-            "previewed for a repair in the console");
+            "previewed for a patch in the console");
       }
-      pages.render(request, "Repair", values);
+      pages.render(request, "Patch", values);
     }
   }
 
   /** Previews the patch, and applies it once the form says what it showed. */
-  void repair(Context request) {
+  void patch(Context request) {
     if (request.formParam("shown") == null) {
       askForPatch(request);
       return;
@@ -129,14 +129,14 @@ final class EditPages {
           Notice.of(
               edited,
               preview.count(),
-              "Repaired " + HumanFormat.deadLetters(edited) + ". Nothing runs until you redrive."),
-          // The repair may have changed the very fields and verdicts that selected them.
+              "Patched " + HumanFormat.deadLetters(edited) + ". Nothing runs until you redrive."),
+          // The patch may have changed the very fields and verdicts that selected them.
           selection.with("where", null).with("verdict", null).home());
     }
   }
 
   private EditPreview preview(Filter filter, String patch) {
-    return triage.previewEdit(filter, Repair.mergePatch(patch.getBytes(UTF_8)));
+    return triage.previewEdit(filter, PayloadEditor.mergePatch(patch.getBytes(UTF_8)));
   }
 
   private static byte[] current(Payload payload) {

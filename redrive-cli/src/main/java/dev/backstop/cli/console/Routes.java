@@ -56,7 +56,7 @@ final class Routes {
     routes.get("/dead-letters/{id}/payload/{which}", PAYLOAD_READER, deadLetters::download);
     routes.post("/dead-letters/{id}/resolve", OPERATOR, RefusedForm.orAgain(change::resolve, show));
     form("/dead-letters/{id}/edit", edits::askForPayload, edits::edit);
-    form("/repair", edits::askForPatch, edits::repair);
+    form("/patch", edits::askForPatch, edits::patch);
     for (BulkChange bulk : BulkChange.values()) {
       form(
           bulk.path(),

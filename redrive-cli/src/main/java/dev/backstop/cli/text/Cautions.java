@@ -10,7 +10,7 @@ public final class Cautions {
   private Cautions() {}
 
   /** For before an erasure by a field. */
-  public static String unreadable(long messages) {
+  public static String notJson(long messages) {
     return HumanFormat.count(messages, "message")
         + " could not be read as JSON, and may hold the data too. Select those by key or id.";
   }

@@ -93,7 +93,7 @@ class NightInABrowserTest {
           .until(() -> triage.tally(Filter.all()).verdicts().total() == IN_YEN);
       readOneCustomersDeadLetters(browser);
       learnFromAFailedCanary(browser);
-      repairAndRedrive(browser);
+      patchAndRedrive(browser);
       readAnAvroOne(browser);
       browser.assertNoErrors();
     }
@@ -182,21 +182,21 @@ class NightInABrowserTest {
     browser.look("stopped");
   }
 
-  private void repairAndRedrive(Browser browser) throws IOException {
+  private void patchAndRedrive(Browser browser) throws IOException {
     browser.open("See the causes");
     browser.open("PermanentException");
-    browser.open("Repair");
+    browser.open("Patch");
     browser.see("JSON merge patch");
     browser.field("patch").sendKeys("{\n  \"currency\": \"JPY\"\n}");
     browser.press("Preview");
-    browser.see("Repair 3,000 dead letters?", "\"currency\": \"yen\"", "\"currency\": \"JPY\"");
-    browser.look("repair");
+    browser.see("Patch 3,000 dead letters?", "\"currency\": \"yen\"", "\"currency\": \"JPY\"");
+    browser.look("patch");
     browser.giveReason("the shop sent a name for a code");
-    browser.see("Repaired 3,000 dead letters.");
+    browser.see("Patched 3,000 dead letters.");
     browser.open("Plan a redrive");
     browser.press("Continue");
     browser.see("Redrive 3,000 dead letters?", "Wait for the dead letters");
-    browser.giveReason("repaired");
+    browser.giveReason("patched");
     browser.see("Every message was processed.");
     browser.open("Audit");
     browser.see("the shop sent a name for a code");

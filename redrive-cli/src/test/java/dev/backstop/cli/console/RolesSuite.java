@@ -13,7 +13,7 @@ import dev.backstop.triage.EditPreview;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Operator;
 import dev.backstop.triage.RedriveOptions;
-import dev.backstop.triage.Repair;
+import dev.backstop.triage.PayloadEditor;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -72,7 +72,7 @@ abstract class RolesSuite {
         "/dead-letters/{id}/payload /dead-letters/{id}/payload/{which}");
     need(Role.PAYLOAD_READER, "GET", "/parked/{id}/payload /parked/{id}/payload/{which}");
     for (String method : List.of("GET", "POST")) {
-      need(Role.OPERATOR, method, "/dead-letters/{id}/edit /repair /redrive /pause /resume /erase");
+      need(Role.OPERATOR, method, "/dead-letters/{id}/edit /patch /redrive /pause /resume /erase");
       need(Role.OPERATOR, method, "/rehearse /reconcile /reprocess");
       need(
           Role.OPERATOR,
@@ -124,7 +124,7 @@ abstract class RolesSuite {
     shop.fail("account-4", "{\"cur\":\"yen\"}");
     try (EditPreview preview =
         shop.triage.previewEdit(
-            Filter.all(), Repair.mergePatch("{\"card\":\"card-4111-edit\"}".getBytes(UTF_8)))) {
+            Filter.all(), PayloadEditor.mergePatch("{\"card\":\"card-4111-edit\"}".getBytes(UTF_8)))) {
       setup.edit(preview, "it had none");
     }
     shop.fail("account-5", "bug to discard");
@@ -305,7 +305,7 @@ abstract class RolesSuite {
     operator.get(HOME + "dead-letters/" + dead.id() + "/edit");
     assertThat(
             operator
-                .submit(operator.get(HOME + "repair"), "patch", "{\"cur\":\"card-4111\"}")
+                .submit(operator.get(HOME + "patch"), "patch", "{\"cur\":\"card-4111\"}")
                 .body())
         .contains("yen");
     long json = shop.triage.list(Filter.all().key("account-4"), 0, 1).items().get(0).id();
@@ -315,7 +315,7 @@ abstract class RolesSuite {
         .allMatch(entry -> entry.action() == Action.VIEW && entry.count() == 1)
         .extracting(entry -> entry.detail() + " " + entry.reason())
         .containsExactly(
-            "ids=[" + json + "] previewed for a repair in the console",
+            "ids=[" + json + "] previewed for a patch in the console",
             "ids=[" + dead.id() + "] opened for editing in the console",
             "ids=[" + parked + "] downloaded from the console",
             "ids=[" + parked + "] shown in the console",

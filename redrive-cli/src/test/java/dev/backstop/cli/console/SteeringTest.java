@@ -136,17 +136,17 @@ class SteeringTest {
   }
 
   @Test
-  void aRepairMakesTheEditsThatItPreviewedOrNone() throws Exception {
+  void aPatchMakesTheEditsThatItPreviewedOrNone() throws Exception {
     long first = shop.fail("account-1", "{\"who\":\"kim\",\"cur\":\"yen\"}").id();
     long other = shop.fail("account-2", "{\"who\":\"lee\",\"cur\":\"yen\"}").id();
-    Reply form = visitor.get("/repair?where=who%3Dkim&where=cur%3Dyen");
+    Reply form = visitor.get("/patch?where=who%3Dkim&where=cur%3Dyen");
     assertThat(visitor.submit(form, "patch", "{cur").body()).contains("not valid JSON", "{cur");
     assertThat(visitor.submit(form, "patch", "{\"cur\":\"yen\"}").body()).contains("changes none");
     assertThat(visitor.get("/dead-letters?where=who").status()).isEqualTo(400);
 
     String patch = "{\"cur\":\"JPY\"}";
     Reply preview = visitor.submit(form, "patch", patch);
-    assertThat(preview.body()).contains("Repair 1 dead letter?", "JPY");
+    assertThat(preview.body()).contains("Patch 1 dead letter?", "JPY");
     shop.triage
         .as("colleague")
         .edit(first, "{\"who\":\"kim\",\"cur\":\"yen\",\"n\":1}".getBytes(UTF_8), "first");
@@ -194,7 +194,7 @@ class SteeringTest {
             "/retry",
             "/give-up",
             "/erase",
-            "/repair",
+            "/patch",
             "/dead-letters/" + dead + "/edit",
             "/find?q=" + dead,
             "/find")) {

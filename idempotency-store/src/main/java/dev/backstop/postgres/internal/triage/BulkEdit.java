@@ -8,7 +8,7 @@ import dev.backstop.spi.Hashes;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.EditPreview;
 import dev.backstop.triage.Filter;
-import dev.backstop.triage.Repair;
+import dev.backstop.triage.PayloadEditor;
 import dev.backstop.triage.TriageException;
 import dev.backstop.triage.TriageException.Problem;
 import java.io.IOException;
@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A repair of many dead letters: first made in full beside the database, then stored. */
+/** An edit of many dead letters: first made in full beside the database, then stored. */
 final class BulkEdit implements EditPreview {
   private static final int PAGE = 1000;
   private static final int EXAMPLES = 3;
@@ -40,17 +40,17 @@ final class BulkEdit implements EditPreview {
     this.file = file;
   }
 
-  /** Runs the repair on every matching dead letter, holding no transaction meanwhile. */
+  /** Runs the editor on every matching dead letter, holding no transaction meanwhile. */
   static BulkEdit preview(
-      TriageTransactions transactions, MessageScan scan, Filter wanted, Repair repair) {
+      TriageTransactions transactions, MessageScan scan, Filter wanted, PayloadEditor editor) {
     Filter filter = scan.deadLetters(wanted);
     Ciphertexts ciphertexts = transactions.run(Transaction::ciphertexts);
     try {
       BulkEdit edit =
           new BulkEdit(
-              transactions, wanted + " by=" + repair.description(), new EditFile(ciphertexts));
+              transactions, wanted + " by=" + editor.description(), new EditFile(ciphertexts));
       try {
-        edit.repairAll(transactions.run(tx -> FilteredSql.untilNow(tx, filter)), repair);
+        edit.editAll(transactions.run(tx -> FilteredSql.untilNow(tx, filter)), editor);
         return edit;
       } catch (RuntimeException e) {
         edit.close();
@@ -61,14 +61,14 @@ final class BulkEdit implements EditPreview {
     }
   }
 
-  private void repairAll(Filter filter, Repair repair) {
+  private void editAll(Filter filter, PayloadEditor editor) {
     List<Long> ids = page(filter, 0);
     while (!ids.isEmpty()) {
       List<Long> batch = ids;
       // Taken before the payloads, so that an edit in between shows as a change.
       Map<Long, Long> states = transactions.run(tx -> Fingerprint.hashes(tx, batch));
       StoredPayload.forEach(
-          transactions, batch, old -> repair(old, states.getOrDefault(old.id(), 0L), repair));
+          transactions, batch, old -> edit(old, states.getOrDefault(old.id(), 0L), editor));
       ids = page(filter, batch.get(batch.size() - 1));
     }
   }
@@ -77,9 +77,9 @@ final class BulkEdit implements EditPreview {
     return transactions.run(tx -> FilteredSql.ids(tx, filter, after, PAGE));
   }
 
-  private void repair(StoredPayload old, long state, Repair repair) {
+  private void edit(StoredPayload old, long state, PayloadEditor editor) {
     byte[] before = old.bytes();
-    byte[] after = before == null ? null : repaired(old.id(), before, repair);
+    byte[] after = before == null ? null : edited(old.id(), before, editor);
     if (before == null || after == null || Arrays.equals(before, after)) {
       unchanged++;
       return;
@@ -97,10 +97,10 @@ final class BulkEdit implements EditPreview {
     }
   }
 
-  private static byte @Nullable [] repaired(long id, byte[] before, Repair repair) {
+  private static byte @Nullable [] edited(long id, byte[] before, PayloadEditor editor) {
     byte[] after;
     try {
-      after = repair.apply(before.clone());
+      after = editor.apply(before.clone());
     } catch (IOException | RuntimeException e) {
       throw new TriageException(
           Problem.INVALID,

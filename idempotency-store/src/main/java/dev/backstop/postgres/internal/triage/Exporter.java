@@ -1,5 +1,7 @@
 package dev.backstop.postgres.internal.triage;
 
+import dev.backstop.triage.Narrowing;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -59,7 +61,7 @@ final class Exporter {
     return export(
         transactions,
         "parked",
-        after -> Arrays.stream(narrowed.idsAfter(after, PAGE).orElseThrow()).boxed().toList(),
+        after -> Arrays.stream(Narrowing.idsAfter(narrowed, after, PAGE).orElseThrow()).boxed().toList(),
         out,
         beforeWriting);
   }

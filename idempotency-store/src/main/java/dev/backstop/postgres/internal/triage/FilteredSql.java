@@ -1,5 +1,7 @@
 package dev.backstop.postgres.internal.triage;
 
+import dev.backstop.triage.Narrowing;
+
 import dev.backstop.FailureKind;
 import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.SqlCall;
@@ -28,7 +30,7 @@ final class FilteredSql {
 
   /** A call of this statement, with the filter's conditions bound. */
   static SqlCall call(Transaction tx, String name, Filter filter) throws SQLException {
-    if (filter.needsPayloads()) {
+    if (Narrowing.needsPayloads(filter)) {
       throw new IllegalStateException(name + " cannot match payloads; MessageScan must go first");
     }
     return tx.sql(name)
@@ -39,7 +41,7 @@ final class FilteredSql {
         .bind("verdict", filter.verdict().map(Verdict::label).orElse(null))
         .bind("since", filter.since().map(FilteredSql::storable).orElse(null))
         .bind("until", filter.until().map(FilteredSql::storable).orElse(null))
-        .bindArray("ids", "int8", filter.idsAfter(0, Integer.MAX_VALUE).orElse(null));
+        .bindArray("ids", "int8", Narrowing.idsAfter(filter, 0, Integer.MAX_VALUE).orElse(null));
   }
 
   /** The ids of the first dead letters after {@code after} that match. */
@@ -118,14 +120,14 @@ final class FilteredSql {
   /** Fills a page. A narrowed filter's ids go in slices, or each page would send them all. */
   static <T> List<T> slices(Filter filter, long after, int limit, PageQuery<T> query)
       throws SQLException {
-    if (!filter.isNarrowed()) {
+    if (!Narrowing.isNarrowed(filter)) {
       return query.read(filter, limit);
     }
     List<T> page = new ArrayList<>();
-    long[] ids = filter.idsAfter(after, SLICE).orElseThrow();
+    long[] ids = Narrowing.idsAfter(filter, after, SLICE).orElseThrow();
     while (ids.length > 0 && page.size() < limit) {
       page.addAll(query.read(filter.ids(LongStream.of(ids).boxed().toList()), limit - page.size()));
-      ids = filter.idsAfter(ids[ids.length - 1], SLICE).orElseThrow();
+      ids = Narrowing.idsAfter(filter, ids[ids.length - 1], SLICE).orElseThrow();
     }
     return page;
   }

@@ -1,5 +1,7 @@
 package dev.backstop.postgres.internal.triage;
 
+import dev.backstop.triage.Narrowing;
+
 import dev.backstop.triage.Filter;
 import java.util.AbstractList;
 import java.util.Arrays;
@@ -18,7 +20,7 @@ final class IdBatches extends AbstractList<List<Long>> {
   }
 
   static List<List<Long>> of(Filter narrowed, int batchSize) {
-    return new IdBatches(narrowed.idsAfter(0, Integer.MAX_VALUE).orElseThrow(), batchSize);
+    return new IdBatches(Narrowing.idsAfter(narrowed, 0, Integer.MAX_VALUE).orElseThrow(), batchSize);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.backstop.postgres.internal.triage;
 
+import dev.backstop.triage.Narrowing;
+
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Filter;
@@ -39,12 +41,12 @@ final class MessageScan {
 
   /** The same, for no more than the first {@code limit} after an id. */
   Filter deadLetters(Filter filter, long after, int limit) {
-    return filter.needsPayloads() ? narrow(FilteredSql::ids, filter, after, limit) : filter;
+    return Narrowing.needsPayloads(filter) ? narrow(FilteredSql::ids, filter, after, limit) : filter;
   }
 
   /** The filter in a form that SQL can apply to all that this change may touch. */
   Filter forChange(Action change, Filter filter) {
-    if (change == Action.WITHDRAW_FIX && filter.needsPayloads()) {
+    if (change == Action.WITHDRAW_FIX && Narrowing.needsPayloads(filter)) {
       return narrow(FilteredSql::idsWithRedriven, filter, 0, Integer.MAX_VALUE);
     }
     return deadLetters(change == Action.ERASE ? filter.forErasure() : filter);
@@ -66,20 +68,20 @@ final class MessageScan {
   private Filter narrow(Candidates candidates, Filter wanted, long from, int limit) {
     // Ends at those that exist now, however fast more are failing.
     Filter filter = transactions.run(tx -> FilteredSql.untilNow(tx, wanted));
-    PayloadMatcher matcher = filter.needsPayloads() ? new PayloadMatcher(filter.where()) : null;
-    Filter others = filter.withoutWhere();
+    PayloadMatcher matcher = Narrowing.needsPayloads(filter) ? new PayloadMatcher(filter.where()) : null;
+    Filter others = Narrowing.withoutWhere(filter);
     int size = matcher == null ? Math.min(limit, BATCH) : BATCH;
     LongStream.Builder found = LongStream.builder();
     long scanned = 0;
     long matches = 0;
-    long unreadable = filter.unreadable();
+    long notJson = filter.notJson();
     long after = from;
     while (matches < limit) {
       long start = after;
       List<Long> batch = transactions.run(tx -> candidates.next(tx, others, start, size));
       Matches matching =
-          matcher == null ? new Matches(batch, 0) : matching(batch, matcher, filter.isForErasure());
-      unreadable += matching.unreadable;
+          matcher == null ? new Matches(batch, 0) : matching(batch, matcher, Narrowing.isForErasure(filter));
+      notJson += matching.notJson;
       matching.ids.forEach(found::add);
       scanned += batch.size();
       matches += matching.ids.size();
@@ -91,18 +93,18 @@ final class MessageScan {
       }
       after = batch.get(size - 1);
     }
-    return filter.narrowedTo(found.build().limit(limit).toArray(), unreadable);
+    return Narrowing.narrowedTo(filter, found.build().limit(limit).toArray(), notJson);
   }
 
   private Matches matching(List<Long> ids, PayloadMatcher matcher, boolean forErasure) {
     Set<Long> matching = new TreeSet<>();
-    Set<Long> unreadable = new HashSet<>();
+    Set<Long> notJson = new HashSet<>();
     Consumer<StoredPayload> test =
         stored -> {
           if (matcher.matches(stored)) {
             matching.add(stored.id());
           } else if (forErasure && !matcher.canRead(stored)) {
-            unreadable.add(stored.id());
+            notJson.add(stored.id());
           }
         };
     if (forErasure) {
@@ -110,9 +112,9 @@ final class MessageScan {
     } else {
       StoredPayload.forEach(transactions, ids, test);
     }
-    unreadable.removeAll(matching);
-    return new Matches(List.copyOf(matching), unreadable.size());
+    notJson.removeAll(matching);
+    return new Matches(List.copyOf(matching), notJson.size());
   }
 
-  private record Matches(List<Long> ids, int unreadable) {}
+  private record Matches(List<Long> ids, int notJson) {}
 }

@@ -1,5 +1,7 @@
 package dev.backstop.postgres.internal.triage;
 
+import dev.backstop.triage.Narrowing;
+
 import dev.backstop.postgres.internal.audit.AuditedChange;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.postgres.internal.messages.KeyRows;
@@ -83,7 +85,7 @@ final class ParkedChanges {
   void refuseIfAnyMatch(Filter filter) {
     if ((filter.keyBytes().isPresent() || !filter.where().isEmpty())
         && filter.verdict().isEmpty()
-        && !IdBatches.of(scan.parked(filter.widened(), 0, 1), 1).isEmpty()) {
+        && !IdBatches.of(scan.parked(Narrowing.widened(filter), 0, 1), 1).isEmpty()) {
       throw TriageErrors.refused(
           "the dead letters were not erased, because parked messages match too and would keep their"
               + " data; 'erase --parked' erases both, and '--id' or '--verdict' selects dead letters"
@@ -94,7 +96,7 @@ final class ParkedChanges {
   private long takeOut(Action action, Filter filter, String reason) {
     AuditedChange audit = audit(action, filter, reason);
     // What a person was shown is erased even if it has become a dead letter since.
-    boolean counted = action == Action.ERASE && filter.isNarrowed() && !filter.needsPayloads();
+    boolean counted = action == Action.ERASE && Narrowing.isNarrowed(filter) && !Narrowing.needsPayloads(filter);
     List<List<Long>> batches = batches(counted ? filter : scan.parked(filter));
     long changed = 0;
     List<Long> running = new ArrayList<>();

@@ -25,7 +25,7 @@ import dev.backstop.triage.Reconciliation;
 import dev.backstop.triage.Redrive;
 import dev.backstop.triage.RedriveOptions;
 import dev.backstop.triage.Rehearsal;
-import dev.backstop.triage.Repair;
+import dev.backstop.triage.PayloadEditor;
 import dev.backstop.triage.Risk;
 import dev.backstop.triage.ScanProgress;
 import dev.backstop.triage.Search;
@@ -138,8 +138,8 @@ public final class PostgresTriage implements Triage {
   }
 
   @Override
-  public EditPreview previewEdit(Filter filter, Repair repair) {
-    return BulkEdit.preview(transactions, scan, filter, repair);
+  public EditPreview previewEdit(Filter filter, PayloadEditor editor) {
+    return BulkEdit.preview(transactions, scan, filter, editor);
   }
 
   @Override

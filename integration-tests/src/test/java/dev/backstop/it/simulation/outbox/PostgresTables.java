@@ -132,7 +132,7 @@ final class PostgresTables implements Tables, AutoCloseable {
                 LEASE,
                 Set.of("kafka:payments"),
                 false,
-                false))
+                false, Set.of()))
         .outbox();
   }
 

@@ -7,11 +7,11 @@
 @param EditPreview preview = null
 @param String error = null
 !{boolean ready = preview != null && preview.count() > 0;}
-@template.Layout(frame = frame, title = "Repair", section = "dead-letters", content = @`
+@template.Layout(frame = frame, title = "Patch", section = "dead-letters", content = @`
   <div class="narrow stack">
     <header class="title">
       <div>
-        <h1>${ready ? "Repair " + HumanFormat.deadLetters(preview.count()) + "?" : "Repair payloads"}</h1>
+        <h1>${ready ? "Patch " + HumanFormat.deadLetters(preview.count()) + "?" : "Patch payloads"}</h1>
         @template.Chips(selection)
       </div>
     </header>
@@ -33,18 +33,18 @@
             <pre class="wrap diff" tabindex="0">@for(DiffLine line : DiffLine.between(example.before(), example.after()))<span class="${line.tone()}">${line.text()}</span>@endfor</pre>
           </div>
         @endfor
-        <form class="body fields" method="post" action="${selection.at("/repair")}">
+        <form class="body fields" method="post" action="${selection.at("/patch")}">
           <input type="hidden" name="patch" value="${patch}">
           @template.Counted(filter, preview.count(), preview.fingerprint())
           @template.Signature(frame, "What was wrong with them?")
-          <div class="actions"><button class="button primary">Repair ${HumanFormat.deadLetters(preview.count())}</button></div>
+          <div class="actions"><button class="button primary">Patch ${HumanFormat.deadLetters(preview.count())}</button></div>
         </form>
       </section>
     @endif
     @if(frame.readOnly())
       @template.ReadOnly(frame)
     @else
-      <form class="card body fields" method="post" action="${selection.at("/repair")}">
+      <form class="card body fields" method="post" action="${selection.at("/patch")}">
         <input type="hidden" name="csrf" value="${frame.csrf()}">
         <label>${ready ? "Or change the patch" : "JSON merge patch"}
           <textarea name="patch" rows="5" spellcheck="false" required placeholder='{"currency": "JPY", "obsolete": null}'>${patch}</textarea>

@@ -9,7 +9,7 @@ import dev.backstop.postgres.PostgresStore;
 import dev.backstop.triage.EditPreview;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Operator;
-import dev.backstop.triage.Repair;
+import dev.backstop.triage.PayloadEditor;
 import dev.backstop.triage.Triage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Selecting dead letters by their payloads, and repairing many at once. */
-class RepairTest {
+class BulkEditTest {
   private static final String EDIT = "edit --consumer ledger --yes --reason repair ";
 
   private final Shop shop = new Shop();
@@ -153,7 +153,7 @@ class RepairTest {
       Triage triage = store.triage();
       Operator operator = triage.as("oncall");
       AtomicInteger runs = new AtomicInteger();
-      Repair neverTheSame = payload -> ("run " + runs.incrementAndGet()).getBytes(UTF_8);
+      PayloadEditor neverTheSame = payload -> ("run " + runs.incrementAndGet()).getBytes(UTF_8);
       long last = triage.list(Filter.all(), 0, 10).items().get(3).id();
 
       try (EditPreview preview = triage.previewEdit(Filter.all(), neverTheSame)) {

@@ -1,7 +1,7 @@
 package dev.backstop.cli;
 
 import dev.backstop.cli.text.HumanFormat;
-import dev.backstop.triage.Repair;
+import dev.backstop.triage.PayloadEditor;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -9,21 +9,21 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Watches another repair: shows its progress, and counts what {@link EditCheck} warns of. */
-final class CheckedRepair implements Repair {
-  private final Repair repair;
+/** Watches another editor: shows its progress, and counts what {@link EditCheck} warns of. */
+final class CheckedEditor implements PayloadEditor {
+  private final PayloadEditor editor;
   private final ScanStatus status;
   private final Map<String, Long> warnings = new LinkedHashMap<>();
-  private long repaired;
+  private long edited;
 
-  CheckedRepair(Repair repair, ScanStatus status) {
-    this.repair = repair;
+  CheckedEditor(PayloadEditor editor, ScanStatus status) {
+    this.editor = editor;
     this.status = status;
   }
 
   @Override
   public byte @Nullable [] apply(byte[] payload) throws IOException {
-    byte[] after = repair.apply(payload.clone());
+    byte[] after = editor.apply(payload.clone());
     if (after == null) {
       warnings.merge(
           "The payload is not a JSON object, or repeats a field, and is left as it is.",
@@ -32,13 +32,13 @@ final class CheckedRepair implements Repair {
     } else if (!Arrays.equals(payload, after)) {
       EditCheck.warnings(payload, after).forEach(warning -> warnings.merge(warning, 1L, Long::sum));
     }
-    status.show("Prepared " + HumanFormat.count(++repaired, "payload"));
+    status.show("Prepared " + HumanFormat.count(++edited, "payload"));
     return after;
   }
 
   @Override
   public String description() {
-    return repair.description();
+    return editor.description();
   }
 
   List<String> warnings() {

@@ -3,7 +3,7 @@ package dev.backstop.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.backstop.triage.Repair;
+import dev.backstop.triage.PayloadEditor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options of {@code edit} that repair many dead letters. */
-final class RepairOptions {
+/** The options of {@code edit} that change many dead letters. */
+final class BulkEditOptions {
   private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(10);
   private static final Duration LONGEST_TIMEOUT = Duration.ofHours(1);
 
@@ -57,7 +57,7 @@ final class RepairOptions {
     return dryRun;
   }
 
-  Repair repair(ProcessEnvironment host) throws IOException {
+  PayloadEditor editor(ProcessEnvironment host) throws IOException {
     if (Stream.of(patch, patchFile, command).filter(Objects::nonNull).count() != 1) {
       throw CommandErrors.invalid("Give exactly one of --patch, --patch-file and --through.");
     }
@@ -68,7 +68,7 @@ final class RepairOptions {
     if (command != null) {
       return new FilterProgram(command, timeout == null ? DEFAULT_TIMEOUT : timeout);
     }
-    return Repair.mergePatch(
+    return PayloadEditor.mergePatch(
         patch != null ? patch.getBytes(UTF_8) : read(requireNonNull(patchFile), host));
   }
 

@@ -4,12 +4,12 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a new payload from an old one, for {@link Triage#previewEdit}. */
-public interface Repair {
+public interface PayloadEditor {
   /**
    * The payload that a dead letter is to run with. It is asked once for each, and any exception
    * ends the preview.
    *
-   * @param payload the latest edit, or else the original; the repair's to keep
+   * @param payload the latest edit, or else the original; the editor's to keep
    * @return null or the same bytes to leave this dead letter as it is
    */
   byte @Nullable [] apply(byte[] payload) throws IOException;
@@ -26,7 +26,7 @@ public interface Repair {
    *
    * @throws TriageException if the patch is not one JSON object, or is empty
    */
-  static Repair mergePatch(byte[] json) {
+  static PayloadEditor mergePatch(byte[] json) {
     return new MergePatch(json);
   }
 }
