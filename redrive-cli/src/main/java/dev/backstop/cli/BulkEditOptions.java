@@ -53,6 +53,10 @@ final class BulkEditOptions {
     return dryRun || Stream.of(patch, patchFile, command, timeout).anyMatch(Objects::nonNull);
   }
 
+  boolean runsProgram() {
+    return command != null;
+  }
+
   boolean isDryRun() {
     return dryRun;
   }

@@ -74,7 +74,7 @@ final class EditCommand extends ChangeCommand {
     if (single != null) {
       triage().show(single); // says why, if it is no dead letter
     }
-    try (EditPreview preview = triage().previewEdit(filter, checked)) {
+    try (EditPreview preview = triage().previewEdit(bulk.runsProgram() ? recorded(filter) : filter, checked)) {
       if (preview.count() + preview.unchanged() == 0) {
         filters.refuseUnknownNames();
         done(Action.EDIT, 0, filters.noneMatch());
@@ -105,6 +105,14 @@ final class EditCommand extends ChangeCommand {
       // The edit may have changed the very field that selected them.
       next("To see what can be replayed", "causes");
     }
+  }
+
+  /** A program gets every payload. Gives a filter that leaves out those which fail from now on. */
+  private Filter recorded(Filter filter) throws IOException {
+    Filter soFar = triage().tally(filter).filter();
+    new RecordedPages(triage(), shared().operator(), Main.NAME + " edit, given to its program")
+        .read(soFar, page -> {});
+    return soFar;
   }
 
   private void printPreview(EditPreview preview) {

@@ -25,7 +25,7 @@ import picocli.CommandLine.Option;
 @Command(
     header = "Write dead letters to a file.",
     description =
-        "As JSON Lines that import reads, payloads included; or as CSV for reading, without them. The audit trail records an export of payloads.",
+        "As JSON Lines that import reads, payloads included; or as CSV for reading, without them. The audit trail records either.",
     footer = {
       "  redrive-cli export --cause 3fa9c1d2 --output kept.jsonl",
       "  redrive-cli export --since 1d --csv > today.csv"
@@ -108,18 +108,15 @@ final class ExportCommand extends TriageCommand {
           : operator.export(filter, out, reason);
     }
     out.write(Csv.row(COLUMNS).getBytes(UTF_8));
-    AtomicLong count = new AtomicLong();
-    triage.forEach(
-        filter,
-        letter -> {
-          try {
-            out.write(Csv.row(cells(letter)).getBytes(UTF_8));
-          } catch (IOException e) {
-            throw new UncheckedIOException(e);
-          }
-          count.incrementAndGet();
-        });
-    return count.get();
+    // An exception's text often quotes the payload.
+    return new RecordedPages(triage, shared().operator(), Main.NAME + " export --csv")
+        .read(
+            filter,
+            page -> {
+              for (DeadLetter letter : page) {
+                out.write(Csv.row(cells(letter)).getBytes(UTF_8));
+              }
+            });
   }
 
   private static List<String> cells(DeadLetter letter) {

@@ -1,5 +1,9 @@
 package dev.backstop.cli;
 
+import org.junit.jupiter.api.io.TempDir;
+
+import java.nio.file.Path;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -81,7 +85,6 @@ class PayloadAuditTest {
 
   @Test
   void anExportIsOneEntryForEachConsumerAndQuotesNothing() {
-    cli.ok("export --csv");
     cli.ok("export --key nobody");
     assertThat(cli.ok("export --key account-1 --where card=card-4111").lines()).hasSize(DEAD + 1);
     cli.ok("export --parked");
@@ -95,6 +98,30 @@ class PayloadAuditTest {
     for (long id : List.of(1L, (long) DEAD, PARKED, REFUND)) {
       assertThat(cli.ok("audit --json --id", id).each("action")).containsExactly("export");
     }
+  }
+
+  @Test
+  void aCsvExportIsRecordedSinceReasonsMayQuotePayloads() {
+    cli.ok("export --csv --key nobody");
+    cli.ok("export --csv --consumer ledger");
+
+    assertThat(trail()).containsExactly("oncall view ledger 1001 ids=(1001) redrive-cli export --csv");
+    assertThat(as("half_granted").run("export --csv").out()).doesNotContain("it failed");
+  }
+
+  @Test
+  void aProgramGetsNoPayloadBeforeAllAreRecorded(@TempDir Path directory) {
+    Path copy = directory.resolve("copy");
+    String edit = "edit --id 1,2,3,4,5 --dry-run --through";
+
+    as("half_granted").run(edit, "tee " + copy).fails(ExitCode.REFUSED, "permission denied");
+    assertThat(copy).doesNotExist();
+
+    cli.ok(edit, "tee " + copy);
+    assertThat(copy).content().contains("card-4111");
+    assertThat(trail())
+        .containsExactly(
+            "oncall view ledger 5 ids=[1, 2, 3, 4, 5] redrive-cli edit, given to its program");
   }
 
   @Test
@@ -117,6 +144,7 @@ class PayloadAuditTest {
               at(standby.jdbcUrl()))) {
         assertThat(reader.ok("show --payload 1").out()).contains("card-4111");
         assertThat(reader.ok("export --consumer refunds").out()).contains("card-4111");
+        assertThat(reader.ok("export --csv --consumer refunds").out()).contains("it failed");
       }
     }
     assertThat(trail()).isEmpty();
