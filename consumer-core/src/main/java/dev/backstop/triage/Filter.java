@@ -7,7 +7,6 @@ import dev.backstop.spi.FieldCondition;
 import dev.backstop.triage.TriageException.Problem;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;

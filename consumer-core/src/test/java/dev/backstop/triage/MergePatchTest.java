@@ -52,7 +52,9 @@ class MergePatchTest {
           .isEqualTo("{\"a\":\"é\"}".getBytes(UTF_8));
     }
     assertThatThrownBy(
-            () -> PayloadEditor.mergePatch(patch.substring(1).getBytes(Charset.forName("windows-1252"))))
+            () ->
+                PayloadEditor.mergePatch(
+                    patch.substring(1).getBytes(Charset.forName("windows-1252"))))
         .hasMessageContaining("not UTF-8");
   }
 }

@@ -1,7 +1,6 @@
 package dev.backstop.settings;
 
 import dev.backstop.spi.Internal;
-
 import java.util.List;
 import java.util.stream.Collectors;
 

@@ -1,7 +1,5 @@
 package dev.backstop.postgres;
 
-import dev.backstop.spi.Internal;
-
 import static java.util.Objects.requireNonNull;
 
 import com.zaxxer.hikari.HikariDataSource;
@@ -18,6 +16,7 @@ import dev.backstop.postgres.internal.triage.PostgresEncryption;
 import dev.backstop.postgres.internal.triage.PostgresTriage;
 import dev.backstop.postgres.internal.upkeep.ServerWatch;
 import dev.backstop.spi.ConsumerStore;
+import dev.backstop.spi.Internal;
 import dev.backstop.spi.OutsideOutboxStore;
 import dev.backstop.spi.Registration;
 import dev.backstop.spi.Store;

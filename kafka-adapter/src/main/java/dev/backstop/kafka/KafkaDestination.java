@@ -1,11 +1,10 @@
 package dev.backstop.kafka;
 
-import dev.backstop.spi.Internal;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.Credentials;
 import dev.backstop.spi.Destination;
+import dev.backstop.spi.Internal;
 import dev.backstop.spi.Sender;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,12 +1,11 @@
 package dev.backstop.kafka;
 
-import dev.backstop.spi.Internal;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.Credentials;
 import dev.backstop.spi.Destination;
 import dev.backstop.spi.Intake;
+import dev.backstop.spi.Internal;
 import dev.backstop.spi.Receiver;
 import dev.backstop.spi.Rereader;
 import dev.backstop.spi.Source;

@@ -74,7 +74,8 @@ final class EditCommand extends ChangeCommand {
     if (single != null) {
       triage().show(single); // says why, if it is no dead letter
     }
-    try (EditPreview preview = triage().previewEdit(bulk.runsProgram() ? recorded(filter) : filter, checked)) {
+    try (EditPreview preview =
+        triage().previewEdit(bulk.runsProgram() ? recorded(filter) : filter, checked)) {
       if (preview.count() + preview.unchanged() == 0) {
         filters.refuseUnknownNames();
         done(Action.EDIT, 0, filters.noneMatch());

@@ -1,9 +1,5 @@
 package dev.backstop.cli;
 
-import picocli.CommandLine.Mixin;
-
-import static java.util.Objects.requireNonNull;
-
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.ReconcileRequest;
 import dev.backstop.triage.Reconciliation;
@@ -11,6 +7,7 @@ import dev.backstop.triage.Redrive;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(

@@ -1,7 +1,5 @@
 package dev.backstop.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.backstop.cli.text.HumanFormat;
 import dev.backstop.cli.text.ReplayWords;
 import dev.backstop.cli.text.Screen;
@@ -62,10 +60,7 @@ final class ReprocessCommand extends ChangeCommand {
   int run() throws IOException {
     ReprocessRequest request =
         new ReprocessRequest(
-            range.consumer(),
-            range.since(),
-            key == null ? null : Text.keyBytes(key),
-            publish);
+            range.consumer(), range.since(), key == null ? null : Text.keyBytes(key), publish);
     RedriveOptions options = pace.applyTo(RedriveOptions.defaults());
     ReprocessPlan plan = operator().planReprocess(request, options);
     print(request, plan);

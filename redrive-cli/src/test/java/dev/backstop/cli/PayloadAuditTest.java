@@ -1,15 +1,12 @@
 package dev.backstop.cli;
 
-import org.junit.jupiter.api.io.TempDir;
-
-import java.nio.file.Path;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.backstop.postgres.PostgresStore;
 import dev.backstop.testkit.LocalPostgres;
 import dev.backstop.triage.TriageException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -18,6 +15,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What the audit trail records of those who read payloads with the commands. */
 class PayloadAuditTest {
@@ -105,7 +103,8 @@ class PayloadAuditTest {
     cli.ok("export --csv --key nobody");
     cli.ok("export --csv --consumer ledger");
 
-    assertThat(trail()).containsExactly("oncall view ledger 1001 ids=(1001) redrive-cli export --csv");
+    assertThat(trail())
+        .containsExactly("oncall view ledger 1001 ids=(1001) redrive-cli export --csv");
     assertThat(as("half_granted").run("export --csv").out()).doesNotContain("it failed");
   }
 

@@ -1,7 +1,5 @@
 package dev.backstop.spring;
 
-import dev.backstop.spi.Internal;
-
 import dev.backstop.BackstopException;
 import dev.backstop.ConsumerHealth;
 import dev.backstop.Outbox;
@@ -10,6 +8,7 @@ import dev.backstop.PermanentException;
 import dev.backstop.settings.spi.ConsumerConfigurer;
 import dev.backstop.settings.spi.OutboxConfigurer;
 import dev.backstop.spi.Destination;
+import dev.backstop.spi.Internal;
 import dev.backstop.spi.OutboxHost;
 import dev.backstop.spi.Store;
 import io.micrometer.core.instrument.MeterRegistry;

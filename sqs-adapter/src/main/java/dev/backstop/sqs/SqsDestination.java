@@ -1,10 +1,9 @@
 package dev.backstop.sqs;
 
-import dev.backstop.spi.Internal;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.spi.Destination;
+import dev.backstop.spi.Internal;
 import dev.backstop.spi.Sender;
 import java.time.Duration;
 import java.util.Objects;

@@ -1,10 +1,9 @@
 package dev.backstop.sqs;
 
-import dev.backstop.spi.Internal;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.spi.Intake;
+import dev.backstop.spi.Internal;
 import dev.backstop.spi.Receiver;
 import dev.backstop.spi.Source;
 import java.time.Duration;

@@ -1,9 +1,5 @@
 package dev.backstop.testkit;
 
-import java.util.function.UnaryOperator;
-
-import java.util.function.Function;
-
 import dev.backstop.ConsumerBuilder;
 import dev.backstop.Outbox;
 import dev.backstop.spi.OutboxHost;
@@ -16,6 +12,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
@@ -113,7 +111,8 @@ public final class BackstopExtension implements BeforeEachCallback, AfterEachCal
    * and meter registry, and records what the outbox sends.
    */
   public synchronized TestOutbox start(Outbox.Builder outbox) {
-    return startOutbox(standIn ->
+    return startOutbox(
+        standIn ->
             outbox
                 .store(standIn.apply(database.store()))
                 .meterRegistry(new SimpleMeterRegistry())

@@ -1,17 +1,13 @@
 package dev.backstop.testkit;
 
-import dev.backstop.spi.Store;
-
-import java.util.function.UnaryOperator;
-
-import java.util.function.Function;
-
 import dev.backstop.ConsumerHealth;
 import dev.backstop.Outbox;
 import dev.backstop.OutgoingMessage;
-import dev.backstop.spi.OutboxHost;
+import dev.backstop.spi.Store;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** A running {@link Outbox} whose messages are recorded, and whose time a test moves on. */
 public final class TestOutbox implements AutoCloseable {

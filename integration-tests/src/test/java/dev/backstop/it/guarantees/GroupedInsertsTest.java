@@ -106,7 +106,8 @@ class GroupedInsertsTest {
                 minute,
                 Set.of(),
                 false,
-                false, Set.of()));
+                false,
+                Set.of()));
     List<Outcome> group = new ArrayList<>();
     for (int i = 0; i < MESSAGES; i++) {
       group.add(

@@ -270,7 +270,8 @@ class TransferTest {
             year,
             Set.of(),
             false,
-            false, Set.of()));
+            false,
+            Set.of()));
     return store.triage();
   }
 

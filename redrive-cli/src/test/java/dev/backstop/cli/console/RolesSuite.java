@@ -12,8 +12,8 @@ import dev.backstop.triage.DeadLetter;
 import dev.backstop.triage.EditPreview;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Operator;
-import dev.backstop.triage.RedriveOptions;
 import dev.backstop.triage.PayloadEditor;
+import dev.backstop.triage.RedriveOptions;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -124,7 +124,8 @@ abstract class RolesSuite {
     shop.fail("account-4", "{\"cur\":\"yen\"}");
     try (EditPreview preview =
         shop.triage.previewEdit(
-            Filter.all(), PayloadEditor.mergePatch("{\"card\":\"card-4111-edit\"}".getBytes(UTF_8)))) {
+            Filter.all(),
+            PayloadEditor.mergePatch("{\"card\":\"card-4111-edit\"}".getBytes(UTF_8)))) {
       setup.edit(preview, "it had none");
     }
     shop.fail("account-5", "bug to discard");

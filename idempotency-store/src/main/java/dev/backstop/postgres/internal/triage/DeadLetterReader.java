@@ -66,7 +66,8 @@ final class DeadLetterReader {
     return new Payload(
         codec.decodePayload(row.getBytes("payload"), row.getBytes("headers")),
         codec.decodeEdit(row.getBytes("edited_payload")),
-        codec.decodeText(row.getString("readable_view")), null);
+        codec.decodeText(row.getString("readable_view")),
+        null);
   }
 
   /** The attempts in a message's {@code history} column. */

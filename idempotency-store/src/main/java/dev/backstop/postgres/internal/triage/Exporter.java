@@ -1,7 +1,5 @@
 package dev.backstop.postgres.internal.triage;
 
-import dev.backstop.triage.Narrowing;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -14,6 +12,7 @@ import dev.backstop.postgres.internal.database.ConsumerCodec;
 import dev.backstop.postgres.internal.messages.MessageRef;
 import dev.backstop.spi.Hashes;
 import dev.backstop.triage.Filter;
+import dev.backstop.triage.Narrowing;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.sql.ResultSet;
@@ -61,7 +60,8 @@ final class Exporter {
     return export(
         transactions,
         "parked",
-        after -> Arrays.stream(Narrowing.idsAfter(narrowed, after, PAGE).orElseThrow()).boxed().toList(),
+        after ->
+            Arrays.stream(Narrowing.idsAfter(narrowed, after, PAGE).orElseThrow()).boxed().toList(),
         out,
         beforeWriting);
   }

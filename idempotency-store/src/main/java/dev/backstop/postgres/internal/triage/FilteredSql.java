@@ -1,7 +1,5 @@
 package dev.backstop.postgres.internal.triage;
 
-import dev.backstop.triage.Narrowing;
-
 import dev.backstop.FailureKind;
 import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.SqlCall;
@@ -10,6 +8,7 @@ import dev.backstop.postgres.internal.messages.MessageRef;
 import dev.backstop.spi.StoredText;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Filter;
+import dev.backstop.triage.Narrowing;
 import dev.backstop.triage.Verdict;
 import java.sql.SQLException;
 import java.time.Instant;

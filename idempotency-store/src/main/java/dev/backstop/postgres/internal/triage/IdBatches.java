@@ -1,8 +1,7 @@
 package dev.backstop.postgres.internal.triage;
 
-import dev.backstop.triage.Narrowing;
-
 import dev.backstop.triage.Filter;
+import dev.backstop.triage.Narrowing;
 import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,7 +19,8 @@ final class IdBatches extends AbstractList<List<Long>> {
   }
 
   static List<List<Long>> of(Filter narrowed, int batchSize) {
-    return new IdBatches(Narrowing.idsAfter(narrowed, 0, Integer.MAX_VALUE).orElseThrow(), batchSize);
+    return new IdBatches(
+        Narrowing.idsAfter(narrowed, 0, Integer.MAX_VALUE).orElseThrow(), batchSize);
   }
 
   @Override

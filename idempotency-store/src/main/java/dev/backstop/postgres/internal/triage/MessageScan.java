@@ -1,10 +1,9 @@
 package dev.backstop.postgres.internal.triage;
 
-import dev.backstop.triage.Narrowing;
-
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Filter;
+import dev.backstop.triage.Narrowing;
 import dev.backstop.triage.ScanProgress;
 import java.sql.SQLException;
 import java.util.HashSet;
@@ -41,7 +40,9 @@ final class MessageScan {
 
   /** The same, for no more than the first {@code limit} after an id. */
   Filter deadLetters(Filter filter, long after, int limit) {
-    return Narrowing.needsPayloads(filter) ? narrow(FilteredSql::ids, filter, after, limit) : filter;
+    return Narrowing.needsPayloads(filter)
+        ? narrow(FilteredSql::ids, filter, after, limit)
+        : filter;
   }
 
   /** The filter in a form that SQL can apply to all that this change may touch. */
@@ -68,7 +69,8 @@ final class MessageScan {
   private Filter narrow(Candidates candidates, Filter wanted, long from, int limit) {
     // Ends at those that exist now, however fast more are failing.
     Filter filter = transactions.run(tx -> FilteredSql.untilNow(tx, wanted));
-    PayloadMatcher matcher = Narrowing.needsPayloads(filter) ? new PayloadMatcher(filter.where()) : null;
+    PayloadMatcher matcher =
+        Narrowing.needsPayloads(filter) ? new PayloadMatcher(filter.where()) : null;
     Filter others = Narrowing.withoutWhere(filter);
     int size = matcher == null ? Math.min(limit, BATCH) : BATCH;
     LongStream.Builder found = LongStream.builder();
@@ -80,7 +82,9 @@ final class MessageScan {
       long start = after;
       List<Long> batch = transactions.run(tx -> candidates.next(tx, others, start, size));
       Matches matching =
-          matcher == null ? new Matches(batch, 0) : matching(batch, matcher, Narrowing.isForErasure(filter));
+          matcher == null
+              ? new Matches(batch, 0)
+              : matching(batch, matcher, Narrowing.isForErasure(filter));
       notJson += matching.notJson;
       matching.ids.forEach(found::add);
       scanned += batch.size();

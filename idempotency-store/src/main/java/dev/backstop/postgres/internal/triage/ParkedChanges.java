@@ -1,13 +1,12 @@
 package dev.backstop.postgres.internal.triage;
 
-import dev.backstop.triage.Narrowing;
-
 import dev.backstop.postgres.internal.audit.AuditedChange;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.postgres.internal.messages.KeyRows;
 import dev.backstop.postgres.internal.messages.MessageRef;
 import dev.backstop.triage.Action;
 import dev.backstop.triage.Filter;
+import dev.backstop.triage.Narrowing;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -96,7 +95,8 @@ final class ParkedChanges {
   private long takeOut(Action action, Filter filter, String reason) {
     AuditedChange audit = audit(action, filter, reason);
     // What a person was shown is erased even if it has become a dead letter since.
-    boolean counted = action == Action.ERASE && Narrowing.isNarrowed(filter) && !Narrowing.needsPayloads(filter);
+    boolean counted =
+        action == Action.ERASE && Narrowing.isNarrowed(filter) && !Narrowing.needsPayloads(filter);
     List<List<Long>> batches = batches(counted ? filter : scan.parked(filter));
     long changed = 0;
     List<Long> running = new ArrayList<>();

@@ -36,13 +36,17 @@ final class RedriveResults {
     String because = row.getString("because");
     if (row.getString("state").equals("skipped")) {
       return new Unprocessed(
-          id, Unprocessed.Result.SKIPPED, because == null ? NOT_RECORDED : whySkipped(because), null);
+          id,
+          Unprocessed.Result.SKIPPED,
+          because == null ? NOT_RECORDED : whySkipped(because),
+          null);
     }
     String reason = Columns.shownText(row, "reason", tx);
     return new Unprocessed(
         id,
         Unprocessed.Result.FAILED,
-        reason.isBlank() ? Objects.requireNonNullElse(because, NOT_RECORDED) : reason, null);
+        reason.isBlank() ? Objects.requireNonNullElse(because, NOT_RECORDED) : reason,
+        null);
   }
 
   private static Unprocessed ofOtherReplay(ResultSet row, Redrive.Kind kind) throws SQLException {

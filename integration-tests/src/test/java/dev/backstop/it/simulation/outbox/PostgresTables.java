@@ -132,7 +132,8 @@ final class PostgresTables implements Tables, AutoCloseable {
                 LEASE,
                 Set.of("kafka:payments"),
                 false,
-                false, Set.of()))
+                false,
+                Set.of()))
         .outbox();
   }
 
