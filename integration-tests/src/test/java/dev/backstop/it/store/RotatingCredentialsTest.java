@@ -86,13 +86,15 @@ class RotatingCredentialsTest {
     sendMore();
 
     rig.execute("alter role %s password '%s'".formatted(role, SECOND));
-    endSessions();
+        endSessions();
     sendMore();
     Rig.await(
-        () ->
-            assertThat(consumer.health().detail())
-                .contains("password authentication failed", "update its file")
-                .doesNotContain("hunter"));
+        () -> {
+          endSessions(); // one that was signing in with the old password may have been missed
+          assertThat(consumer.health().detail())
+              .contains("password authentication failed", "update its file")
+              .doesNotContain("hunter");
+        });
     secret.replace(role, SECOND);
     rig.awaitLedger(sent);
 
