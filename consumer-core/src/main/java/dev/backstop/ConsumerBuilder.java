@@ -266,6 +266,17 @@ public final class ConsumerBuilder<T> {
   }
 
   /**
+   * Runs the handler on up to this many messages, one after another, in one transaction. It takes
+   * those that are ready and waits for none. Default 1; try 50 for a quick handler that reads the
+   * database. If one message fails or makes a call, the transaction is rolled back and each runs
+   * again, with no attempt spent. Too high, and that repeats more work, and rows stay locked
+   * longer.
+   */
+  public ConsumerBuilder<T> messagesPerTransaction(int messagesPerTransaction) {
+    return set(PlainSettings.MESSAGES_PER_TRANSACTION, messagesPerTransaction);
+  }
+
+  /**
    * How long one attempt may take before it is revoked as a transient failure. Default 30 s, at
    * most a day. Too short, and slow but healthy messages spend their attempts. Too long, and a
    * stuck handler keeps its key, its thread and its locks for that long.

@@ -65,7 +65,15 @@ final class Contradictions {
         concurrency <= maxInFlight,
         "concurrency (%d) must not exceed maxInFlight (%d), or handlers would stand idle"
             .formatted(concurrency, maxInFlight));
+    int sharing = values.get(PlainSettings.MESSAGES_PER_TRANSACTION);
+    check(
+        sharing <= maxInFlight,
+        "messagesPerTransaction (%d) must not exceed maxInFlight (%d), or no transaction could fill"
+            .formatted(sharing, maxInFlight));
     if (code.handling() instanceof Settings.Batching<?> batching) {
+      check(
+          sharing == 1,
+          "messagesPerTransaction has no effect on a batch handler, whose batch is its transaction; drop it");
       check(
           batching.maxSize() <= maxInFlight,
           "maxInFlight (%d) must be at least the batch's maxSize (%d), or no batch could fill"

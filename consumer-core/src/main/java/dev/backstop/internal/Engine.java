@@ -36,6 +36,7 @@ import dev.backstop.internal.run.Admitter;
 import dev.backstop.internal.run.Attempt;
 import dev.backstop.internal.run.AttemptContext;
 import dev.backstop.internal.run.BatchAttempt;
+import dev.backstop.internal.run.BatchMode;
 import dev.backstop.internal.run.Batcher;
 import dev.backstop.internal.run.Decoding;
 import dev.backstop.internal.run.Dispatch;
@@ -46,6 +47,7 @@ import dev.backstop.internal.run.OutcomeWriter;
 import dev.backstop.internal.run.ParkedStart;
 import dev.backstop.internal.run.ReadableViews;
 import dev.backstop.internal.run.Runner;
+import dev.backstop.internal.run.Sharing;
 import dev.backstop.internal.run.SuspectRunner;
 import dev.backstop.internal.run.Tracing;
 import dev.backstop.internal.run.TurnReporter;
@@ -332,16 +334,18 @@ final class Engine {
 
   private Dispatch dispatch(
       Attempt.Factory attempts, HandlerThreads handlers, FailureReader reader, Loops working) {
-    if (!(settings.code().handling() instanceof Settings.Batching<?> batching)) {
+
+    BatchMode mode;
+    if (settings.code().handling() instanceof Settings.Batching<?> batching) {
+      Duration fillFor =
+          settings.source() instanceof HandFedSource ? Duration.ZERO : batching.maxWait();
+      mode = new BatchAttempt.Factory(batching, fillFor, attempts, reader);
+    } else if (settings.get(PlainSettings.MESSAGES_PER_TRANSACTION) > 1) {
+      mode = new Sharing(settings, attempts);
+    } else {
       return Dispatch.oneByOne(attempts, handlers);
     }
-    Batcher batcher =
-        new Batcher(
-            new BatchAttempt.Factory(batching, attempts, reader),
-            handlers,
-            settings.source() instanceof HandFedSource ? Duration.ZERO : batching.maxWait(),
-            settings.code().replayRule() != null,
-            clock);
+    Batcher batcher = new Batcher(mode, handlers, settings.code().replayRule() != null, clock);
     working.add("batches", batcher::startDue);
     return batcher;
   }

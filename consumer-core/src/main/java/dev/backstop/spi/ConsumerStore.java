@@ -58,6 +58,14 @@ public interface ConsumerStore {
       throws InterruptedException;
 
   /**
+   * Like {@link #begin}, for several messages' handlers in turn.
+   *
+   * @throws OwnTransactionException if the database has code that no two of them could share
+   */
+  SharedTransaction beginShared(@Nullable TransactionOpener opener, Duration patience)
+      throws InterruptedException;
+
+  /**
    * The database's time in milliseconds since 1970, as of the last heartbeat and since. No call.
    */
   long nowMillis();

@@ -53,6 +53,15 @@ public final class PlainSettings {
               .byDefault(64)
               .must(AT_LEAST_ONE));
 
+  public static final Setting<Integer> MESSAGES_PER_TRANSACTION =
+      SECTION.add(
+          Setting.of(
+                  "messages-per-transaction",
+                  Integer.class,
+                  "The most messages whose handlers run one after another in one transaction.")
+              .byDefault(1)
+              .must(count -> count >= 1 && count <= 1_000, "be from 1 to 1,000"));
+
   public static final Setting<Duration> HANDLER_TIMEOUT =
       SECTION.add(
           Setting.of(

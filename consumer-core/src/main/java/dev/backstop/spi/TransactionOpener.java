@@ -30,6 +30,15 @@ public interface TransactionOpener {
     }
 
     /**
+     * Prepares for several messages in turn, before the first.
+     *
+     * @return what is to run between two of them
+     */
+    default Boundary share() {
+      throw new OwnTransactionException("this framework");
+    }
+
+    /**
      * Flushes, runs {@code claim} as the last work on the connection, and commits. Throws, having
      * committed nothing, if {@code claim} throws or the transaction can only roll back. Either way,
      * the connection may have been given back.
@@ -40,5 +49,18 @@ public interface TransactionOpener {
 
     /** Rolls back unless committed, and unbinds. Always called, and never throws. */
     void close();
+  }
+
+  /** Keeps apart what a framework holds for the messages of one transaction. */
+  interface Boundary {
+    /** Whether some of its SQL goes past the connection that it was told to use. */
+    boolean hidesSql();
+
+    /**
+     * Does for one message all that comes before a commit, and throws if that would fail.
+     *
+     * @return false if the next message could find a trace of this one, so that none may follow
+     */
+    boolean endMessage();
   }
 }

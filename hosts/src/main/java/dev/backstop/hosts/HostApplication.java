@@ -59,7 +59,8 @@ record HostApplication(Path directory, List<Path> jars) {
         Stream.of(
             "com.google.crypto.tink.",
             "jakarta.persistence.",
-            "org.springframework.orm.",
+            "org.hibernate.",
+"org.springframework.orm.",
             "org.springframework.boot.health.",
             "org.springframework.boot.actuate.health.",
             "tools.jackson.");

@@ -42,6 +42,9 @@ import org.springframework.util.ClassUtils;
 final class SpringTransactions implements TransactionExecutionListener {
   private static final Logger log = LoggerFactory.getLogger(SpringTransactions.class);
 
+  static final String CALLBACK_THREW =
+      "An after-commit callback threw {}. The message is done, so it is not called again.";
+
   private static final boolean HAS_JPA =
       ClassUtils.isPresent(
               "org.springframework.orm.jpa.EntityManagerFactoryInfo",
@@ -143,6 +146,7 @@ final class SpringTransactions implements TransactionExecutionListener {
     private final Thread owner = Thread.currentThread();
     private final Set<TransactionSynchronization> rehearsed =
         Collections.newSetFromMap(new IdentityHashMap<>(0));
+    private @Nullable MessageBoundary boundary;
     private @Nullable Runnable claim;
     private @Nullable Runnable afterCommit;
     private @Nullable RuntimeException refused;
@@ -190,6 +194,22 @@ final class SpringTransactions implements TransactionExecutionListener {
       }
     }
 
+    @Override
+    public TransactionOpener.Boundary share() {
+      boundary =
+          new MessageBoundary(
+              status,
+              this::checkNotRollbackOnly,
+              HAS_JPA ? JpaUnits.persistenceContexts() : List.of());
+      return boundary;
+    }
+
+    private void closeBoundary() {
+      if (boundary != null) {
+        boundary.close();
+      }
+    }
+
     private void bind(ConnectionHolder bound) {
       TransactionSynchronizationManager.unbindResourceIfPossible(dataSource);
       TransactionSynchronizationManager.bindResource(dataSource, bound);
@@ -206,6 +226,7 @@ final class SpringTransactions implements TransactionExecutionListener {
     @Override
     public void commit(Runnable claim, Runnable afterCommit) {
       checkNotRollbackOnly();
+      closeBoundary();
       this.claim = claim;
       this.afterCommit = afterCommit;
       committing.put(status, this);
@@ -215,9 +236,7 @@ final class SpringTransactions implements TransactionExecutionListener {
         if (!committed) {
           throw refused != null ? refused : e; // a failed rollback would hide the reason for it
         }
-        log.warn(
-            "An after-commit callback threw {}. The message is done, so it is not called again.",
-            e.getClass().getName());
+        log.warn(CALLBACK_THREW, e.getClass().getName());
       } finally {
         committing.remove(status);
       }
@@ -252,6 +271,7 @@ final class SpringTransactions implements TransactionExecutionListener {
     public void close() {
       try {
         if (!status.isCompleted()) {
+          closeBoundary();
           stopUsingGuarded();
           manager.rollback(status);
         }

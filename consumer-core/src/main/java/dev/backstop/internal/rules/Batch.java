@@ -50,7 +50,7 @@ public final class Batch<M> {
   /** An empty batch. */
   public Batch(BatchKind kind, int maxSize, boolean hasReplayRule) {
     this.kind = kind;
-    this.maxSize = kind.split() == null ? maxSize : kind.split().maxSize();
+    this.maxSize = kind.split() == null ? maxSize : Math.min(maxSize, kind.split().maxSize());
     this.hasReplayRule = hasReplayRule;
   }
 
@@ -96,6 +96,40 @@ public final class Batch<M> {
   /** The messages of each key in order, the leader first. */
   public Collection<List<Entry<M>>> keys() {
     return byKey.values();
+  }
+
+  /** The messages that the handler gets, key after key. */
+  public List<M> handled() {
+    List<M> members = new ArrayList<>(handled);
+    for (List<Entry<M>> ofKey : byKey.values()) {
+      for (Entry<M> entry : ofKey) {
+        if (entry instanceof Entry.Handled) {
+          members.add(entry.member());
+        }
+      }
+    }
+    return members;
+  }
+
+  /** Drops this message and all that come after it, key after key. Gives the dropped leaders. */
+  List<M> cutAt(M first) {
+    List<M> leaders = new ArrayList<>();
+    boolean found = false;
+    for (List<Entry<M>> ofKey : byKey.values()) {
+      int kept = 0;
+      while (!found && kept < ofKey.size()) {
+        found = ofKey.get(kept).member().equals(first);
+        kept += found ? 0 : 1;
+      }
+      if (kept == 0) {
+        leaders.add(ofKey.get(0).member());
+      }
+      ofKey.subList(kept, ofKey.size()).clear();
+    }
+    byKey.values().removeIf(List::isEmpty);
+    entries = byKey.values().stream().mapToInt(List::size).sum();
+    handled = handled().size();
+    return leaders;
   }
 
   private @Nullable Entry<M> entryOf(M member, Turn turn, Next next) {

@@ -93,6 +93,31 @@ public record BatchEndings<M>(
     runAgainIn(member -> member.equals(alone) ? Split.ALONE : others);
   }
 
+  /**
+   * Of a shared transaction, only so many handlers have started. The rest of the batch waits again
+   * as it was, and the other methods deal with what is left.
+   */
+  public void keepFirst(int started) {
+    List<M> handled = batch.handled();
+    if (started < handled.size()) {
+      batch.cutAt(handled.get(started)).forEach(steps::restart);
+    }
+  }
+
+  /**
+   * A shared transaction is rolled back because of its last message, which runs again alone. Those
+   * ahead of it keep to themselves, so that no further failure makes them run a third time.
+   */
+  public void isolateLast() {
+    List<M> handled = batch.handled();
+    int ahead = handled.size() - 1;
+    if (ahead < 0) {
+      runAgain(Split.ALONE);
+    } else {
+      isolate(handled.get(ahead), Split.ahead(batch.kind().split(), ahead));
+    }
+  }
+
   /** Nothing has committed, and no message is to blame. Each key parks behind its leader. */
   public void waitOut(FailedAttempt outage) {
     for (List<Batch.Entry<M>> ofKey : batch.keys()) {

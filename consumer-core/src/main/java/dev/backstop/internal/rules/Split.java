@@ -29,6 +29,11 @@ public final class Split {
     return new Split(maxSize, earlier == null ? batchHash : earlier.failedIn(batchHash));
   }
 
+  /** What follows for so many messages that were ahead of a failure in a shared transaction. */
+  static Split ahead(@Nullable Split earlier, int size) {
+    return after(earlier, Math.max(1, size), ALONE.failureHash, true);
+  }
+
   /** The most messages in one part. */
   public int maxSize() {
     return maxSize;

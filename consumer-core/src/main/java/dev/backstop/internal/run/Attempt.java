@@ -20,7 +20,7 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** One run of the handler on one message, from its start to handing over its outcome. */
-public final class Attempt implements Task {
+public final class Attempt implements Task, BatchMode.Run {
   private final Factory factory;
   private final NanoClock clock;
   private final Runner runner;

@@ -86,7 +86,7 @@ public final class AttemptContext implements HandlerContext, Caller {
     writes.openForFramework();
     try {
       decoded.handle(this);
-    } catch (DeferredException | IgnoredException noFailure) {
+    } catch (DeferredException | IgnoredException | OwnCallException noFailure) {
       poison(noFailure); // here, or the trace would show an error
     }
   }

@@ -7,15 +7,16 @@ import dev.backstop.internal.common.Settings;
 import dev.backstop.internal.rules.Admission;
 import dev.backstop.internal.rules.Batch;
 import dev.backstop.internal.rules.BatchEndings;
+import dev.backstop.internal.rules.BatchKind;
 import dev.backstop.internal.rules.FailedAttempt;
 import dev.backstop.internal.rules.Split;
 import dev.backstop.internal.workers.Deadline;
-import dev.backstop.internal.workers.Task;
 import dev.backstop.spi.Outcome;
 import dev.backstop.spi.Result;
 import dev.backstop.spi.Write;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.DistributionSummary;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +25,7 @@ import java.util.Optional;
  * One run of a batch handler on several messages, from its start to their commit or their next
  * step.
  */
-public final class BatchAttempt {
+public final class BatchAttempt implements BatchMode.Run {
   private final Factory factory;
   private final Attempt.Factory attempts;
   private final NanoClock clock;
@@ -38,23 +39,53 @@ public final class BatchAttempt {
   /** What all of a consumer's batches use. */
   public record Factory(
       Settings.Batching<?> batching,
+      Duration fillFor,
       Attempt.Factory attempts,
       FailureReader failures,
       DistributionSummary sizes,
-      Counter splits) {
-    /** Registers the meters of batches. */
+      Counter splits)
+      implements BatchMode {
+    // Lets the keys of one lease or one split arrive. Those have waited before, and wait for no
+    // others.
+    private static final Duration GATHER = Duration.ofMillis(10);
+
+    /** Registers the meters of batches. New messages wait for others for {@code fillFor}. */
     public Factory(
-        Settings.Batching<?> batching, Attempt.Factory attempts, FailureReader failures) {
+        Settings.Batching<?> batching,
+        Duration fillFor,
+        Attempt.Factory attempts,
+        FailureReader failures) {
       this(
           batching,
+          fillFor,
           attempts,
           failures,
           attempts.meters().summary("backstop.batch.size"),
           attempts.meters().counter("backstop.batch.splits"));
     }
+
+    @Override
+    public int maxSize(BatchKind kind) {
+      return batching.maxSize();
+    }
+
+    @Override
+    public Duration maxWait(BatchKind kind) {
+      return kind.parked() || kind.split() != null ? GATHER : fillFor;
+    }
+
+    @Override
+    public void runsAlone() {
+      sizes.record(1);
+    }
+
+    @Override
+    public Run attemptOf(Batch<Job> batch, Runner runner, Deadline deadline) {
+      return new BatchAttempt(this, runner, batch, deadline);
+    }
   }
 
-  BatchAttempt(Factory factory, Runner runner, Batch<Job> batch, Deadline deadline) {
+  private BatchAttempt(Factory factory, Runner runner, Batch<Job> batch, Deadline deadline) {
     this.factory = factory;
     this.attempts = factory.attempts();
     this.clock = attempts.contexts().clock();
@@ -67,8 +98,8 @@ public final class BatchAttempt {
     contexts.handled().forEach(job -> job.began = began);
   }
 
-  /** As {@link Task#run}. */
-  void run(Deadline deadline) {
+  @Override
+  public void run(Deadline deadline) {
     Map<Job, Admission> copies = Map.of();
     Throwable thrown = null;
     try {
@@ -106,8 +137,8 @@ public final class BatchAttempt {
     }
   }
 
-  /** As {@link Task#timedOut}. */
-  void timedOut(StackTraceElement[] where) {
+  @Override
+  public void timedOut(StackTraceElement[] where) {
     contexts.writes.revoke();
     contexts.writes.queuedBytes().close();
     contexts.noteResults();

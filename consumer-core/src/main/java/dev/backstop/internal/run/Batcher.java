@@ -21,22 +21,19 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the jobs of a batch handler until there are enough for a batch, or the oldest has waited
- * long enough. It then asks for a thread, and forms the batch only when it has one, so that batches
- * grow while the handlers are busy. Thread-safe.
+ * Keeps started jobs until there are enough for a batch, or the oldest has waited long enough. It
+ * then asks for a thread, and forms the batch only when it has one, so that batches grow while the
+ * handlers are busy. Thread-safe.
  */
 public final class Batcher implements Dispatch {
-  // Lets the keys of one lease or one split arrive. Those have waited before, and wait for no
-  // others.
-  private static final Duration GATHER = Duration.ofMillis(10);
   private static final Duration SWEEP = Duration.ofMillis(25);
   private static final Duration SHORTEST_ROUND = Duration.ofMillis(1);
   private static final Duration IDLE_ROUND = Duration.ofSeconds(1);
 
-  private final BatchAttempt.Factory batches;
+  private final BatchMode mode;
   private final Attempt.Factory attempts;
   private final HandlerThreads handlers;
-  private final Duration maxWait;
+
   private final boolean hasReplayRule;
   private final NanoClock clock;
   private final Alarm changed;
@@ -45,6 +42,8 @@ public final class Batcher implements Dispatch {
   private final AtomicInteger arriving = new AtomicInteger();
 
   private long sweptAt;
+  // Whether its thread sleeps for longer than abandoned leaders should wait.
+  private boolean idling = true;
 
   /** The leaders that wait for a batch of one kind, each with the time at which it came. */
   private static final class Waiting {
@@ -57,16 +56,10 @@ public final class Batcher implements Dispatch {
     }
   }
 
-  /** A batcher that keeps what it is given until {@link #startDue()} is called. */
-  public Batcher(
-      BatchAttempt.Factory batches,
-      HandlerThreads handlers,
-      Duration maxWait,
-      boolean hasReplayRule,
-      NanoClock clock) {
-    this.maxWait = maxWait;
-    this.batches = batches;
-    this.attempts = batches.attempts();
+  /** A batcher that needs a thread to call {@link #startDue()}. */
+  public Batcher(BatchMode mode, HandlerThreads handlers, boolean hasReplayRule, NanoClock clock) {
+    this.mode = mode;
+    this.attempts = mode.attempts();
     this.handlers = handlers;
     this.hasReplayRule = hasReplayRule;
     this.clock = clock;
@@ -78,7 +71,7 @@ public final class Batcher implements Dispatch {
   @Override
   public void submit(Job job, Runner runner) {
     BatchKind kind = BatchKind.of(job.turn(), hasReplayRule).orElse(null);
-    if (kind == null) {
+    if (kind == null || mode.maxSize(kind) == 1) {
       handlers.submit(job, alone(job, runner));
       return;
     }
@@ -88,7 +81,9 @@ public final class Batcher implements Dispatch {
     } finally {
       lock.unlock();
     }
-    changed.ring();
+    if (arriving.get() == 0) {
+      startUnwaiting();
+    }
   }
 
   @Override
@@ -98,7 +93,7 @@ public final class Batcher implements Dispatch {
       arrivals.run();
     } finally {
       arriving.decrementAndGet();
-      changed.ring();
+      startUnwaiting();
     }
   }
 
@@ -112,6 +107,7 @@ public final class Batcher implements Dispatch {
     try {
       sweepIfDue(abandoned);
       byKind.values().removeIf(waiting -> waiting.leaders.isEmpty() && !waiting.wantsThread);
+      idling = byKind.isEmpty();
       for (Map.Entry<BatchKind, Waiting> each : byKind.entrySet()) {
         sleep = Collections.min(List.of(sleep, SWEEP, startIfDue(each.getKey(), each.getValue())));
       }
@@ -124,19 +120,49 @@ public final class Batcher implements Dispatch {
     changed.sleep(sleep.minus(SHORTEST_ROUND));
   }
 
+  /**
+   * Asks for threads for the batches that wait for no others, and leaves the rest to its thread.
+   */
+  private void startUnwaiting() {
+    boolean someWait = false;
+    lock.lock();
+    try {
+      for (Map.Entry<BatchKind, Waiting> each : byKind.entrySet()) {
+        Waiting waiting = each.getValue();
+        if (waiting.wantsThread || waiting.leaders.isEmpty()) {
+          continue;
+        } else if (mode.maxWait(each.getKey()).isZero()) {
+          askForThread(each.getKey(), waiting);
+        } else {
+          someWait = true;
+        }
+      }
+      someWait |= idling && !byKind.isEmpty();
+    } finally {
+      lock.unlock();
+    }
+    if (someWait) {
+      changed.ring();
+    }
+  }
+
+  private void askForThread(BatchKind kind, Waiting waiting) {
+    waiting.wantsThread = true;
+    handlers.shared().submit(new Start(kind, waiting), kind.parked());
+  }
+
   /** Gives the time until it should look again. */
   private Duration startIfDue(BatchKind kind, Waiting waiting) {
     if (waiting.wantsThread) {
       return SWEEP;
     }
-    Duration wait = kind.parked() || kind.split() != null ? GATHER : maxWait;
-    Duration left = wait.minus(clock.since(waiting.leaders.values().iterator().next()));
+    Duration left =
+        mode.maxWait(kind).minus(clock.since(waiting.leaders.values().iterator().next()));
     boolean waited = left.compareTo(Duration.ZERO) <= 0;
     if ((!waited || arriving.get() > 0) && !choose(kind, waiting).isFull()) {
       return waited ? SWEEP : left;
     }
-    waiting.wantsThread = true;
-    handlers.shared().submit(new Start(kind, waiting), kind.parked());
+    askForThread(kind, waiting);
     return SWEEP;
   }
 
@@ -155,7 +181,7 @@ public final class Batcher implements Dispatch {
 
   /** Takes key after key whole, so that batches which run side by side share out the keys. */
   private Batch<Job> choose(BatchKind kind, Waiting waiting) {
-    Batch<Job> batch = new Batch<>(kind, batches.batching().maxSize(), hasReplayRule);
+    Batch<Job> batch = new Batch<>(kind, mode.maxSize(kind), hasReplayRule);
     Predicate<Job> take =
         job ->
             !attempts.abandons(job) && batch.offer(job, job.turn(), waiting.runner.firstStep(job));
@@ -179,10 +205,10 @@ public final class Batcher implements Dispatch {
     try {
       Batch<Job> batch = choose(kind, waiting);
       batch.keys().forEach(ofKey -> waiting.leaders.remove(ofKey.get(0).member()));
+      waiting.wantsThread = false;
       return batch;
     } finally {
       lock.unlock();
-      threadCame(waiting);
     }
   }
 
@@ -193,11 +219,11 @@ public final class Batcher implements Dispatch {
     } finally {
       lock.unlock();
     }
-    changed.ring();
+    startUnwaiting();
   }
 
   private Attempt alone(Job job, Runner runner) {
-    batches.sizes().record(1);
+    mode.runsAlone();
     return attempts.of(job, runner);
   }
 
@@ -247,13 +273,13 @@ public final class Batcher implements Dispatch {
       Batch<Job> batch = timedOut ? null : take(kind, waiting);
       if (batch == null || batch.entries() == 0) {
         onTimeout = where -> {};
-        return unused -> {};
-      } else if (batch.entries() == 1) {
-        Attempt attempt = alone(batch.keys().iterator().next().get(0).member(), waiting.runner);
-        onTimeout = attempt::timedOut;
-        return attempt::run;
+        return unused -> {}; // leaders that were refused wait for the sweep
       }
-      BatchAttempt attempt = new BatchAttempt(batches, waiting.runner, batch, deadline);
+      startUnwaiting();
+      BatchMode.Run attempt =
+          batch.entries() == 1
+              ? alone(batch.keys().iterator().next().get(0).member(), waiting.runner)
+              : mode.attemptOf(batch, waiting.runner, deadline);
       onTimeout = attempt::timedOut;
       return attempt::run;
     }

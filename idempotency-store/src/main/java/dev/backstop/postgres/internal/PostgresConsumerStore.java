@@ -7,8 +7,10 @@ import dev.backstop.postgres.internal.journal.PostgresJournal;
 import dev.backstop.postgres.internal.messages.DueKeys;
 import dev.backstop.postgres.internal.messages.GroupCommit;
 import dev.backstop.postgres.internal.messages.Inbox;
+import dev.backstop.postgres.internal.messages.Lending;
 import dev.backstop.postgres.internal.messages.OwnTransaction;
 import dev.backstop.postgres.internal.messages.PostgresLeases;
+import dev.backstop.postgres.internal.messages.PostgresSharedTransaction;
 import dev.backstop.postgres.internal.outbox.PostgresOutbox;
 import dev.backstop.postgres.internal.ratelimits.PostgresRateLimits;
 import dev.backstop.postgres.internal.replay.PostgresReplays;
@@ -30,6 +32,7 @@ import dev.backstop.spi.RateLimits;
 import dev.backstop.spi.Registration;
 import dev.backstop.spi.Replays;
 import dev.backstop.spi.Result;
+import dev.backstop.spi.SharedTransaction;
 import dev.backstop.spi.TransactionOpener;
 import dev.backstop.spi.Upkeep;
 import dev.backstop.spi.Write;
@@ -99,13 +102,19 @@ public final class PostgresConsumerStore implements ConsumerStore {
   @Override
   public HandlerTransaction begin(@Nullable TransactionOpener opener, Duration patience)
       throws InterruptedException {
-    return OwnTransaction.begin(scope, inbox, catalogs, opener, patience, Writes::runEach);
+    return OwnTransaction.begin(scope, inbox, catalogs, opener, patience, Lending.ONE_MESSAGE);
   }
 
   @Override
   public HandlerTransaction beginBatch(@Nullable TransactionOpener opener, Duration patience)
       throws InterruptedException {
-    return OwnTransaction.begin(scope, inbox, catalogs, opener, patience, Writes::runTogether);
+    return OwnTransaction.begin(scope, inbox, catalogs, opener, patience, Lending.BATCH);
+  }
+
+  @Override
+  public SharedTransaction beginShared(@Nullable TransactionOpener opener, Duration patience)
+      throws InterruptedException {
+    return PostgresSharedTransaction.begin(scope, inbox, catalogs, opener, patience);
   }
 
   @Override

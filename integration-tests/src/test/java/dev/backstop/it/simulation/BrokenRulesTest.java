@@ -29,6 +29,7 @@ class BrokenRulesTest {
           RedriveSafety | && !redriven.safe()                          | && false                     | G[0-9]+
           BatchEndings  | return ofKey.subList(0, ahead);              | return ofKey;                | G[0-9]+
           BatchEndings  | if (lost.isEmpty()) {                        | if (true) {                  | G[0-9]+
+          BatchEndings  | if (started < handled.size()) {              | if (false) {                 | G[0-9]+
           LiveOrder     | i < followers;                               | i <= followers && lane.admitted > 1; | G[13]
           RetryRules    | spent >= policy.maxAttempts()                | spent > policy.maxAttempts() | G5
           IdentityRules | accepted = Hashes.acceptedConflict(claim) | accepted = Claim.byOrigin(new UUID(0, message.originHash().hashCode())) | G[29]

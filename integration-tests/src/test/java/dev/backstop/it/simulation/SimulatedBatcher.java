@@ -11,15 +11,20 @@ final class SimulatedBatcher {
   private static final int MAX_SIZE = 6;
 
   private final SimulatedInstance instance;
+  private final boolean shares;
   private final List<SimulatedTurn> waiting = new ArrayList<>();
 
-  SimulatedBatcher(SimulatedInstance instance) {
+  /** {@code shares} says that its batches are shared transactions. */
+  SimulatedBatcher(SimulatedInstance instance, boolean shares) {
+    this.shares = shares;
     this.instance = instance;
   }
 
   /** False if the turn needs an attempt of its own. */
   boolean takes(SimulatedTurn turn) {
-    if (BatchKind.of(turn.turn(), turn.needsReplayRule()).isEmpty()) {
+    if (BatchKind.of(turn.turn(), turn.needsReplayRule())
+        .filter(kind -> !shares || !kind.retried())
+        .isEmpty()) {
       return false;
     }
     waiting.add(turn);
@@ -37,6 +42,8 @@ final class SimulatedBatcher {
       batch.keys().forEach(ofKey -> waiting.remove(ofKey.get(0).member()));
       if (batch.entries() == 1) {
         batch.keys().iterator().next().get(0).member().runBesideOthers();
+      } else if (shares) {
+        new SimulatedSharedAttempt(instance, batch).start();
       } else {
         new SimulatedBatch(instance, batch).start();
       }

@@ -62,7 +62,7 @@ final class SimulatedInstance {
 
   SimulatedInstance(
       Simulation world, Registration registration, boolean newVersion, boolean batches) {
-    this.batcher = batches ? new SimulatedBatcher(this) : null;
+    this.batcher = batches ? new SimulatedBatcher(this, world.shares(newVersion)) : null;
     this.world = world;
     this.registration = registration;
     this.newVersion = newVersion;

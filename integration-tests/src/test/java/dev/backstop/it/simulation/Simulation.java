@@ -321,4 +321,9 @@ final class Simulation {
   private List<Partition> ownedBy(SimulatedInstance instance) {
     return broker.partitions.stream().filter(each -> instance.equals(each.owner)).toList();
   }
+
+  /** Whether this version's batches, if it has any, are shared transactions. */
+  boolean shares(boolean newVersion) {
+    return (seed & (newVersion ? 2 : 1)) != 0;
+  }
 }

@@ -86,7 +86,7 @@ class RotatingCredentialsTest {
     sendMore();
 
     rig.execute("alter role %s password '%s'".formatted(role, SECOND));
-        endSessions();
+    endSessions();
     sendMore();
     Rig.await(
         () -> {

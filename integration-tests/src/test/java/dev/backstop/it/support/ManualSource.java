@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
 /** Stands where the broker stands, so that a test decides which instance gets what, and when. */
-public final class ManualSource implements Source, Receiver {
+public class ManualSource implements Source, Receiver {
   private final String topic = Servers.uniqueName("manual");
   private final AtomicLong offsets = new AtomicLong();
   private final AtomicInteger unacknowledged = new AtomicInteger();

@@ -3,7 +3,10 @@ package dev.backstop.it.writes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.backstop.HandlerContext;
+import dev.backstop.Message;
 import dev.backstop.it.writes.Scenario.Database;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -17,7 +20,8 @@ import org.junit.jupiter.api.Test;
 
 /**
  * Generated handlers must leave the same rows and the same dead letters through group commit,
- * through {@code ctx.connection()} and through plain JDBC, one transaction for each message.
+ * through {@code ctx.connection()}, through shared transactions and through plain JDBC, one
+ * transaction for each message.
  *
  * <p>{@code -Dwrites.seed=N} gives the first seed, and {@code -Dwrites.count=N} sets how many
  * scenarios it has.
@@ -28,21 +32,13 @@ class PlainJdbcPropertyTest {
 
   private record Run(Scenario scenario, boolean onConnection) {}
 
+  private final AtomicReference<Run> run = new AtomicReference<>();
+
   @Test
   void queuedWritesAndTheConnectionAgreeWithPlainJdbc() throws Exception {
     System.out.printf("PlainJdbcPropertyTest: -Dwrites.seed=%d -Dwrites.count=%d%n", SEED, COUNT);
-    AtomicReference<Run> run = new AtomicReference<>();
     try (WriteRig rig = new WriteRig(Scenario.TYPES)) {
-      rig.start(
-          (message, ctx) -> {
-            boolean onConnection = run.get().onConnection();
-            if (onConnection) {
-              ctx.connection();
-            }
-            run.get()
-                .scenario()
-                .handle(Integer.parseInt(message.payload()), through(ctx, onConnection));
-          });
+      rig.start(this::handle);
       for (long seed = SEED; seed < SEED + COUNT; seed++) {
         Scenario scenario = new Scenario(seed);
         List<String> messages = WriteRig.numbers(scenario.messages());
@@ -59,6 +55,39 @@ class PlainJdbcPropertyTest {
         assertAgrees(rig, expected, "connection()", scenario);
       }
     }
+  }
+
+  @Test
+  void sharedTransactionsAgreeWithPlainJdbc() throws Exception {
+    MeterRegistry meters = new SimpleMeterRegistry();
+    double most = 0;
+    try (WriteRig rig = new WriteRig(Scenario.TYPES)) {
+      for (long seed = SEED; seed < SEED + COUNT; seed++) {
+        Scenario scenario = new Scenario(seed);
+        rig.execute(scenario.schema());
+        Map<String, List<String>> expected = outcome(rig, plainJdbc(rig, scenario));
+        for (boolean onConnection : List.of(false, true)) {
+          run.set(new Run(scenario, onConnection));
+          // A new consumer, which has not given up sharing over the last one's failures.
+          rig.start(
+              this::handle, builder -> builder.messagesPerTransaction(50).meterRegistry(meters));
+          rig.deliver(WriteRig.numbers(scenario.messages()));
+          most = Math.max(most, meters.get("backstop.transaction.size").summary().max());
+          rig.consumer().close();
+          meters.clear();
+          assertAgrees(rig, expected, "shared transactions", scenario);
+        }
+      }
+    }
+    assertThat(most).isGreaterThan(1);
+  }
+
+  private void handle(Message<String> message, HandlerContext ctx) throws SQLException {
+    boolean onConnection = run.get().onConnection();
+    if (onConnection) {
+      ctx.connection();
+    }
+    run.get().scenario().handle(Integer.parseInt(message.payload()), through(ctx, onConnection));
   }
 
   private static void assertAgrees(

@@ -19,7 +19,8 @@ public final class SqlErrors {
       Set.of("57P01", "57P02", "57P03", "57P05", "25006", "40003");
   // The server ends a session whose transaction was idle, or lasted, for too long.
   private static final Set<String> TOO_SLOW = Set.of("25P03", "25P04");
-  private static final Set<String> CONTENTION = Set.of("55P03", "40P01", "40001", "57014");
+  private static final Set<String> LOCK_CONFLICTS = Set.of("55P03", "40P01", "40001");
+  private static final String CANCELLED = "57014";
 
   // Faults in a statement or its data, as opposed to the server's state or the way to it.
   private static final Set<String> REFUSAL_CLASSES =
@@ -99,8 +100,15 @@ public final class SqlErrors {
     return sqlFailures(failure).stream().anyMatch(sql -> "25P02".equals(sql.getSQLState()));
   }
 
+  /** Whether it waited too long for a lock, or lost a deadlock or a race to serialize. */
+  public static boolean isLockConflict(Throwable failure) {
+    return LOCK_CONFLICTS.contains(state(failure));
+  }
+
   public static boolean isContention(Throwable failure) {
-    return CONTENTION.contains(state(failure)) || TOO_SLOW.contains(state(failure));
+    return isLockConflict(failure)
+        || state(failure).equals(CANCELLED)
+        || TOO_SLOW.contains(state(failure));
   }
 
   public static @Nullable ServerErrorMessage serverMessage(Throwable failure) {

@@ -35,11 +35,13 @@ final class LentTransaction implements OpenTransaction {
   final Loan loan;
   final TransactionOpener.@Nullable Transaction framework;
   final HandlerSettings settings;
+  final Catalog catalog;
   private final Scope scope;
   private final PendingWrites pending;
-  private final ConnectionGuard guard;
+  private final Lending lending;
   private final AtomicBoolean holdsPermit = new AtomicBoolean(true);
   private final int passes;
+  private volatile ConnectionGuard guard;
   private volatile boolean lost;
   private long begunForTicket;
   private boolean closed;
@@ -53,19 +55,21 @@ final class LentTransaction implements OpenTransaction {
       Loan loan,
       TransactionOpener.@Nullable Transaction framework,
       int passes,
-      PendingWrites.Sending sending)
+      Lending lending)
       throws SQLException {
     this.scope = scope;
     this.loan = loan;
     this.framework = framework;
     this.passes = passes;
+    this.lending = lending;
+    this.catalog = catalog;
     this.pending =
         new PendingWrites(
-            sending,
+            lending.sending,
             scope.registration().handlerTimeout(),
             framework == null ? () -> {} : framework::flush);
     this.settings = new HandlerSettings(loan.connection, catalog);
-    this.guard = new ConnectionGuard(loan.connection, pending, settings);
+    this.guard = newGuard();
   }
 
   /** See {@link dev.backstop.spi.ConsumerStore#begin}. */
@@ -74,10 +78,10 @@ final class LentTransaction implements OpenTransaction {
       CatalogCache catalogs,
       @Nullable TransactionOpener opener,
       Duration patience,
-      PendingWrites.Sending sending)
+      Lending lending)
       throws InterruptedException {
     Database database = scope.database();
-    Limits limits = scope.messageLimits();
+    Limits limits = lending.limits(scope);
     Begun passed =
         database
             .handlerConnections()
@@ -99,10 +103,11 @@ final class LentTransaction implements OpenTransaction {
           statement.execute();
         }
       }
-      Catalog catalog = catalogs.recent(new Transaction(database, loan.connection, List.of()));
+      Catalog catalog =
+          lending.catalog(catalogs, new Transaction(database, loan.connection, List.of()));
       LentTransaction own =
           new LentTransaction(
-              scope, catalog, loan, framework, passed == null ? 0 : passed.passes(), sending);
+              scope, catalog, loan, framework, passed == null ? 0 : passed.passes(), lending);
       if (framework != null) {
         framework.use(own.guard.connection());
       }
@@ -140,17 +145,38 @@ final class LentTransaction implements OpenTransaction {
     return new Transaction(scope.database(), loan.connection, List.of());
   }
 
-  /** Throws if the handler has tried to end it. */
+  /** Throws if the handler has done what forbids a commit, such as trying to end it. */
   void refuseViolation() throws SQLException {
     SQLException violation = guard.violation();
     if (violation != null) {
       throw violation;
+    } else if (lending == Lending.SHARED && guard.metLockConflict()) {
+      throw new SQLException("the handler caught a lock error that other messages may have caused");
     }
   }
 
   /** From now on, the handler's connection refuses all work. */
   void revoke() {
     guard.revoke();
+  }
+
+  /** Takes the connection from one handler, whose threads may have kept it, for the next. */
+  void lendAgain() {
+    guard.revoke();
+    guard = newGuard();
+    if (framework != null) {
+      framework.use(guard.connection());
+    }
+  }
+
+  /** See {@link ConnectionGuard#metLockConflict}. */
+  boolean metLockConflict() {
+    return guard.metLockConflict();
+  }
+
+  private ConnectionGuard newGuard() {
+    return new ConnectionGuard(
+        loan.connection, pending, settings, lending == Lending.SHARED ? catalog : null);
   }
 
   /** Zero if the commit is not to begin the next handler's transaction. */

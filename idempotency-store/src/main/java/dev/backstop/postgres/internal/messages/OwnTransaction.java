@@ -8,7 +8,6 @@ import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.database.SqlErrors;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.postgres.internal.writes.CatalogCache;
-import dev.backstop.postgres.internal.writes.PendingWrites;
 import dev.backstop.spi.HandlerTransaction;
 import dev.backstop.spi.OpenTransaction;
 import dev.backstop.spi.Outcome;
@@ -29,7 +28,7 @@ public final class OwnTransaction implements HandlerTransaction {
   private final LentTransaction lent;
   private @Nullable Loan fence;
 
-  private OwnTransaction(Scope scope, Inbox inbox, LentTransaction lent) {
+  OwnTransaction(Scope scope, Inbox inbox, LentTransaction lent) {
     this.scope = scope;
     this.inbox = inbox;
     this.lent = lent;
@@ -42,10 +41,10 @@ public final class OwnTransaction implements HandlerTransaction {
       CatalogCache catalogs,
       @Nullable TransactionOpener opener,
       Duration patience,
-      PendingWrites.Sending sending)
+      Lending lending)
       throws InterruptedException {
     return new OwnTransaction(
-        scope, inbox, LentTransaction.begin(scope, catalogs, opener, patience, sending));
+        scope, inbox, LentTransaction.begin(scope, catalogs, opener, patience, lending));
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.backstop.postgres.internal.messages;
 import dev.backstop.postgres.internal.database.Scope;
 import dev.backstop.postgres.internal.database.SqlErrors;
 import dev.backstop.postgres.internal.writes.CatalogCache;
-import dev.backstop.postgres.internal.writes.Writes;
 import dev.backstop.spi.OpenTransaction;
 import dev.backstop.spi.RehearsalTransaction;
 import dev.backstop.spi.Rehearsals;
@@ -40,7 +39,7 @@ public final class RolledBackTransaction implements RehearsalTransaction {
       Scope scope, CatalogCache catalogs, @Nullable TransactionOpener opener, Duration patience)
       throws InterruptedException {
     LentTransaction lent =
-        LentTransaction.begin(scope, catalogs, opener, patience, Writes::runEach);
+        LentTransaction.begin(scope, catalogs, opener, patience, Lending.ONE_MESSAGE);
     try {
       return new RolledBackTransaction(lent);
     } catch (SQLException | RuntimeException e) {

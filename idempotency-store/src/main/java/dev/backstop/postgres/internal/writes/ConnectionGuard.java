@@ -3,6 +3,7 @@ package dev.backstop.postgres.internal.writes;
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.postgres.internal.database.SqlErrors;
+import dev.backstop.spi.OwnTransactionException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -46,11 +47,19 @@ public final class ConnectionGuard {
   private final Connection lent;
   private final PendingWrites pending;
   private final HandlerSettings settings;
+  private final @Nullable Catalog sharedUnder;
   private volatile boolean revoked;
+  private volatile boolean metLockConflict;
   private volatile @Nullable SQLException violation;
   private volatile @Nullable SQLException lastFailure;
 
-  public ConnectionGuard(Connection connection, PendingWrites pending, HandlerSettings settings) {
+  /** {@code sharedUnder} is the catalog of a shared transaction, and null in any other. */
+  public ConnectionGuard(
+      Connection connection,
+      PendingWrites pending,
+      HandlerSettings settings,
+      @Nullable Catalog sharedUnder) {
+    this.sharedUnder = sharedUnder;
     this.pending = pending;
     this.settings = settings;
     this.lent = (Connection) guard(connection, Connection.class, null);
@@ -65,7 +74,7 @@ public final class ConnectionGuard {
     revoked = true;
   }
 
-  /** The handler's attempt to end the transaction, if it made one. */
+  /** What the handler tried and was refused, such as ending the transaction. */
   public @Nullable SQLException violation() {
     return violation;
   }
@@ -75,10 +84,18 @@ public final class ConnectionGuard {
     return lastFailure;
   }
 
+  /** Whether any failure was over another transaction's locks, even one that was recovered from. */
+  public boolean metLockConflict() {
+    return metLockConflict;
+  }
+
   /** Notes a failure on the connection, also one that did not pass through the guard. */
   public void remember(Throwable failure) {
     SQLException sql = SqlErrors.innermost(failure);
     SQLException last = lastFailure;
+    if (SqlErrors.isLockConflict(failure)) {
+      metLockConflict = true;
+    }
     // Once a pool or the server has hung up, or a statement has failed, later failures only say so.
     if (sql != null
         && !SqlErrors.isInFailedTransaction(failure)
@@ -219,6 +236,12 @@ public final class ConnectionGuard {
       }
       if (text != null && text.forbidsWriting()) {
         throw violate("make its transaction read-only");
+      }
+      if (text != null && sharedUnder != null && !SharedSql.allows(text, sharedUnder)) {
+        OwnTransactionException why = new OwnTransactionException("this statement");
+        SQLException refusal = new SQLException(why.getMessage(), "25000", why);
+        violation = refusal;
+        throw refusal;
       }
     }
 

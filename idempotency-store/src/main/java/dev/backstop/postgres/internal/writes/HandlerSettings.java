@@ -119,6 +119,20 @@ public final class HandlerSettings {
     }
   }
 
+  /** Like {@link #endMessage}, with no round trip where the catalog shows nothing to do. */
+  public void endMessageIfNeeded() throws SQLException {
+    lock.lock();
+    try {
+      if (constraints.any() || !saved.isEmpty()) {
+        endMessage();
+      } else {
+        restoreInDriver();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
   /**
    * Whether {@link #endMessage} leaves the transaction as a new one would be, but for its writes.
    */

@@ -46,6 +46,7 @@ final class UserCode {
   private final Set<String> catchLockErrors;
   private final boolean anyStatementMayCatch;
   private final boolean deferredTriggersWrite;
+  private final boolean triggersNeedOwnTransaction;
 
   /** A function, or a rule under the name of its table. */
   record Function(String name, String body) {}
@@ -115,6 +116,12 @@ final class UserCode {
     this.catchLockErrors = reaching(catching, reachedFrom);
     this.anyStatementMayCatch =
         !catchLockErrors.stream().allMatch(FOLLOWED_NAME.asMatchPredicate());
+    this.triggersNeedOwnTransaction =
+        anyStatementMayCatch
+            || triggers.stream()
+                .map(Trigger::table)
+                .anyMatch(
+                    table -> needOwnTransaction.contains(table) || catchLockErrors.contains(table));
   }
 
   /** The lower-case names of the functions that SQL may call and the tables that it may change. */
@@ -146,6 +153,11 @@ final class UserCode {
     return statement.settings().computed()
         || reaches(statement, needOwnTransaction)
         || catchesLockErrors(statement);
+  }
+
+  /** Whether a plain write to some table {@link #needsOwnTransaction needs its own transaction}. */
+  boolean triggersNeedOwnTransaction() {
+    return triggersNeedOwnTransaction;
   }
 
   /** See {@link CaughtLockErrors}. */
