@@ -1,5 +1,9 @@
 package dev.backstop.internal.run;
 
+import org.slf4j.LoggerFactory;
+
+import org.slf4j.Logger;
+
 import dev.backstop.internal.common.Pauses;
 import dev.backstop.internal.rules.Ending;
 import dev.backstop.internal.workers.JvmLock;
@@ -12,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a consumer's crash suspects one at a time, so that a death strikes only one of them. */
 public final class SuspectRunner {
+  private static final Logger log = LoggerFactory.getLogger(SuspectRunner.class);
+
   // Marking, decoding, admission, queueing for a connection, the handler, and the replay rule.
   private static final int TIMED_PHASES = 6;
   private static final Duration TIME_TO_COMMIT = Duration.ofSeconds(15);
@@ -50,6 +56,11 @@ public final class SuspectRunner {
       return;
     }
     running = next;
+    log.info(
+        "{}: running {}, which was running in {} crash(es)",
+        consumer,
+        next.job().message().message().origin(),
+        next.job().message().history().strikes());
     if (next.alone()) {
       runAlone(next);
     } else {
