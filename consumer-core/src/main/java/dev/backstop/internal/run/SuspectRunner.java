@@ -1,9 +1,5 @@
 package dev.backstop.internal.run;
 
-import org.slf4j.LoggerFactory;
-
-import org.slf4j.Logger;
-
 import dev.backstop.internal.common.Pauses;
 import dev.backstop.internal.rules.Ending;
 import dev.backstop.internal.workers.JvmLock;
@@ -13,6 +9,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs a consumer's crash suspects one at a time, so that a death strikes only one of them. */
 public final class SuspectRunner {
