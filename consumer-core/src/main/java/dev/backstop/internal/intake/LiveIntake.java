@@ -1,5 +1,7 @@
 package dev.backstop.internal.intake;
 
+import dev.backstop.spi.PlainSettings;
+
 import dev.backstop.BackstopException;
 import dev.backstop.Ordering;
 import dev.backstop.internal.common.Pauses;
@@ -62,10 +64,12 @@ public final class LiveIntake implements Intake {
 
   @Override
   public int concurrency() {
-    int handlers = settings.capacity().concurrency();
-    return settings.code().handling() instanceof Settings.Batching<?> batching
-        ? (int) Math.min(Integer.MAX_VALUE, Math.max(handlers, 2L * batching.maxSize()))
-        : handlers;
+    int together =
+        settings.code().handling() instanceof Settings.Batching<?> batching
+            ? batching.maxSize()
+            : settings.get(PlainSettings.MESSAGES_PER_TRANSACTION);
+    long wanted = together == 1 ? 1 : 2L * together;
+    return (int) Math.min(Integer.MAX_VALUE, Math.max(settings.capacity().concurrency(), wanted));
   }
 
   @Override
