@@ -7,96 +7,40 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Runs the chosen rows, and saves and prints each result as it comes. */
 public final class Bench {
-  private static final String USAGE =
-      """
-      Usage: bin/bench [--quick] [--json] [--only ROW,...] [--out DIRECTORY]
-
-      Measures Backstop against its peers on local servers. Takes about an hour,
-      and needs the machine to itself, 8 GB of memory and 15 GB of disk.
-
-        --quick   one small run of each row, which shows that it works but not how fast
-        --json    print the results as JSON
-        --only    run these rows, and keep the saved results of the others
-        --out     where results.json, results.md, results.svg and the logs go
-                  (default: benchmarks/target/bench, or bench-quick)
-
-      Rows: %s
-
-      BENCH_JAVA_OPTS adds flags to the contenders' JVMs, such as a profiler's.
-      Exits with 1 if a row failed or lost, repeated or reordered a message.
-      """
-          .formatted(String.join(", ", Rows.all().keySet()));
-
-  private final List<String> rows = new ArrayList<>();
-  private boolean quick;
-  private boolean json;
-  private @Nullable Path out;
-
   private Bench() {}
 
   /** See {@code --help}. */
   public static void main(String[] args) throws Exception {
     if (List.of(args).contains("--help")) {
-      System.out.print(USAGE);
+      System.out.print(Options.USAGE);
       return;
     }
-    Bench bench = new Bench();
+    Options options;
     try {
-      bench.parse(new ArrayDeque<>(List.of(args)));
+      options = Options.parse(args);
     } catch (IllegalArgumentException e) {
       System.err.println("bench: " + e.getMessage() + ". See bin/bench --help.");
       System.exit(2);
+      return;
     }
-    System.exit(bench.run() ? 0 : 1);
+    System.exit(run(options) ? 0 : 1);
   }
 
-  private void parse(Deque<String> args) {
-    while (!args.isEmpty()) {
-      String option = args.remove();
-      switch (option) {
-        case "--quick" -> quick = true;
-        case "--json" -> json = true;
-        case "--only" -> rows.addAll(List.of(valueOf(option, args).split(",")));
-        case "--out" -> out = Path.of(valueOf(option, args));
-        default -> throw new IllegalArgumentException("there is no option " + option);
-      }
-    }
-    for (String row : rows) {
-      if (!Rows.all().containsKey(row)) {
-        throw new IllegalArgumentException("there is no row '" + row + "'");
-      }
-    }
-  }
-
-  private static String valueOf(String option, Deque<String> args) {
-    if (args.isEmpty()) {
-      throw new IllegalArgumentException(option + " needs a value");
-    }
-    return args.remove();
-  }
-
-  private boolean run() throws Exception {
-    Path directory =
-        out != null
-            ? out
-            : Path.of(System.getProperty("bench.target", "."), quick ? "bench-quick" : "bench");
-    Files.createDirectories(directory);
+  private static boolean run(Options options) throws Exception {
+    Path directory = Files.createDirectories(options.directory());
+    List<String> rows = options.only();
     Results results = rows.isEmpty() ? new Results(directory) : Results.load(directory);
     boolean clean = true;
-    try (Lab lab = new Lab(quick, directory)) {
+    try (Lab lab = new Lab(options)) {
       for (String row : rows.isEmpty() ? Rows.all().keySet() : rows) {
         clean &= runRow(row, lab, results);
       }
     }
-    System.out.println(json ? results.json() : ResultText.markdown(results.rows()));
+    System.out.println(options.json() ? results.json() : ResultText.markdown(results.rows()));
     System.err.println("Saved in " + directory);
     return clean;
   }

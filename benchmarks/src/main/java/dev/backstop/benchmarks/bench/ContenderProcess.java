@@ -23,13 +23,20 @@ final class ContenderProcess implements AutoCloseable {
   private final Path log;
   private final Writer commands;
   private final BufferedReader answers;
+  private long compiledAtStart;
+  private long startedAt;
+  private double compilingShare;
 
-  ContenderProcess(String name, String heap, Path log) throws IOException {
+  ContenderProcess(String name, String heap, Path log, boolean profiled) throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-Xms" + heap, "-Xmx" + heap, "-XX:+ExitOnOutOfMemoryError"));
     for (String property : List.of("logback.configurationFile", "aws.disableEc2Metadata")) {
       command.add("-D" + property + "=" + System.getProperty(property));
+    }
+    if (profiled) {
+      // Or samples in inlined code are put down to the nearest safepoint.
+      command.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"));
     }
     String flags = System.getenv().getOrDefault("BENCH_JAVA_OPTS", "").strip();
     if (!flags.isEmpty()) {
@@ -53,10 +60,14 @@ final class ContenderProcess implements AutoCloseable {
 
   void start(RunSpec spec) throws IOException {
     ask(JSON.writeValueAsString(spec));
+    compiledAtStart = ask(ContenderMain.COMPILING);
+    startedAt = System.nanoTime();
   }
 
   /** Ends the run, and gives the number of its SQS calls. */
   long stop() throws IOException {
+    compilingShare =
+        (ask(ContenderMain.COMPILING) - compiledAtStart) * 1e6 / (System.nanoTime() - startedAt);
     return ask(ContenderMain.STOP);
   }
 
@@ -64,8 +75,18 @@ final class ContenderProcess implements AutoCloseable {
     return ask(ContenderMain.HEAP);
   }
 
-  Duration compiling() throws IOException {
-    return Duration.ofMillis(ask(ContenderMain.COMPILING));
+  /** For how much of the last run's time the JIT compiler worked. */
+  double compilingShare() {
+    return compilingShare;
+  }
+
+  void startProfile() throws IOException {
+    ask(ContenderMain.START_PROFILE);
+  }
+
+  /** Ends the profile, and adds it to a file. */
+  void endProfile(Path file) throws IOException {
+    ask(ContenderMain.END_PROFILE + file.toAbsolutePath());
   }
 
   Duration cpu() {

@@ -5,7 +5,6 @@ import dev.backstop.testkit.LocalKafka;
 import dev.backstop.testkit.LocalPostgres;
 import dev.backstop.testkit.LocalSqs;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.HashMap;
@@ -16,17 +15,15 @@ import org.jspecify.annotations.Nullable;
 final class Lab implements AutoCloseable {
   static final int KEYS = 10_000;
 
-  private final boolean quick;
-  private final Path logs;
+  private final Options options;
   private final LocalPostgres postgres;
   private final LocalKafka kafka;
   private final Map<String, ContenderProcess> contenders = new HashMap<>();
   private @Nullable LocalSqs sqs;
   private @Nullable Topic backlog;
 
-  Lab(boolean quick, Path logs) {
-    this.quick = quick;
-    this.logs = logs;
+  Lab(Options options) {
+    this.options = options;
     postgres =
         LocalPostgres.builder()
             .durable(true)
@@ -40,13 +37,17 @@ final class Lab implements AutoCloseable {
     kafka = LocalKafka.builder().property("group.initial.rebalance.delay.ms", "200").start();
   }
 
+  Options options() {
+    return options;
+  }
+
   boolean quick() {
-    return quick;
+    return options.quick();
   }
 
   /** A size of the full run, or a small part of it in a quick one. */
   int scaled(int size) {
-    return quick ? size / 50 : size;
+    return quick() ? size / 50 : size;
   }
 
   LocalPostgres postgres() {
@@ -82,13 +83,13 @@ final class Lab implements AutoCloseable {
   }
 
   ContenderProcess launch(String name, String heap) throws IOException {
-    return new ContenderProcess(name, heap, logs.resolve(name + ".log"));
+    return new ContenderProcess(name, heap, options.directory().resolve(name + ".log"), options.profile());
   }
 
   String describe() {
     return "%s%d cores, %s %s, JDK %s, %s"
         .formatted(
-            quick ? "quick run, not a measurement; " : "",
+            options.caveats(),
             Runtime.getRuntime().availableProcessors(),
             System.getProperty("os.name"),
             System.getProperty("os.arch"),

@@ -1,5 +1,6 @@
 package dev.backstop.benchmarks.bench;
 
+import dev.backstop.benchmarks.bench.contender.LedgerEvent;
 import dev.backstop.benchmarks.bench.contender.RunSpec;
 import dev.backstop.benchmarks.bench.contender.Work;
 import dev.backstop.testkit.LocalPostgres;
@@ -12,11 +13,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 
 /** A database with the ledger in it, which is dropped on closing. */
 final class LedgerDatabase implements AutoCloseable {
   private static final AtomicInteger names = new AtomicInteger();
   private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final Duration PAUSE = Duration.ofMillis(100);
+  private static final Duration COUNTING_PAUSE = Duration.ofMillis(400);
   private static final String TABLES =
       """
       create table ledger (place bigint generated always as identity, number bigint not null,
@@ -38,6 +42,16 @@ final class LedgerDatabase implements AutoCloseable {
     LedgerDatabase database = new LedgerDatabase(postgres, "template0");
     database.execute(TABLES);
     return database;
+  }
+
+  /** Adds the table of balances, with so many accounts at zero. */
+  void openAccounts(int accounts) throws SQLException {
+    execute(
+        """
+        create table account (id integer primary key, cents bigint not null);
+        insert into account select generate_series(0, %d), 0;
+        analyze account"""
+            .formatted(accounts - 1));
   }
 
   LedgerDatabase copy() throws SQLException {
@@ -76,7 +90,8 @@ final class LedgerDatabase implements AutoCloseable {
   /** Waits until so many ledger rows have committed. */
   void awaitLedger(int rows) throws SQLException, InterruptedException {
     awaitBegun("ledger", "place", rows);
-    await("select count(*) from ledger", rows);
+    // Inserts that were rolled back have moved the sequence too, so the end may still be far off.
+    await("select count(*) from ledger", rows, COUNTING_PAUSE);
   }
 
   /** Waits until so many of Backstop's messages are {@code parked}, or {@code dead}. */
@@ -96,6 +111,11 @@ final class LedgerDatabase implements AutoCloseable {
 
   /** Waits until the query gives at least {@code goal}. */
   void await(String progress, int goal) throws SQLException, InterruptedException {
+    await(progress, goal, PAUSE);
+  }
+
+  private void await(String progress, int goal, Duration pause)
+      throws SQLException, InterruptedException {
     long seen = -1;
     long movedAt = System.nanoTime();
     for (long now = (long) number(progress); now < goal; now = (long) number(progress)) {
@@ -105,12 +125,12 @@ final class LedgerDatabase implements AutoCloseable {
       } else if (System.nanoTime() - movedAt > PATIENCE.toNanos()) {
         throw new IllegalStateException("stuck at %d of %d messages".formatted(now, goal));
       }
-      Thread.sleep(100);
+      Thread.sleep(pause.toMillis());
     }
   }
 
   /**
-   * Fails unless the ledger holds each of the feed's events once.
+   * Fails unless the ledger holds each of the feed's events once, and any balances are exact.
    *
    * @return how many were applied after a later event of their key
    */
@@ -118,7 +138,11 @@ final class LedgerDatabase implements AutoCloseable {
     if (spec.work() == Work.TWO_STATEMENTS) {
       requireEachOnce("receipt", feed);
     }
-    return checkOrder(feed);
+    long late = checkOrder(feed);
+    if (spec.work() == Work.BALANCE) {
+      requireExactBalances(feed);
+    }
+    return late;
   }
 
   /** Like {@link #check}, for the ledger alone. */
@@ -145,6 +169,25 @@ final class LedgerDatabase implements AutoCloseable {
       throw new IllegalStateException(
           "the %s lacks %d events and has %d too many".formatted(table, lost, extra));
     }
+  }
+
+  /** Compares with the events themselves, and not with what a contender made of them. */
+  private void requireExactBalances(Feed feed) throws SQLException {
+    double[] balances = numbers("select cents from account order by id");
+    long[] expected = new long[balances.length];
+    for (int number = feed.first(); number < feed.first() + feed.count(); number++) {
+      expected[LedgerEvent.accountOf(number, balances.length)] += LedgerEvent.centsOf(number);
+    }
+    long wrong =
+        IntStream.range(0, balances.length).filter(id -> (long) balances[id] != expected[id]).count();
+    if (wrong > 0) {
+      throw new IllegalStateException("%d accounts have a wrong balance".formatted(wrong));
+    }
+  }
+
+  /** Told apart by their times, since a savepoint gives its rows a transaction id of their own. */
+  long commits() throws SQLException {
+    return (long) number("select count(distinct pg_xact_commit_timestamp(xmin)) from ledger");
   }
 
   /** The time from the ledger's first commit to its last, by PostgreSQL's own record. */

@@ -5,9 +5,12 @@ import dev.backstop.benchmarks.bench.RowResult.Series;
 import dev.backstop.benchmarks.bench.contender.Contender;
 import dev.backstop.benchmarks.bench.contender.RunSpec;
 import dev.backstop.benchmarks.bench.contender.Work;
-import java.time.Duration;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -16,7 +19,6 @@ import java.util.function.UnaryOperator;
 final class Race {
   private static final int FEWEST = 2_000;
   private static final int MOST = 1_000_000;
-  private static final double MAX_WARM_UP_SECONDS = 90;
   private static final double MAX_COMPILING = 0.15;
   private static final double MAX_STOLEN = 0.05;
   private static final int TRIES = 3;
@@ -88,6 +90,9 @@ final class Race {
   /** Applies a feed to an empty database, reached by way of {@code route}. */
   Run lap(Contender contender, Work work, Feed feed, UnaryOperator<String> route) throws Exception {
     try (LedgerDatabase database = LedgerDatabase.create(lab.postgres())) {
+      if (work == Work.BALANCE) {
+        database.openAccounts(Lab.KEYS);
+      }
       RunSpec spec = RunSpec.of(contender, work, feed.source(), route.apply(database.url()));
       return new TimedRun(lab.process(contender), database, spec).finish(feed);
     }
@@ -97,9 +102,11 @@ final class Race {
   List<Series> run(RowResult.Builder row) throws Exception {
     List<Integer> sizes = new ArrayList<>();
     List<Series> all = new ArrayList<>();
+    List<Lap> laps = new ArrayList<>();
     for (Entrant entrant : entrants) {
+      laps.add(profiled(entrant, row.id()));
       sizes.add(lab.quick() ? FEWEST : fit(warmUp(entrant), seconds));
-      boolean ours = entrant.contender().product().equals("backstop");
+      boolean ours = entrant.contender().product().startsWith("backstop");
       all.add(new Series(entrant.label(), ours, unit, new ArrayList<>()));
     }
     for (int round = 0; round < (lab.quick() ? 0 : rehearsals); round++) {
@@ -107,10 +114,10 @@ final class Race {
         entrants.get(i).measured().run(sizes.get(i));
       }
     }
-    for (int round = 0; round < (lab.quick() ? 1 : runs); round++) {
+    for (int round = 0; round < lab.options().runs().orElse(lab.quick() ? 1 : runs); round++) {
       for (int i = 0; i < entrants.size(); i++) {
-        Run run = undisturbed(entrants.get(i).measured(), sizes.get(i));
-        System.err.println("  " + ResultText.progress(entrants.get(i).label(), unit, run));
+        Run run = undisturbed(laps.get(i), sizes.get(i));
+        print(entrants.get(i).label(), unit, run, lab.process(entrants.get(i).contender()));
         all.get(i).runs().add(run);
         sizes.set(i, fit(run.value(), seconds));
       }
@@ -138,21 +145,47 @@ final class Race {
   /** Runs laps until the JIT compiler has little left to do, and gives the last one's rate. */
   private double warmUp(Entrant entrant) throws Exception {
     ContenderProcess process = lab.process(entrant.contender());
-    double left = MAX_WARM_UP_SECONDS;
+    if (lab.options().profile()) {
+      // A JVM's first recording discards compiled code, which must not happen in a measured run.
+      Path unwanted = lab.options().directory().resolve("warm-up.jfr");
+      process.startProfile();
+      process.endProfile(unwanted);
+      Files.delete(unwanted);
+    }
+    double left = lab.options().warmUpSeconds();
     int messages = FEWEST;
     while (true) {
-      Duration before = process.compiling();
       Run run = entrant.warmUp().run(messages);
-      System.err.println(
-          "  " + ResultText.progress("(warm-up) " + entrant.label(), Series.RATE, run));
+      print("(warm-up) " + entrant.label(), Series.RATE, run, process);
       double took = run.messages() / run.value();
-      double compiling = process.compiling().minus(before).toMillis() / 1e3 / took;
       left -= took;
-      if (left < 0 || (took > seconds / 2 && compiling < MAX_COMPILING)) {
+      if (left < 1 || (took > seconds / 2 && process.compilingShare() < MAX_COMPILING)) {
         return run.value();
       }
-      messages = fit(run.value(), 2 * seconds);
+      messages = fit(run.value(), Math.min(left, 2 * seconds));
     }
+  }
+
+  /** The entrant's measured lap, recorded in a file of its own if profiles are wanted. */
+  private Lap profiled(Entrant entrant, String row) throws IOException {
+    if (!lab.options().profile()) {
+      return entrant.measured();
+    }
+    String name = (row + "-" + entrant.label()).toLowerCase(Locale.ROOT).replaceAll("\\W+", "-");
+    Path file = lab.options().directory().resolve(name.replaceAll("-$", "") + ".jfr");
+    Files.deleteIfExists(file);
+    return messages -> {
+      ContenderProcess process = lab.process(entrant.contender());
+      process.startProfile();
+      Run run = entrant.measured().run(messages);
+      process.endProfile(file);
+      return run;
+    };
+  }
+
+  private static void print(String label, String unit, Run run, ContenderProcess process) {
+    System.err.printf(
+        "  %s; JIT %.0f%%%n", ResultText.progress(label, unit, run), 100 * process.compilingShare());
   }
 
   private static int fit(double rate, double seconds) {

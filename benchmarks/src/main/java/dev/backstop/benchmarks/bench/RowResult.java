@@ -17,6 +17,7 @@ record RowResult(
    *
    * @param value in its series' unit
    * @param consumerCpuMicros for each message, as is {@code databaseCpuMicros}
+   * @param commits the transactions that wrote the ledger's rows
    */
   record Run(
       double value,
@@ -24,9 +25,10 @@ record RowResult(
       long outOfOrder,
       long sqsCalls,
       double consumerCpuMicros,
-      double databaseCpuMicros) {
+      double databaseCpuMicros,
+      long commits) {
     Run withValue(double other) {
-      return new Run(other, messages, outOfOrder, sqsCalls, consumerCpuMicros, databaseCpuMicros);
+      return new Run(other, messages, outOfOrder, sqsCalls, consumerCpuMicros, databaseCpuMicros, commits);
     }
   }
 
@@ -39,7 +41,8 @@ record RowResult(
     }
 
     double median(ToDoubleFunction<Run> of) {
-      return runs.stream().mapToDouble(of).sorted().toArray()[runs.size() / 2];
+      double[] sorted = runs.stream().mapToDouble(of).sorted().toArray();
+      return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
     double lowest() {
@@ -69,6 +72,10 @@ record RowResult(
     Builder(String id, String machine) {
       this.id = id;
       this.machine = machine;
+    }
+
+    String id() {
+      return id;
     }
 
     void title(String title) {

@@ -22,6 +22,7 @@ final class Rows {
     rows.put("steady", PeerRows::steady);
     rows.put("sqs", PeerRows::sqs);
     rows.put("remote", PeerRows::remoteDatabase);
+    rows.putAll(handlers());
     rows.put("redrive", StoreRows::redrive);
     rows.put("rehearsal", ReplayRows::rehearsal);
     rows.put("reconciliation", ReplayRows::reconciliation);
@@ -40,6 +41,22 @@ final class Rows {
     rows.put("heavy", HeavyRow::measure);
     rows.put("timers-waiting", TimerRows::waiting);
     rows.put("timers-due", TimerRows::due);
+    return rows;
+  }
+
+  /** The rows that compare the ways for a handler to write. */
+  static Map<String, Row> handlers() {
+    Map<String, Row> rows = new LinkedHashMap<>();
+    rows.put("insert-50", HandlerRows.INSERT::local);
+    rows.put("balance-50", HandlerRows.BALANCE::local);
+    rows.put("jpa-50", HandlerRows.JPA::local);
+    rows.put("balance-batch", HandlerRows.BALANCE_BATCH::local);
+    rows.put("write-batch", HandlerRows.WRITE_BATCH::local);
+    rows.put("hot-key-50", HandlerRows::hotKey);
+    rows.put("failures-50", HandlerRows::failures);
+    rows.put("insert-50-remote", HandlerRows.INSERT::remote);
+    rows.put("balance-50-remote", HandlerRows.BALANCE::remote);
+    rows.put("jpa-50-remote", HandlerRows.JPA::remote);
     return rows;
   }
 }

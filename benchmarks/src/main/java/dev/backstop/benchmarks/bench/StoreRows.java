@@ -98,7 +98,7 @@ final class StoreRows {
   }
 
   /** Has Backstop fail a feed's events, until all are parked or dead. */
-  private static void store(
+  static void store(
       Lab lab, Contender contender, LedgerDatabase database, Feed feed, Work work)
       throws Exception {
     ContenderProcess process = lab.process(contender);

@@ -22,8 +22,10 @@ final class TimedRun {
     this.process = process;
     this.database = database;
     this.spec = spec;
-    this.consumerBefore = process.cpu();
+    Duration beforeStart = process.cpu();
     process.start(spec);
+    // Starting Spring Boot and Hibernate would outweigh the messages.
+    this.consumerBefore = spec.contender().isApplication() ? process.cpu() : beforeStart;
   }
 
   /** Waits for the feed's events, ends the run and gives its rate. */
@@ -62,7 +64,8 @@ final class TimedRun {
         spec.source().onSqs() ? 0 : late,
         sqsCalls,
         consumerCpu.toNanos() / 1e3 / feed.count(),
-        databaseCpu.toNanos() / 1e3 / feed.count());
+        databaseCpu.toNanos() / 1e3 / feed.count(),
+        database.commits());
   }
 
   /** Of each of PostgreSQL's processes that is alive. */

@@ -3,6 +3,7 @@ package dev.backstop.benchmarks.bench.contender;
 import dev.backstop.BackstopConsumer;
 import dev.backstop.ConsumerBuilder;
 import dev.backstop.Decoder;
+import dev.backstop.Message;
 import dev.backstop.MessageHandler;
 import dev.backstop.RetryPolicy;
 import dev.backstop.kafka.KafkaSource;
@@ -14,6 +15,11 @@ import software.amazon.awssdk.services.sqs.SqsClient;
 
 /** Backstop through its public API, with metrics on and default settings. */
 final class BackstopLedger {
+  /** What a Kafka client's poll gives the peer at most. */
+  private static final int BATCH_SIZE = 500;
+
+  private static final Duration BATCH_WAIT = Duration.ofMillis(100);
+
   private BackstopLedger() {}
 
   static AutoCloseable start(RunSpec spec) {
@@ -25,8 +31,17 @@ final class BackstopLedger {
         BackstopConsumer.builder(RunSpec.CONSUMER, Decoder.json(LedgerEvent.class))
             .store(store)
             .idempotencyKey(message -> spec.idPrefix().concat(message.payload().id()))
-            .meterRegistry(new SimpleMeterRegistry())
-            .handler(handler(spec));
+            .meterRegistry(new SimpleMeterRegistry());
+    if (spec.contender() == Contender.BACKSTOP_BATCH) {
+      builder.batchHandler(
+          BATCH_SIZE,
+          BATCH_WAIT,
+          (messages, ctx) ->
+              JdbcLedger.writeAll(
+                  ctx.connection(), messages.stream().map(Message::payload).toList(), spec.work()));
+    } else {
+      builder.handler(handler(spec));
+    }
     if (spec.work() == Work.SLOW) {
       builder.concurrency(RunSpec.SLOW_CONCURRENCY);
     }
@@ -61,7 +76,13 @@ final class BackstopLedger {
     if (spec.contender() == Contender.BACKSTOP_CONNECTION) {
       return (message, ctx) -> {
         chore.perform(message.payload());
-        JdbcLedger.insert(ctx.connection(), message.payload(), spec.work());
+        JdbcLedger.write(ctx.connection(), message.payload(), spec.work());
+      };
+    }
+    if (spec.contender() == Contender.BACKSTOP_SHARED) {
+      return (message, ctx) -> {
+        JdbcLedger.write(ctx.connection(), message.payload(), spec.work());
+        chore.perform(message.payload()); // Last, so that a failure has something to roll back.
       };
     }
     return (message, ctx) -> {

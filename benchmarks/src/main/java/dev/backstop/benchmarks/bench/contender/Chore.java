@@ -5,7 +5,7 @@ import dev.backstop.TransientException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What every contender's handler does before it writes. */
+/** What every contender's handler does besides its statements. */
 final class Chore {
   static final String LEDGER = "insert into ledger (number, account, cents) values (?, ?, ?)";
   static final String RECEIPT = "insert into receipt (number, currency) values (?, ?)";
@@ -19,7 +19,7 @@ final class Chore {
 
   void perform(LedgerEvent event) {
     switch (work) {
-      case PLAIN, TWO_STATEMENTS -> {}
+      case PLAIN, TWO_STATEMENTS, BALANCE -> {}
       case SLOW -> pause();
       case FLAKY -> {
         if (event.number() % 100 == 0 && failed.add(event.number())) {

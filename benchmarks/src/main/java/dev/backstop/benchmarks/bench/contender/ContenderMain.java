@@ -7,6 +7,7 @@ import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.util.Objects;
 import org.slf4j.LoggerFactory;
 
@@ -24,11 +25,18 @@ public final class ContenderMain {
   /** Answers the milliseconds that the JIT compiler has worked. */
   public static final String COMPILING = "compiling";
 
+  /** Starts a flight recording. */
+  public static final String START_PROFILE = "start profile";
+
+  /** Ends it, and adds it to the file whose path follows. */
+  public static final String END_PROFILE = "end profile ";
+
   /** Marks an answer, since a JVM's flags may make it print other lines. */
   public static final String ANSWER = "answer ";
 
   private static final ObjectMapper JSON = new ObjectMapper();
 
+  private final Profiler profiler = new Profiler();
   private AutoCloseable running = () -> {};
 
   private ContenderMain() {}
@@ -57,6 +65,14 @@ public final class ContenderMain {
     }
     if (command.equals(COMPILING)) {
       return ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
+    }
+    if (command.equals(START_PROFILE)) {
+      profiler.start();
+      return 0;
+    }
+    if (command.startsWith(END_PROFILE)) {
+      profiler.end(Path.of(command.substring(END_PROFILE.length())));
+      return 0;
     }
     if (command.equals(HEAP)) {
       ManagementFactory.getMemoryMXBean().gc();

@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -47,7 +48,7 @@ final class JdbcLedger implements AutoCloseable {
           try (PreparedStatement claim = connection.prepareStatement(CLAIM)) {
             claim.setObject(1, UUID.fromString(event.id()));
             if (claim.executeUpdate() == 1) {
-              insert(connection, event, work);
+              write(connection, event, work);
             }
           }
         });
@@ -58,15 +59,13 @@ final class JdbcLedger implements AutoCloseable {
     inTransaction(
         connection -> {
           Set<UUID> won = claimAll(connection, events);
-          try (PreparedStatement insert = connection.prepareStatement(Chore.LEDGER)) {
-            for (LedgerEvent event : events) {
-              if (won.remove(UUID.fromString(event.id()))) {
-                bind(insert, event);
-                insert.addBatch();
-              }
+          List<LedgerEvent> fresh = new ArrayList<>(events.size());
+          for (LedgerEvent event : events) {
+            if (won.remove(UUID.fromString(event.id()))) {
+              fresh.add(event);
             }
-            insert.executeBatch();
           }
+          writeAll(connection, fresh, work);
         });
   }
 
@@ -84,7 +83,26 @@ final class JdbcLedger implements AutoCloseable {
         });
   }
 
-  static void insert(Connection connection, LedgerEvent event, Work work) throws SQLException {
+  /** The statements of several events as JDBC batches, for Backstop and the peers alike. */
+  static void writeAll(Connection connection, List<LedgerEvent> events, Work work)
+      throws SQLException {
+    if (work == Work.BALANCE) {
+      Balances.addAll(connection, events);
+    }
+    try (PreparedStatement insert = connection.prepareStatement(Chore.LEDGER)) {
+      for (LedgerEvent event : events) {
+        bind(insert, event);
+        insert.addBatch();
+      }
+      insert.executeBatch();
+    }
+  }
+
+  /** The statements of one event, for Backstop and the peers alike. */
+  static void write(Connection connection, LedgerEvent event, Work work) throws SQLException {
+    if (work == Work.BALANCE) {
+      Balances.add(connection, event);
+    }
     try (PreparedStatement insert = connection.prepareStatement(Chore.LEDGER)) {
       bind(insert, event);
       insert.executeUpdate();

@@ -27,6 +27,11 @@ public record LedgerEvent(
     return new SplittableRandom(~number).nextInt(accounts);
   }
 
+  /** The amount of an event. */
+  public static long centsOf(long number) {
+    return parse(json(number, 1)).cents();
+  }
+
   /** An event as JSON. */
   public static byte[] json(long number, int accounts) {
     SplittableRandom random = new SplittableRandom(number);
@@ -47,7 +52,8 @@ public record LedgerEvent(
     return json.append("\"}").toString().getBytes(UTF_8);
   }
 
-  static LedgerEvent parse(byte[] json) {
+  /** Reads an event's JSON. */
+  public static LedgerEvent parse(byte[] json) {
     try {
       return READER.readValue(json);
     } catch (IOException e) {

@@ -18,7 +18,12 @@ public record RunSpec(
     String jdbcUrl,
     String idPrefix,
     long retentionMillis) {
-  static final int POOL_SIZE = 16;
+  /** Every contender's connections. */
+  public static final int POOL_SIZE = 16;
+
+  /** For the contenders whose ordinary handlers share transactions. */
+  public static final int MESSAGES_PER_TRANSACTION = 50;
+
   static final int SLOW_CONCURRENCY = 256;
   static final Duration BACKOFF = Duration.ofSeconds(1);
 
@@ -31,7 +36,7 @@ public record RunSpec(
   }
 
   /** For the peers' Kafka consumers. */
-  Map<String, Object> kafkaSettings() {
+  public Map<String, Object> kafkaSettings() {
     return Map.of(
         "bootstrap.servers",
         source.broker(),

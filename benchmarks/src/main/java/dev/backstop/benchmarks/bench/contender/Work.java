@@ -5,6 +5,8 @@ public enum Work {
   PLAIN,
   /** Also inserts into a second table. */
   TWO_STATEMENTS,
+  /** Reads its account's balance first, and updates it to the sum. */
+  BALANCE,
   /** Waits 20 ms first, at a concurrency of 256. */
   SLOW,
   /** One event in a hundred fails once, and is tried again after a second. */
