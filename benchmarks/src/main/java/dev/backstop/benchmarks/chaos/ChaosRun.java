@@ -42,7 +42,7 @@ final class ChaosRun implements AutoCloseable {
     start(seeds);
     for (Trial trial : trials) {
       trial.fleet().awaitReady();
-      tracks.addAll(trial.tracks(clock, log));
+      tracks.addAll(trial.tracks(clock, log, directory));
     }
 
     System.out.printf(
@@ -53,7 +53,7 @@ final class ChaosRun implements AutoCloseable {
     Span span = new Span(options.length());
     List<Work> chaos = new ArrayList<>();
     trials.forEach(trial -> chaos.add(() -> trial.load().run(span)));
-    trials.forEach(trial -> chaos.add(() -> trial.watch().run(span)));
+    trials.forEach(trial -> chaos.add(() -> trial.watch().run(span, options.replayWindow())));
     for (Track track : tracks) {
       Random random = new Random(seeds.nextLong());
       chaos.add(() -> track.run(random, span));
@@ -110,7 +110,7 @@ final class ChaosRun implements AutoCloseable {
     closers.push(channel::close);
     Endpoint endpoint = new Endpoint();
     closers.push(endpoint::close);
-    Fleet fleet = new Fleet(jvms, directory, channel, postgres, endpoint);
+    Fleet fleet = new Fleet(jvms, directory, channel, postgres, endpoint, options.replayWindow());
     trials.add(
         new Trial(
             channel, postgres, endpoint, fleet, new Load(channel, new Random(seeds.nextLong()))));

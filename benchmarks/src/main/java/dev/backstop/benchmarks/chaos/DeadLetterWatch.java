@@ -19,12 +19,12 @@ final class DeadLetterWatch {
     this.records = records;
   }
 
-  void run(Span span) throws Exception {
+  void run(Span span, Duration replayWindow) throws Exception {
     while (!span.isOver()) {
       Await.until(
           "the dead letters to be readable",
           () -> {
-            sightings.addAll(records.get().sightings());
+            sightings.addAll(records.get().sightings(replayWindow));
             return true;
           });
       span.sleep(Duration.ofSeconds(1));

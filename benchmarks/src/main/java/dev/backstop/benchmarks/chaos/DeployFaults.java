@@ -11,12 +11,18 @@ final class DeployFaults {
   private final Broker broker;
   private final Fleet fleet;
   private final DeadLetterWatch deadLetters;
+  private final ReplayWait replays;
   private final FaultLog log;
 
-  DeployFaults(Broker broker, Fleet fleet, DeadLetterWatch deadLetters, FaultLog log) {
+  private interface Stay {
+    void await() throws Exception;
+  }
+
+  DeployFaults(Broker broker, Fleet fleet, DeadLetterWatch deadLetters, ReplayWait replays, FaultLog log) {
     this.broker = broker;
     this.fleet = fleet;
     this.deadLetters = deadLetters;
+    this.replays = replays;
     this.log = log;
   }
 
@@ -25,12 +31,22 @@ final class DeployFaults {
         new Track(
             List.of(Fault.DEPLOY_DISCARDING, Fault.DEPLOY_REPLAYING, Fault.DEPLOY_BLOCKING),
             Duration.ofSeconds(8),
-            this::deployAndRollBack),
+            this::deploy),
         new Track(List.of(Fault.START_MISSPELT), Duration.ofSeconds(20), this::failToStart));
   }
 
-  private void deployAndRollBack(Fault fault, Random random, Span span) throws Exception {
+  /** The fix follows each brief deploy until it has done its job, so neither crowds the other out. */
+  private void deploy(Fault fault, Random random, Span span) throws Exception {
     Duration stay = Track.seconds(random, 8, 16);
+    deployAndRollBack(fault, () -> span.sleep(stay), random, span);
+    // Drawn in any case, so that a seed gives the same brief deploys however the replays go.
+    Random forTheFix = new Random(random.nextLong());
+    if (!span.isOver() && replays.isDue(span)) {
+      deployAndRollBack(Fault.DEPLOY_FIXED, () -> replays.await(span), forTheFix, span);
+    }
+  }
+
+  private void deployAndRollBack(Fault fault, Stay stay, Random random, Span span) throws Exception {
     String signal = random.nextBoolean() ? "TERM" : "KILL";
     // Alone, the new release would be right to act on its settings. So one old member is spared.
     Optional<Member> spared = fleet.take(random.nextInt(Fleet.REGULARS), span);
@@ -40,7 +56,7 @@ final class DeployFaults {
     Member canary = fleet.canary();
     try {
       start(canary, fault, span);
-      span.sleep(stay);
+      stay.await();
       log.injected(Fault.ROLLBACK, List.of(broker), canary + ", SIG" + signal);
       canary.end(signal);
     } finally {
@@ -73,6 +89,7 @@ final class DeployFaults {
       case DEPLOY_DISCARDING -> Release.DISCARDING;
       case DEPLOY_REPLAYING -> Release.REPLAYING;
       case DEPLOY_BLOCKING -> Release.BLOCKING;
+      case DEPLOY_FIXED -> Release.FIXED;
       case START_MISSPELT -> Release.MISSPELT;
       default -> throw new IllegalArgumentException(fault.label());
     };

@@ -55,11 +55,15 @@ enum Exercise {
     return counts;
   }
 
+  static boolean isLong(Duration run) {
+    return run.compareTo(LONG_RUN) >= 0;
+  }
+
   /** What a run of this length should have exercised, and has not. */
   static List<String> lacking(
       Broker broker, Duration length, Map<Exercise, Long> counts, Map<Tally, Long> tallies) {
     List<String> lacking = new ArrayList<>();
-    if (length.compareTo(LONG_RUN) >= 0) {
+    if (isLong(length)) {
       Stream.of(values())
           .filter(
               each ->
@@ -78,9 +82,9 @@ enum Exercise {
     List<Replays.Reconciled> reconciliations = evidence.replays().reconciliations();
     return switch (this) {
       case REHEARSALS ->
-          records.started("kind = 'rehearsal' and state = 'finished' and not automatic");
+          records.finishedRehearsals(false);
       case AUTOMATIC_REHEARSALS ->
-          records.started("kind = 'rehearsal' and state = 'finished' and automatic");
+          records.finishedRehearsals(true);
       case SUPERSEDED -> records.started("superseded");
       case HEALED -> records.healed();
       case FOUND ->
@@ -101,7 +105,7 @@ enum Exercise {
               .flatMap(last -> last.counts().values().stream())
               .mapToLong(count -> count)
               .sum();
-      case REPROCESSES -> records.started("kind = 'reprocess' and state = 'finished'");
+      case REPROCESSES -> records.finishedReprocesses();
       case REPROCESSES_CUT_SHORT -> records.started("kind = 'reprocess' and state <> 'finished'");
       case REPROCESSED -> evidence.rows(Mode.REPROCESSED).size();
       case REPROCESSED_CHARGES ->

@@ -11,6 +11,7 @@ enum Fault {
   DEPLOY_DISCARDING("deploy: DISCARD, tiny retention"),
   DEPLOY_REPLAYING("deploy: REPLAY, long replay window"),
   DEPLOY_BLOCKING("deploy: KEY_BLOCKING"),
+  DEPLOY_FIXED("deploy: the fix, until replays finish"),
   ROLLBACK("deploy: rolled back"),
   START_MISSPELT("deploy: a start on a wrong topic"),
   POSTGRES_KILL("PostgreSQL: killed and restarted"),

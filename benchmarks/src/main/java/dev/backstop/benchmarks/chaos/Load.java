@@ -32,6 +32,8 @@ final class Load {
   private static final int UNFIXED_EVENTS = 6;
   private static final List<Charge> HANG_UPS =
       List.of(Charge.UNANSWERED, Charge.FOUND_AT_ONCE, Charge.FOUND_LATER, Charge.DROPPED);
+  private static final int NEAR_MILLIS = 4_000;
+  private static final int FAR_MILLIS = 45_000;
   private static final int RECENT = 200;
   private static final List<Poison> POISONS =
       List.of(Poison.PERMANENT, Poison.UNDECODABLE, Poison.ALWAYS_FAILS);
@@ -43,6 +45,7 @@ final class Load {
   private final int[] sentInSlot = new int[ACTIVE_KEYS];
   private final List<Event> sent = new ArrayList<>();
   private long duplicates;
+  private volatile boolean defersBriefly;
 
   Load(Channel channel, Random random) {
     this.channel = channel;
@@ -56,6 +59,11 @@ final class Load {
       Await.until("the broker to take a round of events", () -> channel.send(round));
       period.awaitEnd();
     }
+  }
+
+  /** A reprocess waits for every deferred key, so it cannot end while long deferrals keep coming. */
+  void deferBriefly(boolean briefly) {
+    defersBriefly = briefly;
   }
 
   List<Event> sent() {
@@ -116,17 +124,17 @@ final class Load {
         percent(25),
         publishes,
         refund,
-        percent(1) ? later(span) : 0,
-        publishes && percent(25) ? later(span) : 0);
+        percent(1) ? later(span, defersBriefly ? NEAR_MILLIS : FAR_MILLIS) : 0,
+        publishes && percent(25) ? later(span, FAR_MILLIS) : 0);
   }
 
   /**
    * Some times are far enough off to be still ahead after an outage, but none drags the run out.
    * This process shares its clock with the database, unlike a member whose clock is wrong.
    */
-  private long later(Span span) {
-    long ahead = random.nextInt(500, percent(30) ? 45_000 : 4_000);
-    return System.currentTimeMillis() + Math.min(ahead, span.left().toMillis() + 4_000);
+  private long later(Span span, int mostMillis) {
+    long ahead = Math.min(mostMillis, random.nextInt(500, percent(30) ? FAR_MILLIS : NEAR_MILLIS));
+    return System.currentTimeMillis() + Math.min(ahead, span.left().toMillis() + NEAR_MILLIS);
   }
 
   private boolean percent(double share) {

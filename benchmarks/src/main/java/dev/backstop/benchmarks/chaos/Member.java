@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -23,7 +24,7 @@ final class Member {
   private volatile @Nullable Process process;
   private volatile boolean batchesNext;
 
-  Member(Jvms jvms, Path directory, Channel channel, int slot, Endpoint endpoint) {
+  Member(Jvms jvms, Path directory, Channel channel, int slot, Endpoint endpoint, Duration replayWindow) {
     this.jvms = jvms;
     this.batchesNext = slot % 2 == 0;
     this.status = directory.resolve(channel.broker().label() + "-" + slot);
@@ -34,7 +35,8 @@ final class Member {
             channel.addressFor(slot),
             MovingAddress.jdbcUrl(databaseAddress),
             endpoint.url(),
-            status.toString());
+            status.toString(),
+            replayWindow.toString());
   }
 
   Path databaseAddress() {

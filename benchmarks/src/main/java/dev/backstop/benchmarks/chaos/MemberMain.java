@@ -41,14 +41,14 @@ public final class MemberMain {
   private MemberMain() {}
 
   /**
-   * Takes the broker, its address, the database's URL, the endpoint's, a file for its health, and
-   * the release.
+   * Takes the broker, its address, the database's URL, the endpoint's, a file for its health, the
+   * old release's replay window, and the release.
    */
   public static void main(String[] args) throws Exception {
     Jvms.haltWithParent();
     Broker broker = Broker.of(args[0]);
     Path status = Path.of(args[4]);
-    Release release = Release.valueOf(args[5]);
+    Release release = Release.valueOf(args[6]);
     String name = status.getFileName() + "/" + ProcessHandle.current().pid();
     LOG.info("Starting {}, release {}, at {}", name, release, Instant.now());
 
@@ -64,7 +64,7 @@ public final class MemberMain {
     MeterRegistry meters = new SimpleMeterRegistry();
     ConsumerBuilder<Event> builder =
         release
-            .configure(BackstopConsumer.builder(broker.label(), EventHandler::decode))
+            .configure(BackstopConsumer.builder(broker.label(), EventHandler::decode), Duration.parse(args[5]))
             .store(store)
             .publishesTo(link.destination())
             .idempotencyKey(message -> Long.toString(message.payload().id()))

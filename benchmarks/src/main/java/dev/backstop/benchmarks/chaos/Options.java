@@ -22,6 +22,14 @@ record Options(long seed, Duration length, List<Broker> brokers, boolean keepLog
       Exits with 0 if all held, 1 if not, 2 for bad usage and 3 if the run broke down.
       """;
 
+  /**
+   * The old release's. It is short, so that dead letters grow stale during a run. But a long run
+   * must heal some first, and under faults a rehearsal alone can take 10 s.
+   */
+  Duration replayWindow() {
+    return Duration.ofSeconds(Exercise.isLong(length) ? 30 : 10);
+  }
+
   static Options parse(String... args) {
     long seed = ThreadLocalRandom.current().nextLong(1_000_000);
     Duration length = Duration.ofMinutes(20);

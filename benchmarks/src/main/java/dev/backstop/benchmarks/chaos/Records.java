@@ -14,6 +14,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -125,7 +126,7 @@ record Records(String url, String consumer) {
         row -> new Evidence.Balance(row.getInt("account"), row.getLong("cents")));
   }
 
-  List<Evidence.Sighting> sightings() throws SQLException {
+  List<Evidence.Sighting> sightings(Duration replayWindow) throws SQLException {
     return query(
         """
         select payload, open_risks,
@@ -135,7 +136,7 @@ record Records(String url, String consumer) {
                  case when stored_at < now() - interval '%s' then 'stale' end], null) as due_risks
         from backstop.judged_message where state = 'dead' and %s
         """
-            .formatted(Release.OLD_REPLAY_WINDOW, ITS),
+            .formatted(replayWindow, ITS),
         row ->
             new Evidence.Sighting(
                 eventId(row),

@@ -12,16 +12,15 @@ enum Release {
   OLD,
   /** The same with a batch handler. Each restart of a regular member changes between the two. */
   BATCHING,
-  /** Also reads refunds, and has a conflict digest. So do the three below. */
+  /** Also reads refunds, and has a conflict digest. So do the four below. */
   NEW,
+  /** Has the old settings, like {@link #NEW}, and stays during the faults until replays finish. */
+  FIXED,
   DISCARDING,
   REPLAYING,
   BLOCKING,
   /** Like {@link #DISCARDING}, on a topic or queue that does not exist. */
   MISSPELT;
-
-  /** Short, so that dead letters grow stale during a run. */
-  static final Duration OLD_REPLAY_WINDOW = Duration.ofSeconds(10);
 
   private static final Duration TINY = Duration.ofSeconds(1);
   private static final Duration LONG = Duration.ofDays(30);
@@ -53,7 +52,7 @@ enum Release {
 
   /** Whether it can apply {@link Event.Poison#UNTIL_FIXED}. */
   boolean hasFix() {
-    return this == NEW || this == REPLAYING || this == BLOCKING;
+    return this == NEW || this == FIXED || this == REPLAYING || this == BLOCKING;
   }
 
   /** The one that is not stops a reprocess by becoming the newest. */
@@ -65,13 +64,13 @@ enum Release {
     return this == MISSPELT;
   }
 
-  ConsumerBuilder<Event> configure(ConsumerBuilder<Event> consumer) {
-    consumer.version(version()).rehearsable().autoRedrive().replayWindow(OLD_REPLAY_WINDOW);
+  ConsumerBuilder<Event> configure(ConsumerBuilder<Event> consumer, Duration oldReplayWindow) {
+    consumer.version(version()).rehearsable().autoRedrive().replayWindow(oldReplayWindow);
     if (knowsRefunds()) {
       consumer.conflictDigest(message -> message.payload().key());
     }
     return switch (this) {
-      case OLD, BATCHING, NEW -> consumer;
+      case OLD, BATCHING, NEW, FIXED -> consumer;
       case DISCARDING, MISSPELT ->
           consumer.whenOvertaken(WhenOvertaken.DISCARD).retention(TINY).replayWindow(TINY);
       case REPLAYING ->

@@ -58,6 +58,14 @@ record ReplayRecords(Records records) {
             .formatted(condition, ITS_OWN));
   }
 
+  long finishedRehearsals(boolean automatic) throws SQLException {
+    return started("kind = 'rehearsal' and state = 'finished' and automatic = " + automatic);
+  }
+
+  long finishedReprocesses() throws SQLException {
+    return started("kind = 'reprocess' and state = 'finished'");
+  }
+
   /** How many dead letters that needed a later release were applied by an automatic redrive. */
   long healed() throws SQLException {
     return count(

@@ -52,11 +52,12 @@ final class Trial {
     return duties.stream().map(duty -> new OnCall(this::records, duty)).toList();
   }
 
-  List<Track> tracks(Optional<WrongClock> clock, FaultLog log) {
+  List<Track> tracks(Optional<WrongClock> clock, FaultLog log, Path directory) {
     List<Track> tracks =
         new ArrayList<>(new MemberFaults(channel.broker(), fleet, clock, log).tracks());
     tracks.add(new NetworkFaults(channel, fleet, postgres, log).track());
-    tracks.addAll(new DeployFaults(channel.broker(), fleet, watch, log).tracks());
+    ReplayWait replays = new ReplayWait(channel.broker(), load, this::records, directory);
+    tracks.addAll(new DeployFaults(channel.broker(), fleet, watch, replays, log).tracks());
     return tracks;
   }
 
