@@ -42,6 +42,9 @@ final class BackstopLedger {
     } else {
       builder.handler(handler(spec));
     }
+    if (spec.contender() == Contender.BACKSTOP_SHARED) {
+      builder.messagesPerTransaction(RunSpec.MESSAGES_PER_TRANSACTION);
+    }
     if (spec.work() == Work.SLOW) {
       builder.concurrency(RunSpec.SLOW_CONCURRENCY);
     }

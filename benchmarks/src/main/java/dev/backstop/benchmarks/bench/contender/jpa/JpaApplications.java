@@ -26,6 +26,7 @@ public final class JpaApplications {
         spec,
         WithBackstop.class,
         Map.of(
+            consumer + "messages-per-transaction", RunSpec.MESSAGES_PER_TRANSACTION,
             consumer + "kafka.bootstrap-servers", spec.source().broker(),
             consumer + "kafka.topics", spec.source().name(),
             consumer + "kafka.group-id", spec.source().group()));
