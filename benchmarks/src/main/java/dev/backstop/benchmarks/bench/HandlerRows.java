@@ -44,7 +44,8 @@ final class HandlerRows {
       Race race = new Race(lab).seconds(SECONDS);
       List<Series> all =
           race.enter("Backstop, live", BACKSTOP_SHARED, tailOf(live, race, BACKSTOP_SHARED))
-              .enter("Backstop, draining", BACKSTOP_SHARED, count -> drain(lab, full, parked, count))
+              .enter(
+                  "Backstop, draining", BACKSTOP_SHARED, count -> drain(lab, full, parked, count))
               .enter(RECORD_LISTENER.label(), RECORD_LISTENER, tailOf(live, race, RECORD_LISTENER))
               .run(row);
       row.ratio(all.get(0), all.get(2));

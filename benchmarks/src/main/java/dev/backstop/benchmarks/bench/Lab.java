@@ -83,7 +83,8 @@ final class Lab implements AutoCloseable {
   }
 
   ContenderProcess launch(String name, String heap) throws IOException {
-    return new ContenderProcess(name, heap, options.directory().resolve(name + ".log"), options.profile());
+    return new ContenderProcess(
+        name, heap, options.directory().resolve(name + ".log"), options.profile());
   }
 
   String describe() {

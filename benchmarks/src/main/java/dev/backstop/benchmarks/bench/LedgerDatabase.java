@@ -179,7 +179,9 @@ final class LedgerDatabase implements AutoCloseable {
       expected[LedgerEvent.accountOf(number, balances.length)] += LedgerEvent.centsOf(number);
     }
     long wrong =
-        IntStream.range(0, balances.length).filter(id -> (long) balances[id] != expected[id]).count();
+        IntStream.range(0, balances.length)
+            .filter(id -> (long) balances[id] != expected[id])
+            .count();
     if (wrong > 0) {
       throw new IllegalStateException("%d accounts have a wrong balance".formatted(wrong));
     }

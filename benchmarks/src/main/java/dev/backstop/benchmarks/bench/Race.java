@@ -185,7 +185,8 @@ final class Race {
 
   private static void print(String label, String unit, Run run, ContenderProcess process) {
     System.err.printf(
-        "  %s; JIT %.0f%%%n", ResultText.progress(label, unit, run), 100 * process.compilingShare());
+        "  %s; JIT %.0f%%%n",
+        ResultText.progress(label, unit, run), 100 * process.compilingShare());
   }
 
   private static int fit(double rate, double seconds) {

@@ -28,7 +28,8 @@ record RowResult(
       double databaseCpuMicros,
       long commits) {
     Run withValue(double other) {
-      return new Run(other, messages, outOfOrder, sqsCalls, consumerCpuMicros, databaseCpuMicros, commits);
+      return new Run(
+          other, messages, outOfOrder, sqsCalls, consumerCpuMicros, databaseCpuMicros, commits);
     }
   }
 

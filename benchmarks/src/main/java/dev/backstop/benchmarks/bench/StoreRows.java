@@ -98,8 +98,7 @@ final class StoreRows {
   }
 
   /** Has Backstop fail a feed's events, until all are parked or dead. */
-  static void store(
-      Lab lab, Contender contender, LedgerDatabase database, Feed feed, Work work)
+  static void store(Lab lab, Contender contender, LedgerDatabase database, Feed feed, Work work)
       throws Exception {
     ContenderProcess process = lab.process(contender);
     process.start(RunSpec.of(contender, work, feed.source(), database.url()));

@@ -18,7 +18,8 @@ final class DeployFaults {
     void await() throws Exception;
   }
 
-  DeployFaults(Broker broker, Fleet fleet, DeadLetterWatch deadLetters, ReplayWait replays, FaultLog log) {
+  DeployFaults(
+      Broker broker, Fleet fleet, DeadLetterWatch deadLetters, ReplayWait replays, FaultLog log) {
     this.broker = broker;
     this.fleet = fleet;
     this.deadLetters = deadLetters;
@@ -35,7 +36,9 @@ final class DeployFaults {
         new Track(List.of(Fault.START_MISSPELT), Duration.ofSeconds(20), this::failToStart));
   }
 
-  /** The fix follows each brief deploy until it has done its job, so neither crowds the other out. */
+  /**
+   * The fix follows each brief deploy until it has done its job, so neither crowds the other out.
+   */
   private void deploy(Fault fault, Random random, Span span) throws Exception {
     Duration stay = Track.seconds(random, 8, 16);
     deployAndRollBack(fault, () -> span.sleep(stay), random, span);
@@ -46,7 +49,8 @@ final class DeployFaults {
     }
   }
 
-  private void deployAndRollBack(Fault fault, Stay stay, Random random, Span span) throws Exception {
+  private void deployAndRollBack(Fault fault, Stay stay, Random random, Span span)
+      throws Exception {
     String signal = random.nextBoolean() ? "TERM" : "KILL";
     // Alone, the new release would be right to act on its settings. So one old member is spared.
     Optional<Member> spared = fleet.take(random.nextInt(Fleet.REGULARS), span);

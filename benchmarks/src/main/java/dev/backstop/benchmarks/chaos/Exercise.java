@@ -81,10 +81,8 @@ enum Exercise {
   private long countIn(ReplayRecords records, Evidence evidence) throws SQLException {
     List<Replays.Reconciled> reconciliations = evidence.replays().reconciliations();
     return switch (this) {
-      case REHEARSALS ->
-          records.finishedRehearsals(false);
-      case AUTOMATIC_REHEARSALS ->
-          records.finishedRehearsals(true);
+      case REHEARSALS -> records.finishedRehearsals(false);
+      case AUTOMATIC_REHEARSALS -> records.finishedRehearsals(true);
       case SUPERSEDED -> records.started("superseded");
       case HEALED -> records.healed();
       case FOUND ->

@@ -19,7 +19,13 @@ final class Fleet {
   private final List<Member> members = new ArrayList<>();
   private final Set<Member> taken = new HashSet<>();
 
-  Fleet(Jvms jvms, Path directory, Channel channel, PostgresPair postgres, Endpoint endpoint, Duration replayWindow)
+  Fleet(
+      Jvms jvms,
+      Path directory,
+      Channel channel,
+      PostgresPair postgres,
+      Endpoint endpoint,
+      Duration replayWindow)
       throws IOException {
     for (int slot = 0; slot < SLOTS; slot++) {
       Member member = new Member(jvms, directory, channel, slot, endpoint, replayWindow);

@@ -61,7 +61,9 @@ final class Load {
     }
   }
 
-  /** A reprocess waits for every deferred key, so it cannot end while long deferrals keep coming. */
+  /**
+   * A reprocess waits for every deferred key, so it cannot end while long deferrals keep coming.
+   */
   void deferBriefly(boolean briefly) {
     defersBriefly = briefly;
   }

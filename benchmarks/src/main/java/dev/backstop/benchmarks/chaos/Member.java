@@ -24,7 +24,13 @@ final class Member {
   private volatile @Nullable Process process;
   private volatile boolean batchesNext;
 
-  Member(Jvms jvms, Path directory, Channel channel, int slot, Endpoint endpoint, Duration replayWindow) {
+  Member(
+      Jvms jvms,
+      Path directory,
+      Channel channel,
+      int slot,
+      Endpoint endpoint,
+      Duration replayWindow) {
     this.jvms = jvms;
     this.batchesNext = slot % 2 == 0;
     this.status = directory.resolve(channel.broker().label() + "-" + slot);

@@ -64,7 +64,9 @@ public final class MemberMain {
     MeterRegistry meters = new SimpleMeterRegistry();
     ConsumerBuilder<Event> builder =
         release
-            .configure(BackstopConsumer.builder(broker.label(), EventHandler::decode), Duration.parse(args[5]))
+            .configure(
+                BackstopConsumer.builder(broker.label(), EventHandler::decode),
+                Duration.parse(args[5]))
             .store(store)
             .publishesTo(link.destination())
             .idempotencyKey(message -> Long.toString(message.payload().id()))

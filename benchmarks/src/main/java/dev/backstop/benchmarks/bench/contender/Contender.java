@@ -47,7 +47,8 @@ public enum Contender {
 
   AutoCloseable start(RunSpec spec) {
     return switch (this) {
-      case BACKSTOP_WRITE, BACKSTOP_CIPHER, BACKSTOP_CONNECTION, BACKSTOP_SHARED, BACKSTOP_BATCH -> BackstopLedger.start(spec);
+      case BACKSTOP_WRITE, BACKSTOP_CIPHER, BACKSTOP_CONNECTION, BACKSTOP_SHARED, BACKSTOP_BATCH ->
+          BackstopLedger.start(spec);
       case BACKSTOP_JPA -> JpaApplications.startBackstop(spec);
       case JPA_LISTENER -> JpaApplications.startListener(spec);
       case BACKSTOP_VICTIM, BACKSTOP_OTHER_KEYS, BACKSTOP_NEIGHBOUR -> SuspectLedger.start(spec);

@@ -46,8 +46,10 @@ public final class JpaApplications {
         .initializers(context -> context.getBeanFactory().registerSingleton("spec", spec))
         .properties(
             Map.of(
-                "spring.datasource.url", spec.jdbcUrl(),
-                "spring.datasource.hikari.maximum-pool-size", RunSpec.POOL_SIZE))
+                "spring.datasource.url",
+                spec.jdbcUrl(),
+                "spring.datasource.hikari.maximum-pool-size",
+                RunSpec.POOL_SIZE))
         .properties(settings)
         .run();
   }

@@ -6,7 +6,9 @@ import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import org.springframework.data.domain.Persistable;
 
-/** A row of the ledger. It is always new, so saving it neither reads first nor hides a duplicate. */
+/**
+ * A row of the ledger. It is always new, so saving it neither reads first nor hides a duplicate.
+ */
 @Entity
 @Table(name = "ledger")
 class LedgerEntry implements Persistable<Long> {
