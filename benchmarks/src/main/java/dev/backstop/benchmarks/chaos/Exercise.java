@@ -11,8 +11,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** How much a run made of each kind of replay. A long run fails if it left one out. */
+/** How much a run made of shared transactions and of each kind of replay. A long run fails if it left one out. */
 enum Exercise {
+  SHARED("shared transactions committed", Needed.ALWAYS),
+  SHARED_BY_A_KEY("  with several messages of one key", Needed.ALWAYS),
   REHEARSALS("rehearsals ordered, and finished", Needed.ALWAYS),
   AUTOMATIC_REHEARSALS("automatic rehearsals finished", Needed.ALWAYS),
   SUPERSEDED("rehearsals whose version was replaced", Needed.NEVER),
@@ -81,6 +83,8 @@ enum Exercise {
   private long countIn(ReplayRecords records, Evidence evidence) throws SQLException {
     List<Replays.Reconciled> reconciliations = evidence.replays().reconciliations();
     return switch (this) {
+      case SHARED -> records.records().sharedTransactions("true");
+      case SHARED_BY_A_KEY -> records.records().sharedTransactions("count(distinct key) < count(*)");
       case REHEARSALS -> records.finishedRehearsals(false);
       case AUTOMATIC_REHEARSALS -> records.finishedRehearsals(true);
       case SUPERSEDED -> records.started("superseded");

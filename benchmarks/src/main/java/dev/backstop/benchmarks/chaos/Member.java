@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,7 @@ final class Member {
   private final List<String> args;
   private final List<String> troubles = new CopyOnWriteArrayList<>();
   private volatile @Nullable Process process;
-  private volatile boolean batchesNext;
+  private final AtomicInteger nextKind;
 
   Member(
       Jvms jvms,
@@ -32,7 +33,7 @@ final class Member {
       Endpoint endpoint,
       Duration replayWindow) {
     this.jvms = jvms;
-    this.batchesNext = slot % 2 == 0;
+    this.nextKind = new AtomicInteger(slot);
     this.status = directory.resolve(channel.broker().label() + "-" + slot);
     this.databaseAddress = Path.of(status + ".port");
     this.args =
@@ -54,11 +55,9 @@ final class Member {
     return troubles;
   }
 
-  /** Starts with the old settings, and with the kind of handler that it did not have last time. */
+  /** Starts with the old settings, and with another kind of handler than it had last time. */
   void startOld(Map<String, String> environment) throws IOException {
-    boolean batches = batchesNext;
-    batchesNext = !batches;
-    start(batches ? Release.BATCHING : Release.OLD, environment);
+    start(Release.REGULAR.get(nextKind.getAndIncrement() % Release.REGULAR.size()), environment);
   }
 
   void start(Release release, Map<String, String> environment) throws IOException {

@@ -86,6 +86,8 @@ public final class MemberMain {
     }
     if (release.hasBatchHandler()) {
       builder.batchHandler(20, Duration.ofMillis(150), new EventBatchHandler(handler, meters));
+    } else if (release.sharesTransactions()) {
+      builder.messagesPerTransaction(20).handler(new SharingHandler(broker, handler));
     } else {
       builder.handler(handler);
     }

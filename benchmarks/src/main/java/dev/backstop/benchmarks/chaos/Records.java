@@ -38,6 +38,7 @@ record Records(String url, String consumer) {
             release text);
           create table key_row (consumer text, key text, runs bigint[], primary key (consumer, key));
           create table balance (consumer text, account int, cents bigint, primary key (consumer, account));
+          create table on_connection (consumer text, key text, xact bigint default txid_current());
           create table outside_key (consumer text, key text);
           create table outside (
             id bigint generated always as identity, consumer text, key text, run bigint, not_before bigint)
@@ -85,6 +86,21 @@ record Records(String url, String consumer) {
             where
             """
                 + ITS,
+            row -> row.getLong(1))
+        .get(0);
+  }
+
+  /**
+   * How many transactions committed in which several runs of a {@link SharingHandler} used the
+   * connection, and which meet this condition on their rows of {@code on_connection}.
+   */
+  long sharedTransactions(String condition) throws SQLException {
+    return query(
+            """
+            select count(*) from (
+              select from on_connection where consumer = ? group by xact having count(*) > 1 and %s) shared
+            """
+                .formatted(condition),
             row -> row.getLong(1))
         .get(0);
   }

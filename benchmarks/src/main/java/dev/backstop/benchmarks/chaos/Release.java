@@ -10,8 +10,10 @@ import java.util.List;
 enum Release {
   /** What the regular members run. It knows no refunds, and would book one as a payment. */
   OLD,
-  /** The same with a batch handler. Each restart of a regular member changes between the two. */
+  /** The same with a batch handler. */
   BATCHING,
+  /** The same with several messages in a transaction. */
+  SHARING,
   /** Also reads refunds, and has a conflict digest. So do the four below. */
   NEW,
   /** Has the old settings, like {@link #NEW}, and stays during the faults until replays finish. */
@@ -25,9 +27,12 @@ enum Release {
   private static final Duration TINY = Duration.ofSeconds(1);
   private static final Duration LONG = Duration.ofDays(30);
 
+  /** The kinds of regular member, which are one version. Each restart changes to the next. */
+  static final List<Release> REGULAR = List.of(BATCHING, OLD, SHARING);
+
   List<String> topics() {
     return switch (this) {
-      case OLD, BATCHING -> List.of(Channel.IN);
+      case OLD, BATCHING, SHARING -> List.of(Channel.IN);
       case MISSPELT -> List.of("missing");
       default -> List.of(Channel.IN, Channel.REFUNDS);
     };
@@ -41,9 +46,12 @@ enum Release {
     return this == BATCHING || this == NEW || this == BLOCKING;
   }
 
-  /** The two kinds of regular member are one version. */
+  boolean sharesTransactions() {
+    return this == SHARING || this == FIXED || this == REPLAYING;
+  }
+
   String version() {
-    return (this == BATCHING ? OLD : this).name();
+    return (REGULAR.contains(this) ? OLD : this).name();
   }
 
   static Release ofVersion(String version) {
@@ -70,7 +78,7 @@ enum Release {
       consumer.conflictDigest(message -> message.payload().key());
     }
     return switch (this) {
-      case OLD, BATCHING, NEW, FIXED -> consumer;
+      case OLD, BATCHING, SHARING, NEW, FIXED -> consumer;
       case DISCARDING, MISSPELT ->
           consumer.whenOvertaken(WhenOvertaken.DISCARD).retention(TINY).replayWindow(TINY);
       case REPLAYING ->

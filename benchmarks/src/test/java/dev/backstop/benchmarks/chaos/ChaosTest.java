@@ -34,6 +34,7 @@ class ChaosTest {
           .containsPattern("by outside transactions +[1-9]\\d* +[1-9]")
           .containsPattern("as timers +[1-9]\\d* +[1-9]")
           .containsPattern("batches of several messages +[1-9]\\d* +[1-9]")
+          .containsPattern("shared transactions committed +\\d+ +[1-9]")
           .containsPattern("records in the last reconciliation +0 +[1-9]")
           .contains("PASSED");
     }
