@@ -60,7 +60,7 @@ record HostApplication(Path directory, List<Path> jars) {
             "com.google.crypto.tink.",
             "jakarta.persistence.",
             "org.hibernate.",
-"org.springframework.orm.",
+            "org.springframework.orm.",
             "org.springframework.boot.health.",
             "org.springframework.boot.actuate.health.",
             "tools.jackson.");

@@ -25,6 +25,7 @@ final class HibernateContext implements MessageBoundary.PersistenceContext {
   }
 
   @Override
+  @SuppressWarnings("removal") // Hibernate 6 has no other way to ask
   public boolean forgetMessage() {
     ActionQueue actions = session.getActionQueue();
     // Envers's revisions and optimistic locks are left for the commit, and need their entities.

@@ -111,6 +111,7 @@ class SharedTransactionsTest {
   }
 
   @Test
+  @SuppressWarnings("ThreadLocalUsage") // one for this test alone
   void aCallbackThatIsRegisteredOnceForATransactionMissesNoMessage() {
     ThreadLocal<List<String>> collected = new ThreadLocal<>();
 
@@ -159,7 +160,7 @@ class SharedTransactionsTest {
                   }
                 });
           } else if (payload.equals("catches")) {
-            catchThrowable(look::run);
+            var unused = catchThrowable(look::run);
           }
         },
         "a",

@@ -11,7 +11,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** How much a run made of shared transactions and of each kind of replay. A long run fails if it left one out. */
+/**
+ * How much a run made of shared transactions and of each kind of replay. A long run fails if it
+ * left one out.
+ */
 enum Exercise {
   SHARED("shared transactions committed", Needed.ALWAYS),
   SHARED_BY_A_KEY("  with several messages of one key", Needed.ALWAYS),
@@ -84,7 +87,8 @@ enum Exercise {
     List<Replays.Reconciled> reconciliations = evidence.replays().reconciliations();
     return switch (this) {
       case SHARED -> records.records().sharedTransactions("true");
-      case SHARED_BY_A_KEY -> records.records().sharedTransactions("count(distinct key) < count(*)");
+      case SHARED_BY_A_KEY ->
+          records.records().sharedTransactions("count(distinct key) < count(*)");
       case REHEARSALS -> records.finishedRehearsals(false);
       case AUTOMATIC_REHEARSALS -> records.finishedRehearsals(true);
       case SUPERSEDED -> records.started("superseded");

@@ -1,7 +1,5 @@
 package dev.backstop.internal.intake;
 
-import dev.backstop.spi.PlainSettings;
-
 import dev.backstop.BackstopException;
 import dev.backstop.Ordering;
 import dev.backstop.internal.common.Pauses;
@@ -11,6 +9,7 @@ import dev.backstop.internal.run.HandlerThreads;
 import dev.backstop.spi.Delivery;
 import dev.backstop.spi.Hashes;
 import dev.backstop.spi.Intake;
+import dev.backstop.spi.PlainSettings;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -131,7 +131,8 @@ public final class Batcher implements Dispatch {
         Waiting waiting = each.getValue();
         if (waiting.wantsThread || waiting.leaders.isEmpty()) {
           continue;
-        } else if (mode.maxWait(each.getKey()).isZero()) {
+        }
+        if (mode.maxWait(each.getKey()).isZero()) {
           askForThread(each.getKey(), waiting);
         } else {
           someWait = true;

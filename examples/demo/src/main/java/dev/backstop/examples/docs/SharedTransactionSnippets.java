@@ -1,16 +1,11 @@
 package dev.backstop.examples.docs;
 
-import java.sql.SQLException;
-
-import java.sql.Connection;
-
-import java.sql.ResultSet;
-
-import dev.backstop.PermanentException;
-
-import java.sql.PreparedStatement;
-
 import dev.backstop.ConsumerBuilder;
+import dev.backstop.PermanentException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 
 /** The example in docs/shared-transactions.md. */
 final class SharedTransactionSnippets {
