@@ -51,7 +51,7 @@
     <spring-boot.version>4.2.0</spring-boot.version>
 
     <!-- Tests with these JUnit tags take long or need a program that Maven cannot fetch. -->
-    <excludedGroups>slow,lengthy,browser,prometheus,pgbouncer,nginx,compat-kafka</excludedGroups>
+    <excludedGroups>slow,lengthy,browser,prometheus,pgbouncer,nginx,compat-kafka,citus</excludedGroups>
     <!-- Test JVMs are short-lived and share few cores with the servers that they start. -->
     <test.jvm.flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</test.jvm.flags>
     <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>

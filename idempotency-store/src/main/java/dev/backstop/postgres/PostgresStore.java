@@ -8,6 +8,7 @@ import dev.backstop.Credentials;
 import dev.backstop.postgres.internal.PostgresConsumerStore;
 import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.postgres.internal.database.DatabaseUrl;
+import dev.backstop.postgres.internal.database.DistributionScripts;
 import dev.backstop.postgres.internal.database.MigrationScripts;
 import dev.backstop.postgres.internal.database.Migrator;
 import dev.backstop.postgres.internal.database.Pools;
@@ -250,6 +251,25 @@ public final class PostgresStore implements Store, AutoCloseable {
      */
     public String migrationSql(int fromVersion) {
       return MigrationScripts.asOneScript(schema, fromVersion);
+    }
+
+    /**
+     * Connects to the coordinator of a Citus cluster, brings the schema up to date, and spreads the
+     * inbox over the workers, all in one transaction. That lasts until every row has been copied.
+     * Stores that are opened afterwards need no setting for it.
+     *
+     * @return false if the inbox was distributed already
+     * @throws BackstopException if the store must not be distributed, as while an instance uses it
+     */
+    public boolean distribute() {
+      try (PostgresStore store = connect()) {
+        return new Migrator(store.database).distribute();
+      }
+    }
+
+    /** Like {@link #migrationSql}, for what {@link #distribute()} does. */
+    public String distributionSql(int fromVersion) {
+      return DistributionScripts.asOneScript(schema, fromVersion);
     }
 
     private PostgresStore connect() {

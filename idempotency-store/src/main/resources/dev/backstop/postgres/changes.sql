@@ -19,28 +19,10 @@ where id = any (:ids::bigint[])
 update {schema}.message set redrives_before = redrives where id = any (:ids::bigint[])
 
 -- name: changes.discard
--- The inbox rows are kept for a whole retention from now, since the messages no longer spare them.
--- A key that only an edit gave to a message was never the producer's. Its row gets a digest that no payload
--- has, so that what the producer sends under that key is a conflict, and is not dropped as a duplicate.
-with gone as (
-  delete from {schema}.message m where id = any (:ids::bigint[])
-  returning inbox_hash, rival_hash,
-            edited_payload is not null and inbox_hash <> origin_hash
-              and exists (select from {schema}.inbox where hash = m.origin_hash) as taken_by_edit
-), claims as (
-  select hash from {schema}.inbox
-  where hash = any (array(select inbox_hash from gone union all select rival_hash from gone))
-    and (outcome = 'dead' or hash in (select rival_hash from gone))
-  order by hash for update
-)
-update {schema}.inbox
-set outcome = case when outcome = 'dead' and hash in (select inbox_hash from gone) then 'discarded' else outcome end,
-    digest = case when outcome = 'dead' and hash in (select inbox_hash from gone where taken_by_edit)
-                  then 1 else digest end,
-    content_digest = case when outcome = 'dead' and hash in (select inbox_hash from gone where taken_by_edit)
-                          then null else content_digest end,
-    retained_from = now()
-where hash = any (array(select hash from claims))
+delete from {schema}.message m where id = any (:ids::bigint[])
+returning inbox_hash, rival_hash,
+          edited_payload is not null and inbox_hash <> origin_hash
+            and (select true from {schema}.inbox_rows(array[m.origin_hash])) as taken_by_edit
 
 -- name: changes.lock_steps
 select from {schema}.step

@@ -31,15 +31,19 @@ where id = :consumer
 update {schema}.consumer set retired_at = null
 where id = :consumer and retired_at is not null and outbox_token is null
 
+-- name: consumers.retired_before
+-- plan: any
+select pruned_before from {schema}.consumer where id = :consumer and retired_at is not null
+
+-- name: consumers.prune_retired_inbox
+delete from {schema}.inbox
+where hash in (select hash from {schema}.inbox
+               where consumer_id = :consumer and retained_from < :before::timestamptz limit :batch)
+
 -- name: consumers.prune_retired
 -- What its instances would have pruned. No stored message refers to any of it.
 with expiry as (
   select pruned_before as before from {schema}.consumer where id = :consumer and retired_at is not null
-), inbox as (
-  delete from {schema}.inbox where ctid = any (array(
-    select ctid from {schema}.inbox
-    where consumer_id = :consumer and retained_from < (select before from expiry) limit :batch))
-  returning 1
 ), steps as (
   delete from {schema}.step where ctid = any (array(
     select ctid from {schema}.step
@@ -53,4 +57,4 @@ with expiry as (
     where consumer_id = :consumer and made_at < (select before from expiry) limit :batch))
   returning 1
 )
-select (select count(*) from inbox) + (select count(*) from steps) + (select count(*) from reservations)
+select (select count(*) from steps) + (select count(*) from reservations)

@@ -12,7 +12,7 @@ where consumer_id = :consumer and origin = :origin::text
 limit :limit
 
 -- name: find.inbox_row
-select outcome::text, retained_from from {schema}.inbox where hash = :hash
+select outcome::text, retained_from from {schema}.inbox_rows(array[:hash::uuid])
 
 -- name: find.limits
 -- What keeps the store from knowing of a message.

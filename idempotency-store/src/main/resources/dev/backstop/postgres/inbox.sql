@@ -2,7 +2,7 @@
 -- Most consumers have no reservations, and are spared the search for them.
 with wanted as materialized (select :inboxHashes::uuid[] as hashes)
 select 'inbox', hash, digest, coalesce(content_digest, digest), outcome = 'dead', null::uuid
-from {schema}.inbox where hash = any ((select hashes from wanted)::uuid[])
+from wanted, {schema}.inbox_rows(hashes)
 union all
 select 'reservation', inbox_hash, digest, content_digest, null, origin_hash
 from {schema}.reservation
@@ -49,38 +49,31 @@ returning hash
 -- name: inbox.mark
 update {schema}.inbox set outcome = cast(:outcome::text as {schema}.outcome) where hash = any (:hashes::uuid[])
 
--- name: inbox.renew_rivals
--- For conflicts that are about to end. One that was imported knows its rival only from its claim.
-update {schema}.inbox set retained_from = now()
-where hash = any (array(
-  select hash from {schema}.inbox
-  where hash = any (:hashes::uuid[] || array(select rival_hash from {schema}.message where id = any (:ids::bigint[])))
-  order by hash for update))
+-- name: inbox.lock
+select from {schema}.inbox where hash = any (:hashes::uuid[]) order by hash for update
+
+-- name: inbox.rivals
+select rival_hash from {schema}.message where id = any (:ids::bigint[]) and rival_hash is not null
+
+-- name: inbox.renew
+update {schema}.inbox set retained_from = now() where hash = any (:hashes::uuid[])
+
+-- name: inbox.discard
+-- The rows are kept for a whole retention from now, since the messages no longer spare them.
+-- A key that only an edit gave to a message was never the producer's. Its row gets a digest that no payload
+-- has, so that what the producer sends under that key is a conflict, and is not dropped as a duplicate.
+update {schema}.inbox
+set outcome = case when outcome = 'dead' and hash = any (:owned::uuid[]) then 'discarded' else outcome end,
+    digest = case when outcome = 'dead' and hash = any (:takenByEdit::uuid[]) then 1 else digest end,
+    content_digest = case when outcome = 'dead' and hash = any (:takenByEdit::uuid[]) then null else content_digest end,
+    retained_from = now()
+where hash = any (:hashes::uuid[]) and (outcome = 'dead' or hash = any (:rivals::uuid[]))
 
 -- name: inbox.prune
 -- A row that a message refers to starts a new retention, or every batch would meet it again.
 -- A row waits for its steps, or another payload could take its key and be given their results.
--- A message that was stored undecoded may be a copy of any row, so it holds back all that were there
--- then or came since: for one retention if it waits for a person, and otherwise until it has run.
--- keys.sql explains "state = (select 'parked')".
-with settings as (
-  select retention, pruned_before from {schema}.consumer where id = :consumer
-), horizon as materialized (
-  select retention, least(
-    now(),
-    (select stored_at from {schema}.message m
-     where consumer_id = :consumer and state = (select 'parked') and stored_at >= settings.pruned_before
-       and (inbox_hash is null or inbox_hash = origin_hash and failed_at is not null)
-       and (stored_at >= now() - settings.retention
-            or (select due_at from {schema}.key where hash = m.key_hash) is not null)
-     order by stored_at limit 1),
-    (select stored_at from {schema}.message
-     where consumer_id = :consumer and state = (select 'dead') and stored_at >= now() - settings.retention
-       and (inbox_hash is null or inbox_hash = origin_hash and failed_at is not null)
-       and exists (select from {schema}.instance
-                   where consumer_id = :consumer and (opens_envelopes or not identifies_by_origin))
-     order by stored_at limit 1)) as at
-  from settings
+with horizon as materialized (
+  select expired_before, stale_before from {schema}.inbox_horizon(:consumer)
 ), expired as (
   select ctid,
          coalesce((select true from {schema}.message m where m.inbox_hash = i.hash limit 1),
@@ -88,7 +81,7 @@ with settings as (
                   (select true from {schema}.message m where m.rival_hash = i.hash limit 1)) as spared,
          (select true from {schema}.step s where s.inbox_hash = i.hash limit 1) as has_steps
   from {schema}.inbox i
-  where consumer_id = :consumer and retained_from < (select at - retention from horizon)
+  where consumer_id = :consumer and retained_from < (select expired_before from horizon)
   order by retained_from
   limit :batch
   for update skip locked
@@ -103,9 +96,7 @@ with settings as (
   delete from {schema}.inbox
   where ctid = any (array(select ctid from expired where spared is null and has_steps is null))
 ), noted as (
-  -- Those that have stopped holding it back are stale, even if the retention is raised later.
-  update {schema}.consumer
-  set pruned_before = greatest(pruned_before, (select least(at, now() - retention) from horizon))
+  update {schema}.consumer set pruned_before = greatest(pruned_before, (select stale_before from horizon))
   where id = :consumer and exists (select from expired)
 )
 select count(*) from expired

@@ -137,7 +137,7 @@ update {schema}.key set lease = gen_random_uuid() where hash = any (:hashes::uui
 -- A redriven message has an inbox row already.
 select m.id, m.consumer_id, m.origin_hash, coalesce(m.inbox_hash, m.origin_hash) as inbox_hash,
        r.origin_hash as reserved_by, r.digest, r.content_digest,
-       (select true from {schema}.inbox where hash = m.origin_hash) is not null as settled
+       (select true from {schema}.inbox_rows(array[m.origin_hash])) is not null as settled
 from {schema}.message m
 left join {schema}.reservation r on r.inbox_hash = m.inbox_hash
 where m.id = any (:ids::bigint[]) and m.state = (select 'parked') and m.redrive_id is null
@@ -154,7 +154,7 @@ returning hash
 
 -- name: parked.rivals
 select hash, digest, coalesce(content_digest, digest) as content_digest
-from {schema}.inbox where hash = any (:hashes::uuid[])
+from {schema}.inbox_rows(:hashes::uuid[])
 
 -- name: parked.drop_settled
 delete from {schema}.message where id = any (:ids::bigint[])

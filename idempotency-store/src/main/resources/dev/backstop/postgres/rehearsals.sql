@@ -51,11 +51,6 @@ group by 1, 2, 3
 order by count desc, example_id
 limit 1000
 
--- name: rehearsals.begin
--- plan: any
--- Shorter than a group waits, so that in a deadlock it is the rehearsal that gives way.
-set local lock_timeout = 200
-
 -- name: rehearsals.written_rows
 -- plan: any
 -- These include earlier transactions that the server has yet to report, so only differences mean anything.

@@ -95,7 +95,7 @@ select 'stored', origin_hash, 'discarded', null, null, null from {schema}.erased
 union all
 select 'inbox', hash, outcome::text, digest, coalesce(content_digest, digest),
        ceil(1000 * extract(epoch from retained_from))::bigint
-from {schema}.inbox where hash = any (:origins::uuid[] || :claims::uuid[])
+from {schema}.inbox_rows(:origins::uuid[] || :claims::uuid[])
 union all
 select 'edited', origin_hash, null, null, null, null from {schema}.applied_edit where origin_hash = any (:origins::uuid[])
 union all

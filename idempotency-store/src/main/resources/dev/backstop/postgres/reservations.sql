@@ -6,7 +6,7 @@ with wanted as (
     as wanted (hash, origin_hash, digest, content_digest)
 ), settled as (
   select hash, digest, coalesce(content_digest, digest) as content_digest
-  from {schema}.inbox where hash = any (:hashes::uuid[])
+  from {schema}.inbox_rows(:hashes::uuid[])
 ), reserved as (
   insert into {schema}.reservation as r (inbox_hash, consumer_id, origin_hash, digest, content_digest)
   select hash, :consumer, origin_hash, digest, content_digest from wanted
@@ -23,9 +23,8 @@ select hash, null, digest, content_digest from settled
 -- inbox has the same payload: if a rival got there without a call, the calls are still its own.
 with due as (
   select ctid,
-         (select true from {schema}.inbox i
-          where i.hash = r.inbox_hash
-            and (i.digest = r.digest or coalesce(i.content_digest, i.digest) = r.content_digest)) is not null
+         (select true from {schema}.inbox_rows(array[r.inbox_hash]) i
+          where i.digest = r.digest or coalesce(i.content_digest, i.digest) = r.content_digest) is not null
          or made_at + :attempt * interval '1 millisecond' < now() - c.retention
             and (select true from {schema}.message m where m.origin_hash = r.origin_hash) is null as spent
   from {schema}.reservation r, (select retention from {schema}.consumer where id = :consumer) c

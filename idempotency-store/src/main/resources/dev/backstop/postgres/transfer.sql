@@ -15,7 +15,7 @@ with page as (
   where before < :bytes
 )
 select m.*, (select name from {schema}.consumer where id = m.consumer_id) as consumer,
-       (select digest from {schema}.inbox where hash = m.inbox_hash and (m.state = 'dead' or m.redrive_id is not null))
+       (select digest from {schema}.inbox_rows(array[m.inbox_hash]) where m.state = 'dead' or m.redrive_id is not null)
          as digest,
        (select readable_view from {schema}.message where id = m.id) as readable_view,
        (select json_agg(json_build_object(
@@ -41,14 +41,14 @@ select origin_hash from {schema}.message where origin_hash = any (:origins::uuid
 union all
 select origin_hash from {schema}.erased where origin_hash = any (:origins::uuid[])
 union all
-select hash from {schema}.inbox where hash = any (:origins::uuid[])
+select hash from {schema}.inbox_rows(:origins::uuid[])
 
 -- name: transfer.claim_imports
 insert into {schema}.inbox as i (hash, digest, consumer_id, outcome)
 select hash, digest, consumer_id, 'dead'
 from unnest(:hashes::uuid[], :digests::bigint[], :consumers::integer[]) as claim (hash, digest, consumer_id)
 order by hash
-on conflict (hash) do update set outcome = 'dead', retained_from = now()
+on conflict (hash) do update set outcome = 'dead', retained_from = excluded.retained_from
   where :restore and i.outcome = 'discarded' and i.digest = excluded.digest
 returning hash, xmax <> 0 as restored
 

@@ -15,6 +15,7 @@ import picocli.CommandLine.Option;
     description = "For a pipeline or a DBA, where consumers run with migrations set to validate.",
     footer = {
       "  redrive-cli migrate",
+      "  redrive-cli migrate --distribute",
       "  redrive-cli migrate --print-sql > upgrade.sql",
       "  redrive-cli migrate --print-sql --from 0 > install.sql"
     })
@@ -34,6 +35,12 @@ final class MigrateCommand extends TriageCommand {
       description = "With --print-sql: assume this version, and need no database. 0 is empty.")
   private @Nullable Long from;
 
+  @Option(
+      names = "--distribute",
+      order = 3,
+      description = "Also spread the inbox over a Citus cluster. Stop the consumers first.")
+  private boolean distribute;
+
   @Override
   int run() throws IOException {
     if (from != null && !printSql) {
@@ -44,19 +51,31 @@ final class MigrateCommand extends TriageCommand {
             ? shared().store(POOL_SIZE).schemaVersion()
             : (int) Math.min(from, Integer.MAX_VALUE);
     if (printSql) {
-      print(CommandErrors.invalidIfRefused(() -> shared().schemaOnly().migrationSql(found)));
+      print(CommandErrors.invalidIfRefused(() -> sql(found)));
       return ExitCode.OK;
     }
+    boolean spread = distribute && shared().store(POOL_SIZE).distribute();
     shared().store(POOL_SIZE).migrations(Migrations.APPLY).build().close();
     int now = shared().store(POOL_SIZE).schemaVersion();
-    json(new JsonObject().put("from", found).put("to", now));
+    JsonObject result = new JsonObject().put("from", found).put("to", now);
+    json(distribute ? result.put("distributed", true) : result);
     screen()
         .say(
             Style.GOOD,
             found == now
                 ? "The schema is up to date, at version " + now + "."
                 : "Migrated the schema from version %d to %d.".formatted(found, now));
+    if (distribute) {
+      screen()
+          .say(Style.GOOD, spread ? "Distributed the inbox." : "The inbox is distributed already.");
+    }
     return ExitCode.OK;
+  }
+
+  private String sql(int found) {
+    return distribute
+        ? shared().schemaOnly().distributionSql(found)
+        : shared().schemaOnly().migrationSql(found);
   }
 
   private void print(String sql) throws IOException {

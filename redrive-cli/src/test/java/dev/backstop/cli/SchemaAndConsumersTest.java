@@ -46,6 +46,17 @@ class SchemaAndConsumersTest {
   }
 
   @Test
+  void aServerWithoutCitusIsNeitherDistributedNorMigrated() {
+    cli.run("migrate --schema spread --distribute")
+        .fails(ExitCode.INVALID, "does not have the extension citus");
+    String sql = cli.ok("migrate --schema spread --distribute --print-sql").out();
+    assertThatThrownBy(() -> shop.execute(sql))
+        .hasMessageContaining("does not have the extension citus");
+
+    assertThat(shop.column("select nspname from pg_namespace")).doesNotContain("spread");
+  }
+
+  @Test
   void aRenameKeepsTheInboxAndTheKeysOfCalls() {
     Dependency bank = Dependency.builder("bank").build();
     List<String> keys = new CopyOnWriteArrayList<>();

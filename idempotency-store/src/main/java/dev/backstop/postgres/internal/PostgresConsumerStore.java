@@ -65,7 +65,7 @@ public final class PostgresConsumerStore implements ConsumerStore {
     this.outbox = new PostgresOutbox(scope);
     UUID instanceId = UUID.randomUUID();
     this.replays = new PostgresReplays(scope, instanceId, catalogs);
-    this.upkeep = new PostgresUpkeep(scope, instanceId, inbox, journal, dueKeys, serverWatch);
+    this.upkeep = new PostgresUpkeep(scope, instanceId, journal, dueKeys, serverWatch);
   }
 
   /** Gives an instance access to its consumer's state. */

@@ -195,6 +195,44 @@ begin
   end loop;
 end $$;
 
+-- How statements read the inbox by hash. PostgreSQL inlines this unless the argument has a subquery, so it
+-- costs nothing. On Citus, distribute.sql replaces it.
+create function {schema}.inbox_rows(hashes uuid[])
+returns table (hash uuid, digest bigint, content_digest bigint, outcome {schema}.outcome, retained_from timestamptz)
+language sql stable
+as $$ select hash, digest, content_digest, outcome, retained_from from {schema}.inbox where hash = any (hashes) $$;
+
+-- How far a consumer's inbox may be pruned. PostgreSQL inlines this too.
+-- A message that was stored undecoded may be a copy of any row, so it holds back all that were there
+-- then or came since: for one retention if it waits for a person, and otherwise until it has run.
+-- Those that have stopped holding it back are stale, even if the retention is raised later.
+-- keys.sql explains "state = (select 'parked')".
+create function {schema}.inbox_horizon(of_consumer integer)
+returns table (expired_before timestamptz, stale_before timestamptz)
+language sql stable
+as $$
+with settings as (
+  select retention, pruned_before from {schema}.consumer where id = of_consumer
+), horizon as materialized (
+  select retention, least(
+    now(),
+    (select stored_at from {schema}.message m
+     where consumer_id = of_consumer and state = (select 'parked') and stored_at >= settings.pruned_before
+       and (inbox_hash is null or inbox_hash = origin_hash and failed_at is not null)
+       and (stored_at >= now() - settings.retention
+            or (select due_at from {schema}.key where hash = m.key_hash) is not null)
+     order by stored_at limit 1),
+    (select stored_at from {schema}.message
+     where consumer_id = of_consumer and state = (select 'dead') and stored_at >= now() - settings.retention
+       and (inbox_hash is null or inbox_hash = origin_hash and failed_at is not null)
+       and exists (select from {schema}.instance
+                   where consumer_id = of_consumer and (opens_envelopes or not identifies_by_origin))
+     order by stored_at limit 1)) as at
+  from settings
+)
+select at - retention, least(at, now() - retention) from horizon
+$$;
+
 -- The topic or queue in an origin such as kafka:payments/3@1207.
 create function {schema}.source_of(origin text) returns text
 language sql immutable

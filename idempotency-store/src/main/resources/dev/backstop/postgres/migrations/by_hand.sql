@@ -4,7 +4,7 @@ begin;
 -- Consumers that migrate take the same lock.
 select pg_advisory_xact_lock(hashtextextended('{schema}.migration', 0));
 
-do $$
+{checks}do $$
 begin
   if to_regnamespace('{schema}') is null then
     create schema {schema};

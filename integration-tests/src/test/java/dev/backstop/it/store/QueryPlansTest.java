@@ -42,7 +42,7 @@ class QueryPlansTest {
           "inbox.look_up",
           "inbox.claim",
           "inbox.revive",
-          "inbox.renew_rivals",
+          "inbox.rivals",
           "inbox.prune",
           "keys.lock",
           "keys.leases",
@@ -78,6 +78,8 @@ class QueryPlansTest {
           "redrive_engine.blocked",
           "changes.find",
           "changes.discard",
+          "inbox.lock",
+          "inbox.discard",
           "dead_letters.list",
           "dead_letters.show",
           "dead_letters.is_parked",
@@ -117,6 +119,7 @@ class QueryPlansTest {
       key=null::bytea verdict=null::text since=null::timestamptz until=null::timestamptz
       action=null::text risk=null::text contentDigests='{0}'::int8[] sources='{}'::text[]
       readableView=null::text state='dead'::text
+      owned=array[md5('last')]::uuid[] takenByEdit='{}'::uuid[] rivals='{}'::uuid[]
       rivalHash=null::uuid effectsHash=null::uuid calls='{}'::text[] beganCall=false::bool origins=array[md5('last')]::uuid[]
       """;
 

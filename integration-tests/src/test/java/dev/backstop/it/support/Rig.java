@@ -60,11 +60,22 @@ public final class Rig implements AutoCloseable {
     toClose.addLast(() -> Servers.dropDatabase(url));
   }
 
+  /** On Citus, the inbox and the ledger are distributed. */
   public Rig(Broker broker, String url) {
+    this(broker, url, Citus.holds(url));
+  }
+
+  public Rig(Broker broker, String url, boolean distributed) {
     this.url = url;
     this.channel = new Channel(broker);
+    if (distributed) {
+      Citus.distributeStore(url);
+    }
     this.store = closing(PostgresStore.open(url));
     execute("create table ledger (n bigint generated always as identity, payload text not null)");
+    if (distributed) {
+      execute("select create_distributed_table('ledger', 'payload')");
+    }
   }
 
   public static String keyOf(String payload) {

@@ -23,10 +23,11 @@ import software.amazon.awssdk.services.sqs.SqsClient;
  * stops a server starts its own, or puts a {@code FaultProxy} in front of the shared one.
  *
  * <p>{@code -Dbackstop.postgres.options=a=1&b=2} adds JDBC options to every database's URL, and
- * {@code -Dbackstop.postgres.settings=a=1&b=2} gives every database those default settings.
+ * {@code -Dbackstop.postgres.settings=a=1&b=2} gives every database those default settings. With
+ * {@code -Dbackstop.citus=URL}, every database is a {@link Citus} cluster.
  */
 public final class Servers {
-  private static final boolean CONTAINERS = Boolean.getBoolean("backstop.containers");
+  static final boolean CONTAINERS = Boolean.getBoolean("backstop.containers");
   private static final String MOTO = System.getProperty("backstop.moto", "");
   private static final AtomicInteger NAMES = new AtomicInteger();
 
@@ -34,19 +35,29 @@ public final class Servers {
 
   /** Creates an empty database and returns its JDBC URL, which has a query string. */
   public static String createDatabase() {
-    String name = Databases.create(Postgres.URL);
+    String url =
+        Citus.isForAllTests()
+            ? Citus.createDatabase()
+            : Postgres.URL.replace("/postgres?", "/" + Databases.create(Postgres.URL) + "?");
+    String name = nameIn(url);
     for (String setting : pairs("backstop.postgres.settings")) {
       administer("alter database %s set %s'".formatted(name, setting.replaceFirst("=", " = '")));
     }
     return pairs("backstop.postgres.options").stream()
-        .reduce(
-            Postgres.URL.replace("/postgres?", "/" + name + "?"),
-            (url, option) -> url + "&" + option);
+        .reduce(url, (before, option) -> before + "&" + option);
   }
 
   /** Drops it now, while its files are cheap to delete. */
   public static void dropDatabase(String url) throws SQLException {
-    administer("drop database " + url.replaceFirst(".*/(\\w+)\\?.*", "$1") + " with (force)");
+    if (Citus.isForAllTests()) {
+      Citus.dropDatabase(url);
+    } else {
+      administer("drop database " + nameIn(url) + " with (force)");
+    }
+  }
+
+  static String nameIn(String url) {
+    return url.replaceFirst(".*/(\\w+)\\?.*", "$1");
   }
 
   private static List<String> pairs(String property) {
@@ -123,7 +134,10 @@ public final class Servers {
   }
 
   private static final class Postgres {
-    static final String URL = CONTAINERS ? Containers.postgres() : LocalPostgres.start().jdbcUrl();
+    static final String URL =
+        Citus.isForAllTests()
+            ? Citus.coordinatorUrl()
+            : CONTAINERS ? Containers.postgres() : LocalPostgres.start().jdbcUrl();
   }
 
   private static final class Kafka {

@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +37,7 @@ public final class Database implements AutoCloseable {
   private final PoolQueue poolQueue;
   private final VacuumHorizon vacuumHorizon = new VacuumHorizon();
   private final OutageSignals outageSignals = new OutageSignals(this);
+  private final TopologyWatch topologyWatch = new TopologyWatch(this);
   private final ScheduledExecutorService reaper;
   private volatile boolean knowsCharacters = true;
 
@@ -90,7 +92,7 @@ public final class Database implements AutoCloseable {
     return run(
         limits,
         false,
-        List.of(READ_COMMITTED, limits.statement()),
+        preamble(limits, false),
         tx -> {
           R result = work.in(tx);
           tx.commit();
@@ -104,13 +106,18 @@ public final class Database implements AutoCloseable {
    * @param defaultIsolation whether to keep the connection's isolation level
    */
   public <R> R transactionEndedByWork(Limits limits, boolean defaultIsolation, Work<R> work) {
-    return run(
-        limits,
-        false,
-        defaultIsolation
-            ? List.of(limits.statement())
-            : List.of(READ_COMMITTED, limits.statement()),
-        work);
+    return run(limits, false, preamble(limits, defaultIsolation), work);
+  }
+
+  /** The first statements of a transaction with these limits. */
+  public List<String> preamble(Limits limits, boolean defaultIsolation) {
+    List<String> statements = new ArrayList<>();
+    if (!defaultIsolation) {
+      statements.add(READ_COMMITTED);
+    }
+    statements.add(limits.statement());
+    statements.addAll(topology().remoteLockTimeout(Long.toString(limits.lockMillis())));
+    return statements;
   }
 
   /** False for the encoding SQL_ASCII, in which PostgreSQL may cut a text inside a character. */
@@ -122,9 +129,13 @@ public final class Database implements AutoCloseable {
     knowsCharacters = !encoding.equals("SQL_ASCII");
   }
 
-  /** Runs work that makes a single {@link SqlCall}, in one round trip. */
+  /**
+   * Runs work that makes a single {@link SqlCall}, in one round trip. On Citus it may make more.
+   */
   public <R> R lookUp(Limits limits, Work<R> work) {
-    return run(limits, true, List.of(limits.statement()), work);
+    return topology().isDistributed()
+        ? transaction(limits, work)
+        : run(limits, true, List.of(limits.statement()), work);
   }
 
   private <R extends @Nullable Object> R run(
@@ -153,7 +164,7 @@ public final class Database implements AutoCloseable {
     if (!statements.containsKey(name)) {
       statements.putAll(statementsIn(name.substring(0, name.indexOf('.')), schema));
     }
-    return requireNonNull(statements.get(name), name);
+    return topology().adapt(requireNonNull(statements.get(name), name));
   }
 
   /** The store's cipher. */
@@ -207,6 +218,15 @@ public final class Database implements AutoCloseable {
 
   public PoolQueue poolQueue() {
     return poolQueue;
+  }
+
+  /** As it was when last {@linkplain Transaction#readTopology read}. */
+  public Topology topology() {
+    return topologyWatch.current();
+  }
+
+  TopologyWatch topologyWatch() {
+    return topologyWatch;
   }
 
   public VacuumHorizon vacuumHorizon() {

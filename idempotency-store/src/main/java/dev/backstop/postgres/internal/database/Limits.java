@@ -33,6 +33,11 @@ public record Limits(Duration lock, Duration total) {
         .formatted(String.join("', '", SETTINGS), name);
   }
 
+  /** Never zero, which would mean no limit. */
+  long lockMillis() {
+    return Math.max(1, lock.toMillis());
+  }
+
   /** The statement that applies them to the current transaction alone, as PgBouncer requires. */
   public String statement() {
     return "select "
@@ -42,7 +47,7 @@ public record Limits(Duration lock, Duration total) {
         + "ms', true),"
         + " set_config('backstop.began', 'on', true),"
         + " set_config('lock_timeout', '"
-        + Math.max(1, lock.toMillis())
+        + lockMillis()
         + "', true),"
         + " set_config('statement_timeout', '"
         + total.toMillis() * 9 / 10

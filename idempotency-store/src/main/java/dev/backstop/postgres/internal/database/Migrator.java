@@ -15,6 +15,9 @@ import java.util.function.Supplier;
 /** Brings the schema to the version of this code, or refuses one that does not fit. */
 public final class Migrator {
   private static final Limits LIMITS = new Limits(Duration.ofMinutes(10), Duration.ofHours(1));
+  // Copying a large inbox takes hours.
+  private static final Limits DISTRIBUTING = new Limits(Duration.ofMinutes(10), Duration.ofDays(7));
+  private static final String RAISED = "P0001";
   private static final int OLDEST_SERVER = 13;
 
   private final Database database;
@@ -31,6 +34,7 @@ public final class Migrator {
   /** Returns only if the schema is now at this code's version. */
   public void run(Migrations mode) {
     int found = foundVersion();
+    explained("read", () -> database.transaction(Limits.LONG, Transaction::readTopology));
     if (found == scripts.size()) {
       return;
     }
@@ -43,6 +47,34 @@ public final class Migrator {
                   .formatted(database.schema(), found, scripts.size()));
     }
     explained("migrate", () -> database.transaction(LIMITS, this::apply));
+  }
+
+  /**
+   * Migrates, and distributes the inbox, in one transaction. False if it was distributed before.
+   */
+  public boolean distribute() {
+    foundVersion();
+    return explained("distribute", () -> database.transaction(DISTRIBUTING, this::distribute));
+  }
+
+  private boolean distribute(Transaction tx) throws SQLException {
+    tx.sql("schema.lock").bind("table", table).forEach(row -> {});
+    try {
+      execute(tx, DistributionScripts.checks(database.schema()));
+    } catch (SQLException e) {
+      if (SqlErrors.state(e).equals(RAISED)) {
+        throw new BackstopException(SqlErrors.describe(e) + ". Nothing was changed.");
+      }
+      throw e;
+    }
+    boolean was =
+        tx.sql("citus.state")
+            .one(row -> row.getBoolean("has_shards") && row.getBoolean("has_functions"));
+    apply(tx);
+    if (!was) {
+      execute(tx, DistributionScripts.steps(database.schema()));
+    }
+    return !was;
   }
 
   /** The schema's version; 0 if it has no tables. */
@@ -80,12 +112,16 @@ public final class Migrator {
       tx.sql("schema.create_migration_table").update();
     }
     for (int version = found + 1; version <= scripts.size(); version++) {
-      try (Statement statement = tx.connection().createStatement()) {
-        statement.execute(scripts.get(version - 1));
-      }
+      execute(tx, scripts.get(version - 1));
       tx.sql("schema.record_version").bind("version", version).update();
     }
     return scripts.size();
+  }
+
+  private static void execute(Transaction tx, String script) throws SQLException {
+    try (Statement statement = tx.connection().createStatement()) {
+      statement.execute(script);
+    }
   }
 
   private int version(Transaction tx) throws SQLException {
@@ -102,7 +138,7 @@ public final class Migrator {
     return found;
   }
 
-  private int explained(String verb, Supplier<Integer> step) {
+  private <R> R explained(String verb, Supplier<R> step) {
     try {
       return step.get();
     } catch (StoreUnavailableException | StoreBusyException e) {

@@ -9,6 +9,9 @@ public enum Planning {
   SCAN("planning.scan"),
   PAGE("planning.page"),
 
+  /** Takes the place of any other, for a statement that names a distributed inbox. */
+  SHARDS("citus.plan_for_shards"),
+
   /** For a statement whose plan cannot go wrong, which runs under whatever settings it finds. */
   ANY("planning.usual");
 

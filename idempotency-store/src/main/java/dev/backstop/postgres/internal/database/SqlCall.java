@@ -146,7 +146,7 @@ public final class SqlCall {
     if (items.isEmpty()) {
       return;
     }
-    tx.plan(sql.planning());
+    tx.prepareFor(sql);
     try (PreparedStatement statement = tx.connection().prepareStatement(sql.text())) {
       for (T item : items) {
         binder.accept(this, item);
@@ -196,7 +196,7 @@ public final class SqlCall {
 
   /** Runs it behind the transaction's unsent settings, and moves on to its own result. */
   private PreparedStatement execute() throws SQLException {
-    tx.plan(sql.planning());
+    tx.prepareFor(sql);
     List<String> settings = tx.takeUnsent();
     String text = settings.isEmpty() ? sql.text() : String.join(";", settings) + ";" + sql.text();
     PreparedStatement statement =

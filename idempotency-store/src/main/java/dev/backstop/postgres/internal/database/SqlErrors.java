@@ -55,7 +55,8 @@ public final class SqlErrors {
         state.startsWith("08")
             || (state.startsWith("53") && !OWN_LIMITS.contains(state))
             || OUTAGES.contains(state);
-    return soundsLikeOne && !isSecondHand(failure);
+    return (soundsLikeOne && !isSecondHand(failure))
+        || CitusErrors.isLostWorker(serverMessage(failure));
   }
 
   /** Whether the code is a function's choice, or tells of another server, as dblink's does. */

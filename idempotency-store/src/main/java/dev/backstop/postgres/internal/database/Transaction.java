@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -63,6 +64,31 @@ public final class Transaction {
     return this;
   }
 
+  /** As it was when last {@linkplain #readTopology read}. */
+  public Topology topology() {
+    return database.topology();
+  }
+
+  /**
+   * Finds out where the inbox is, for this transaction and all that follow.
+   *
+   * @throws dev.backstop.BackstopException if Citus holds Backstop's tables in a way that is unsafe
+   */
+  public Topology readTopology() throws SQLException {
+    return database.topologyWatch().read(this);
+  }
+
+  /** See {@link Topology#awaitCommits(Transaction)}. */
+  public void awaitCommits() throws SQLException {
+    topology().awaitCommits(this);
+  }
+
+  /** For one that changes no inbox row. See {@link Topology#atomicCommit}. */
+  public Transaction requireAtomicCommit() {
+    unsent.addAll(topology().atomicCommit());
+    return this;
+  }
+
   /** The connection, once the settings are in force. */
   public Connection connection() throws SQLException {
     if (!unsent.isEmpty()) {
@@ -85,18 +111,22 @@ public final class Transaction {
   }
 
   void commit() throws SQLException {
-    connection.commit();
+    topology().commit(connection);
     afterCommit.forEach(Runnable::run);
   }
 
-  public void sendWithNext(String setting) {
-    unsent.add(setting);
+  /** From the next statement on. */
+  public Transaction limitLockWaits(Duration limit) {
+    unsent.add("set local lock_timeout = " + limit.toMillis());
+    unsent.addAll(topology().remoteLockTimeout(Long.toString(limit.toMillis())));
+    return this;
   }
 
-  void plan(Planning wanted) {
-    if (wanted != Planning.ANY) {
-      changePlanner(wanted);
+  void prepareFor(NamedSql sql) {
+    if (sql.planning() != Planning.ANY) {
+      changePlanner(sql.planning());
     }
+    unsent.addAll(topology().before(sql));
   }
 
   List<String> takeUnsent() {

@@ -205,9 +205,9 @@ public final class GroupCommit {
   }
 
   /** Counts as one of the writes, since it may run the last message's deferred checks. */
-  private static void commit(Connection connection, GroupWrites writes, Catalog catalog)
+  private void commit(Connection connection, GroupWrites writes, Catalog catalog)
       throws SQLException {
-    connection.commit();
+    database.topology().commit(connection);
     if (writes.spoilSession(catalog)) {
       connection.abort(Runnable::run);
     }

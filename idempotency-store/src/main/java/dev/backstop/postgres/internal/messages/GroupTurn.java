@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
  */
 final class GroupTurn {
   // Longer than a group without a turn waits. In a deadlock that one gives way, and so learns.
-  private static final String ROW_LOCK_WAIT = "set local lock_timeout = 400";
+  private static final Duration ROW_LOCK_WAIT = Duration.ofMillis(400);
   private static final int PARTS_OF_PATIENCE = 10;
   private static final long ASK_EVERY_NANOS = TimeUnit.MILLISECONDS.toNanos(4);
 
@@ -54,7 +54,7 @@ final class GroupTurn {
       }
       throw e;
     }
-    tx.sendWithNext(ROW_LOCK_WAIT);
+    tx.limitLockWaits(ROW_LOCK_WAIT);
     return oneSnapshot.get(0) ? Answer.TAKEN_TOO_LATE_TO_SEE : Answer.TAKEN;
   }
 

@@ -82,6 +82,9 @@ public final class Inbox {
                 default -> found.heldKeys().add(hash);
               }
             });
+    if (!found.inbox().isEmpty()) {
+      tx.awaitCommits(); // a duplicate lets the next message of its key run
+    }
     return found;
   }
 
@@ -176,20 +179,23 @@ public final class Inbox {
   /** Starts a new retention for the rivals of those redriven messages that are conflicts. */
   void renewRivals(Transaction tx, List<Long> messageIds, List<UUID> claimedRivals)
       throws SQLException {
-    if (!messageIds.isEmpty()) {
-      tx.sql("inbox.renew_rivals")
-          .bindLongs("ids", messageIds)
-          .bindUuids("hashes", claimedRivals)
-          .update();
+    if (messageIds.isEmpty()) {
+      return;
+    }
+    // One that was imported knows its rival only from its claim.
+    List<UUID> rivals = new ArrayList<>(claimedRivals);
+    tx.sql("inbox.rivals")
+        .bindLongs("ids", messageIds)
+        .forEach(row -> rivals.add(row.getObject(1, UUID.class)));
+    if (!rivals.isEmpty()) {
+      lockInOrder(tx, rivals);
+      tx.sql("inbox.renew").bindUuids("hashes", rivals).update();
     }
   }
 
-  /** Returns how many expired rows it looked at. */
-  public int prune(Transaction tx, int batch) throws SQLException {
-    return tx.sql("inbox.prune")
-        .bind("consumer", scope.consumerId())
-        .bind("batch", batch)
-        .one(row -> row.getInt(1));
+  /** So that two transactions that change several of the same rows cannot deadlock. */
+  static void lockInOrder(Transaction tx, Collection<UUID> hashes) throws SQLException {
+    tx.sql("inbox.lock").bindUuids("hashes", hashes).forEach(row -> {});
   }
 
   /** Gives the hashes that were there already. */

@@ -35,6 +35,7 @@ public final class KeyRows {
     if (!hashes.isEmpty()) {
 
       tx.sql("keys.lock").bind("consumer", consumerId).bindUuids("hashes", rows.locked).update();
+      tx.awaitCommits(); // the inbox rows of these keys' messages, and the writes of earlier ones
       tx.sql("keys.leases")
           .bindUuids("hashes", rows.locked)
           .forEach(

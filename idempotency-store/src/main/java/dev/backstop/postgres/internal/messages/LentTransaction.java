@@ -99,7 +99,8 @@ final class LentTransaction implements OpenTransaction {
             framework == null
                 ? database.borrow(limits, false)
                 : database.watch(framework.connection(), limits);
-        try (PreparedStatement statement = loan.connection.prepareStatement(limits.statement())) {
+        String preamble = String.join(";", database.preamble(limits, true));
+        try (PreparedStatement statement = loan.connection.prepareStatement(preamble)) {
           statement.execute();
         }
       }

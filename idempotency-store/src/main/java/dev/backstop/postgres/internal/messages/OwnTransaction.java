@@ -1,7 +1,6 @@
 package dev.backstop.postgres.internal.messages;
 
 import dev.backstop.PermanentException;
-import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Loan;
 import dev.backstop.postgres.internal.database.Scope;
@@ -116,7 +115,8 @@ public final class OwnTransaction implements HandlerTransaction {
   }
 
   private void claim(Outcome.Done done, boolean andCommit) throws SQLException {
-    if (done.fenced() != null) {
+    // Citus would commit a single row's claim in one phase, and its errors do not name the table.
+    if (done.fenced() != null || scope.database().topology().isDistributed()) {
       settle(List.of(done), andCommit);
       return;
     }
@@ -143,7 +143,7 @@ public final class OwnTransaction implements HandlerTransaction {
     if (!results.stream().allMatch(Result.RECORDED::equals)) {
       throw new NotRecorded(results);
     } else if (andCommit) {
-      lent.loan.connection.commit();
+      scope.database().topology().commit(lent.loan.connection);
     }
   }
 
@@ -171,7 +171,7 @@ public final class OwnTransaction implements HandlerTransaction {
       throw SqlErrors.translate(e);
     }
     return new Transaction(
-        scope.database(), fence.connection, List.of(Database.READ_COMMITTED, limits.statement()));
+        scope.database(), fence.connection, scope.database().preamble(limits, false));
   }
 
   private void releaseFence() {
@@ -196,6 +196,8 @@ public final class OwnTransaction implements HandlerTransaction {
     } finally {
       lent.givenBack();
     }
+    // The framework may have cleared the warning by which Citus says that a worker was missed.
+    scope.database().topology().awaitCommits();
   }
 
   private static PermanentException ended() {

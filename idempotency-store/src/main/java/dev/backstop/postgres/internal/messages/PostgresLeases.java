@@ -57,6 +57,7 @@ public final class PostgresLeases implements Leases {
                                   row.getLong(3)));
               List<LeasedKey> leased = List.of();
               if (!due.isEmpty()) {
+                tx.awaitCommits(); // of the messages that have just left these keys
                 takeOver(tx, due.stream().filter(key -> key.expiredLease() != null).toList());
                 int perKey = Math.min(MAX_PER_KEY, Math.max(1, maxMessages / due.size()));
                 leased = lease(tx, due.stream().map(DueKey::hash).toList(), perKey, maxBytes);

@@ -23,6 +23,9 @@ public final class RolledBackTransaction implements RehearsalTransaction {
   // The loan lasts 5 s longer than one handler may, and the next message may need all of that.
   private static final long LONGEST = TimeUnit.SECONDS.toNanos(4);
 
+  // Shorter than a group waits, so that in a deadlock it is the rehearsal that gives way.
+  private static final Duration LOCK_WAIT = Duration.ofMillis(200);
+
   private final LentTransaction lent;
   private final long began = System.nanoTime();
   private long lookedAt = began;
@@ -30,7 +33,7 @@ public final class RolledBackTransaction implements RehearsalTransaction {
 
   private RolledBackTransaction(LentTransaction lent) throws SQLException {
     this.lent = lent;
-    lent.statements().sql("rehearsals.begin").update();
+    lent.statements().limitLockWaits(LOCK_WAIT).connection();
     this.counted = writtenRows();
   }
 

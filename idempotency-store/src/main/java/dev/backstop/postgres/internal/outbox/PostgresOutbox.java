@@ -130,6 +130,9 @@ public final class PostgresOutbox implements OutboxStore {
               .bind("messages", maxMessages)
               .bind("bytes", maxBytes)
               .forEach(row -> read(row, entries, unreadableByKey));
+          if (!entries.isEmpty()) {
+            tx.awaitCommits(); // a receiver may read what a message tells of
+          }
           return entries;
         });
     if (!unreadableByKey.isEmpty()) {

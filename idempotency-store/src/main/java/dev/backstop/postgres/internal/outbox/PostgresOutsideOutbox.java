@@ -60,6 +60,7 @@ public final class PostgresOutsideOutbox implements OutsideOutboxStore {
         tx -> {
           tx.sql("outside.register").bind("name", name).bind("token", UUID.randomUUID()).update();
           refuseFormerName(tx, name);
+          tx.readTopology(); // the store may have been open for long
           Row found = find(tx, name);
           if (found.token() == null) {
             throw new BackstopException(
@@ -89,6 +90,7 @@ public final class PostgresOutsideOutbox implements OutsideOutboxStore {
     try {
       added =
           new Transaction(database, connection, List.of())
+              .requireAtomicCommit()
               .sql(stored.dueAt() == null ? "outside.add" : "outside.add_timer")
               .bind("consumer", row.id())
               .bind("token", row.token())

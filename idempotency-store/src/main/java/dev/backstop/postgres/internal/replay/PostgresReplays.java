@@ -100,6 +100,7 @@ public final class PostgresReplays implements Replays {
               Set<UUID> edited = new HashSet<>();
               AtomicLong knownSince = new AtomicLong();
               AtomicLong otherVersionUntil = new AtomicLong();
+              tx.awaitCommits(); // or a record that is done could pass for missing
               tx.sql("replays.traces")
                   .bind("consumer", scope.consumerId())
                   .bind("version", scope.registration().version())

@@ -4,6 +4,7 @@ import dev.backstop.postgres.internal.audit.AuditedChange;
 import dev.backstop.postgres.internal.database.Database;
 import dev.backstop.postgres.internal.database.Limits;
 import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.postgres.internal.messages.Discards;
 import dev.backstop.postgres.internal.messages.KeyRows;
 import dev.backstop.postgres.internal.messages.MessageRef;
 import dev.backstop.spi.Upkeep;
@@ -132,7 +133,7 @@ public final class RedriveEngine {
             tx.sql("redrive_engine.still_overtaken")
                 .bind("consumer", consumerId)
                 .bindLongs("ids", MessageRef.ids(seen)));
-    tx.sql("changes.discard").bindLongs("ids", MessageRef.ids(locked)).update();
+    Discards.discard(tx, MessageRef.ids(locked));
     keys.refresh();
     new AuditedChange(
             AuditedChange.SYSTEM,

@@ -1,10 +1,13 @@
 package dev.backstop.postgres.internal.triage;
 
 import dev.backstop.postgres.internal.audit.AuditedChange;
+import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.spi.Registration;
 import dev.backstop.triage.Action;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Optional;
 
 /** Renames and retires consumers, and outboxes that belong to none. */
 final class ConsumerChanges {
@@ -66,10 +69,25 @@ final class ConsumerChanges {
   private long prune(int consumerId) {
     return transactions.change(
         tx ->
-            tx.sql("consumers.prune_retired")
-                .bind("consumer", consumerId)
-                .bind("batch", PRUNE_BATCH)
-                .one(row -> row.getLong(1)));
+            pruneInbox(tx, consumerId)
+                + tx.sql("consumers.prune_retired")
+                    .bind("consumer", consumerId)
+                    .bind("batch", PRUNE_BATCH)
+                    .one(row -> row.getLong(1)));
+  }
+
+  private static int pruneInbox(Transaction tx, int consumerId) throws SQLException {
+    Optional<Instant> before =
+        tx.sql("consumers.retired_before")
+            .bind("consumer", consumerId)
+            .first(row -> Columns.instant(row, "pruned_before"));
+    return before.isEmpty()
+        ? 0
+        : tx.sql("consumers.prune_retired_inbox")
+            .bind("consumer", consumerId)
+            .bind("before", before.get())
+            .bind("batch", PRUNE_BATCH)
+            .update();
   }
 
   private static KnownConsumer stopped(Transaction tx, String name) throws SQLException {

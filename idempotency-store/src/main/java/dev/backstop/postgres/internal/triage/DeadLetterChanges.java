@@ -6,6 +6,7 @@ import dev.backstop.postgres.internal.audit.AuditedChange;
 import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.SqlCall;
 import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.postgres.internal.messages.Discards;
 import dev.backstop.postgres.internal.messages.MessageRef;
 import dev.backstop.spi.StoredText;
 import dev.backstop.spi.UnusableResult;
@@ -60,7 +61,11 @@ final class DeadLetterChanges {
                     .bind("risk", label)
                     .update();
               }
-              return action == Action.DISCARD || action == Action.ERASE;
+              boolean deletes = action == Action.DISCARD || action == Action.ERASE;
+              if (deletes) {
+                Discards.discard(tx, MessageRef.ids(locked));
+              }
+              return deletes;
             });
   }
 
@@ -75,9 +80,8 @@ final class DeadLetterChanges {
       case WITHDRAW_FIX -> List.of("changes.withdraw_fix");
       case APPROVE -> List.of("changes.approve");
       case LIFT_CAP -> List.of("changes.lift_cap");
-      case DISCARD -> List.of("changes.discard");
-      case ERASE ->
-          List.of("erasure.of_results_and_copies", "erasure.from_audit", "changes.discard");
+      case DISCARD -> List.of();
+      case ERASE -> List.of("erasure.of_results_and_copies", "erasure.from_audit");
       default -> throw new IllegalArgumentException(action + " does not select by a filter");
     };
   }

@@ -98,12 +98,14 @@ final class Exporter {
 
   private static List<Row> rows(TriageTransactions transactions, String state, List<Long> ids) {
     return transactions.run(
-        tx ->
-            tx.sql("transfer.export")
-                .bindLongs("ids", ids)
-                .bind("state", state)
-                .bind("bytes", PAGE_BYTES)
-                .list(row -> new Row(MessageRef.of(row), line(row, tx.codecToRead(row)))));
+        tx -> {
+          tx.awaitCommits(); // or a new dead letter could lack its digest
+          return tx.sql("transfer.export")
+              .bindLongs("ids", ids)
+              .bind("state", state)
+              .bind("bytes", PAGE_BYTES)
+              .list(row -> new Row(MessageRef.of(row), line(row, tx.codecToRead(row))));
+        });
   }
 
   /** The statement gives a step's stored result in hexadecimal. */

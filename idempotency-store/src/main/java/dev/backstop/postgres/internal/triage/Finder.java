@@ -151,6 +151,7 @@ final class Finder {
 
   /** What the inbox says, which outranks a stored copy that will turn out to be a duplicate. */
   private Optional<Found> settled(UUID hash, Found stored) throws SQLException {
+    tx.awaitCommits();
     return tx.sql("find.inbox_row")
         .bind("hash", hash)
         .first(row -> new Settled(row.getString("outcome"), Columns.instant(row, "retained_from")))

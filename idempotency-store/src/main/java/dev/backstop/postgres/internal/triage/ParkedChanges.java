@@ -2,6 +2,7 @@ package dev.backstop.postgres.internal.triage;
 
 import dev.backstop.postgres.internal.audit.AuditedChange;
 import dev.backstop.postgres.internal.database.Transaction;
+import dev.backstop.postgres.internal.messages.Discards;
 import dev.backstop.postgres.internal.messages.KeyRows;
 import dev.backstop.postgres.internal.messages.MessageRef;
 import dev.backstop.triage.Action;
@@ -145,7 +146,7 @@ final class ParkedChanges {
     }
     Set<Long> settled = GivingUp.makeDeadLetters(tx, MessageRef.ids(changed));
     if (erasing) {
-      tx.sql("changes.discard").bindLongs("ids", MessageRef.ids(changed)).update();
+      Discards.discard(tx, MessageRef.ids(changed));
     } else {
       changed.removeIf(message -> settled.contains(message.id()));
     }

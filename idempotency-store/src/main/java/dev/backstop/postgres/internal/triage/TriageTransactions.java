@@ -35,7 +35,12 @@ final class TriageTransactions {
 
   /** For work that locks a bounded number of rows. */
   <R> R change(Database.Work<R> work) {
-    return forPerson(HOLDING_LOCKS, work);
+    return forPerson(
+        HOLDING_LOCKS,
+        tx -> {
+          tx.readTopology(); // a console may be older than the inbox's distribution
+          return work.in(tx);
+        });
   }
 
   /** Tries again after a lock timeout or a deadlock, and words any failure. */

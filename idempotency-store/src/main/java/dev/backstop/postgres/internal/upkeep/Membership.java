@@ -64,6 +64,7 @@ public final class Membership {
               .bind("name", name)
               .update();
           refuseFormerName(tx, name);
+          tx.readTopology(); // the store may have been open for long
           record Known(int id, String ordering, String firstName, Instant now) {}
           Known consumer =
               tx.sql("instances.find_consumer")

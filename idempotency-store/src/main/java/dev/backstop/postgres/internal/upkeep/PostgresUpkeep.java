@@ -8,7 +8,6 @@ import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.postgres.internal.journal.PostgresJournal;
 import dev.backstop.postgres.internal.journal.Reservations;
 import dev.backstop.postgres.internal.messages.DueKeys;
-import dev.backstop.postgres.internal.messages.Inbox;
 import dev.backstop.postgres.internal.ratelimits.PostgresRateLimits;
 import dev.backstop.postgres.internal.replay.ActiveReplay;
 import dev.backstop.postgres.internal.replay.PostgresReprocesses;
@@ -31,7 +30,7 @@ public final class PostgresUpkeep implements Upkeep {
 
   private final Scope scope;
   private final Database database;
-  private final Inbox inbox;
+  private final InboxPruning inboxPruning;
   private final PostgresJournal journal;
   private final RedriveEngine redrives;
   private final InstancePauses pauses;
@@ -42,13 +41,12 @@ public final class PostgresUpkeep implements Upkeep {
   public PostgresUpkeep(
       Scope scope,
       UUID instanceId,
-      Inbox inbox,
       PostgresJournal journal,
       DueKeys dueKeys,
       ServerWatch serverWatch) {
     this.scope = scope;
     this.database = scope.database();
-    this.inbox = inbox;
+    this.inboxPruning = InboxPruning.of(scope);
     this.redrives = new RedriveEngine(database, scope.consumerId());
     this.journal = journal;
     this.dueKeys = dueKeys;
@@ -59,6 +57,13 @@ public final class PostgresUpkeep implements Upkeep {
 
   @Override
   public Notices heartbeat(@Nullable String pausedBecause, List<String> slowedBecause) {
+    Notices notices = recordHeartbeat(pausedBecause, slowedBecause);
+    // Only a heartbeat ends an outage, so it must fail while a Citus worker does.
+    database.topology().awaitCommits();
+    return notices;
+  }
+
+  private Notices recordHeartbeat(@Nullable String pausedBecause, List<String> slowedBecause) {
     try {
       Notices notices =
           database.transaction(Limits.SHORT, tx -> heartbeat(tx, pausedBecause, slowedBecause));
@@ -136,20 +141,22 @@ public final class PostgresUpkeep implements Upkeep {
         tx -> {
           tx.sql("instances.forget").update();
           tx.sql("keys.unblock").bind("consumer", scope.consumerId()).update();
+          boolean leftSome =
+              List.of(
+                      journal.prune(tx, PRUNE_BATCH),
+                      Reservations.prune(tx, scope, PRUNE_BATCH),
+                      PostgresRateLimits.prune(tx, PRUNE_BATCH),
+                      PostgresReprocesses.pruneEdits(tx, scope.consumerId(), PRUNE_BATCH))
+                  .contains(PRUNE_BATCH);
           // The inbox comes last, since pruning it locks the consumer's row.
-          return List.of(
-                  journal.prune(tx, PRUNE_BATCH),
-                  Reservations.prune(tx, scope, PRUNE_BATCH),
-                  PostgresRateLimits.prune(tx, PRUNE_BATCH),
-                  PostgresReprocesses.pruneEdits(tx, scope.consumerId(), PRUNE_BATCH),
-                  inbox.prune(tx, PRUNE_BATCH))
-              .contains(PRUNE_BATCH);
+          return inboxPruning.prune(tx, PRUNE_BATCH) || leftSome;
         });
   }
 
   @Override
   public boolean terminateStopped() {
-    return serverWatch.terminateStopped(scope.messageLimits().lock());
+    return serverWatch.terminateStopped(scope.messageLimits().lock())
+        || database.topology().holdsLocks();
   }
 
   @Override

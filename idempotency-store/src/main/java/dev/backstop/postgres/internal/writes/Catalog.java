@@ -1,5 +1,7 @@
 package dev.backstop.postgres.internal.writes;
 
+import dev.backstop.spi.Write;
+import java.util.List;
 import java.util.Set;
 
 /** What the database declares that could join one message's writes to another's. */
@@ -8,12 +10,18 @@ public final class Catalog {
   final DeferredConstraints constraints;
   final UserCode code;
   final Set<UserCode.Link> links;
+  final List<Write> liftLockTimeout;
 
   Catalog(
-      String version, DeferredConstraints constraints, UserCode code, Set<UserCode.Link> links) {
+      String version,
+      DeferredConstraints constraints,
+      UserCode code,
+      Set<UserCode.Link> links,
+      List<Write> liftLockTimeout) {
     this.version = version;
     this.constraints = constraints;
     this.code = code;
     this.links = links;
+    this.liftLockTimeout = liftLockTimeout;
   }
 }

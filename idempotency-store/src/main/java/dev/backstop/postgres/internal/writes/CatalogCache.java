@@ -72,7 +72,12 @@ public final class CatalogCache {
         functions.stream().anyMatch(each -> CaughtLockErrors.in(SqlText.searchable(each.body())));
     Set<UserCode.Link> links = catches ? links(tx) : Set.of();
     linksCheckedAt = System.nanoTime();
-    return new Catalog(version, constraints(tx), new UserCode(functions, triggers, links), links);
+    return new Catalog(
+        version,
+        constraints(tx),
+        new UserCode(functions, triggers, links),
+        links,
+        CaughtLockErrors.liftLockTimeout(tx.topology()));
   }
 
   private static Set<UserCode.Link> links(Transaction tx) throws SQLException {

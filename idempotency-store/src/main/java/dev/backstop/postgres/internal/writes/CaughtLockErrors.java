@@ -1,9 +1,11 @@
 package dev.backstop.postgres.internal.writes;
 
 import dev.backstop.postgres.internal.database.Limits;
+import dev.backstop.postgres.internal.database.Topology;
 import dev.backstop.spi.Write;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * PL/pgSQL that catches a lock timeout, a deadlock or a cancellation goes on without its write. So
@@ -11,7 +13,7 @@ import java.util.regex.Pattern;
  */
 final class CaughtLockErrors {
   /** Gives the transaction the session's lock timeout. No catch-all catches the other limit. */
-  static final Write LIFT_LOCK_TIMEOUT =
+  private static final Write LIFT_LOCK_TIMEOUT =
       new Write(
           "select set_config('lock_timeout', %s, true)"
               .formatted(Limits.valueBefore("'lock_timeout'")),
@@ -25,6 +27,14 @@ final class CaughtLockErrors {
           Pattern.CASE_INSENSITIVE);
 
   private CaughtLockErrors() {}
+
+  /** The statements that take Backstop's lock timeout away, on every server. */
+  static List<Write> liftLockTimeout(Topology topology) {
+    return Stream.concat(
+            topology.remoteLockTimeout("default").stream().map(sql -> new Write(sql, List.of())),
+            Stream.of(LIFT_LOCK_TIMEOUT))
+        .toList();
+  }
 
   /** Whether a statement or a function's body may catch one. */
   static boolean in(String sql) {

@@ -96,7 +96,7 @@ public final class GroupWrites {
       all.add(joined(messages.get(i), after));
     }
     if (catchErrors(catalog)) {
-      all.set(0, joined(List.of(CaughtLockErrors.LIFT_LOCK_TIMEOUT), all.get(0)));
+      all.set(0, joined(catalog.liftLockTimeout, all.get(0)));
     }
     return all;
   }

@@ -19,6 +19,7 @@ public final class HandlerSettings {
   private final Connection connection;
   private final UserCode code;
   private final DeferredConstraints constraints;
+  private final List<Write> liftLockTimeout;
   private final ReentrantLock lock = new ReentrantLock();
   private final SavedSettings saved = new SavedSettings();
   private final Deque<Undo> undoInDriver = new ArrayDeque<>();
@@ -35,6 +36,7 @@ public final class HandlerSettings {
     this.connection = connection;
     this.code = catalog.code;
     this.constraints = catalog.constraints;
+    this.liftLockTimeout = catalog.liftLockTimeout;
     this.mayLast = !code.lastingSettings().isEmpty();
     saved.save(connection, code.settings());
   }
@@ -50,7 +52,7 @@ public final class HandlerSettings {
     save(text.settings().names());
     if (code.catchesLockErrors(text) && !choseLockTimeout) {
       // Each time, since a rollback to a savepoint may have brought Backstop's limit back.
-      Writes.runAll(connection, List.of(CaughtLockErrors.LIFT_LOCK_TIMEOUT));
+      Writes.runAll(connection, liftLockTimeout);
     }
     if (text.settings().names().contains("lock_timeout")) {
       choseLockTimeout = true;
