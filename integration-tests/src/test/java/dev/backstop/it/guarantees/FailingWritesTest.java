@@ -1,6 +1,7 @@
 package dev.backstop.it.guarantees;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
@@ -8,6 +9,7 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
 import dev.backstop.BackstopConsumer;
 import dev.backstop.it.support.Broker;
+import dev.backstop.it.support.Citus;
 import dev.backstop.it.support.Rig;
 import dev.backstop.triage.ConsumerStatus;
 import java.sql.SQLException;
@@ -34,6 +36,7 @@ class FailingWritesTest {
 
   @Test
   void commitsThatFailWhileHeartbeatsSucceedAreOneOutage() {
+    assumeFalse(Citus.holds(rig.url), "a distributed table can have no trigger");
     failWrites("inbox", 1);
   }
 

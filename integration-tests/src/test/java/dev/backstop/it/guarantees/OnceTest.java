@@ -8,6 +8,7 @@ import dev.backstop.PermanentException;
 import dev.backstop.TransientException;
 import dev.backstop.it.support.Broker;
 import dev.backstop.it.support.Channel;
+import dev.backstop.it.support.Citus;
 import dev.backstop.it.support.Rig;
 import dev.backstop.testkit.internal.FaultProxy;
 import dev.backstop.testkit.internal.Trap;
@@ -73,7 +74,8 @@ class OnceTest {
                     }
                   })
               .store(rig.storeBehind(proxy)));
-      Trap commit = proxy.cutAfter("insert into ledger", ownTransaction ? "commit\0" : "COMMIT");
+      boolean behindClaim = ownTransaction && !Citus.holds(rig.url);
+      Trap commit = proxy.cutAfter("insert into ledger", behindClaim ? "commit\0" : "COMMIT");
 
       rig.send("a-1");
       rig.awaitIdle();

@@ -47,7 +47,7 @@ class SharedTransactionsTest {
   @ParameterizedTest
   @EnumSource
   void twoInstancesKeepBalancesExactThroughCopiesAndFailures(Broker broker) {
-    rig = new Rig(broker);
+    open(broker);
     rig.execute(
         "create table account as select 'k' || n as id, 0 as cents from generate_series(0, 9) n");
     List<String> payloads = Rig.payloads(10, 20);
@@ -250,7 +250,7 @@ class SharedTransactionsTest {
 
   @Test
   void aCopyThatCommitsMeanwhileIsLeftOutAndTheRestCommit() {
-    rig = new Rig(Broker.KAFKA);
+    open(Broker.KAFKA);
     ManualSource other = new ManualSource();
     rig.start(rig.consumer(Rig.BOOKING).source(other));
     AtomicBoolean first = new AtomicBoolean(true);
@@ -274,7 +274,7 @@ class SharedTransactionsTest {
 
   @Test
   void settingsThatContradictItAreRefused() {
-    rig = new Rig(Broker.KAFKA);
+    open(Broker.KAFKA);
     assertThatIllegalArgumentException()
         .isThrownBy(
             rig.batches(10, Duration.ZERO, Batches.BOOKING).messagesPerTransaction(2)::build)
@@ -293,7 +293,7 @@ class SharedTransactionsTest {
 
   private void start(
       MessageHandler<String> handler, UnaryOperator<ConsumerBuilder<String>> settings) {
-    rig = new Rig(Broker.KAFKA);
+    open(Broker.KAFKA);
     MessageHandler<String> noted =
         (message, ctx) -> {
           runs.add(message.payload() + " " + ctx.attempt());
@@ -308,8 +308,15 @@ class SharedTransactionsTest {
     Rig.await(() -> assertThat(rig.stored("parked")).isEmpty());
   }
 
+  private void open(Broker broker) {
+    rig = new Rig(broker);
+    // Not xmin, which differs between the workers of a Citus cluster.
+    rig.execute("alter table ledger add transaction bigint");
+    rig.execute("alter table ledger alter transaction set default txid_current()");
+  }
+
   private int transactions() {
-    return Integer.parseInt(rig.query("select count(distinct xmin::text) from ledger").get(0));
+    return Integer.parseInt(rig.query("select count(distinct transaction) from ledger").get(0));
   }
 
   private double rollbacks(String reason) {
