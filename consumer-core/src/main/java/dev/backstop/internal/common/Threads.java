@@ -10,6 +10,7 @@ import org.slf4j.LoggerFactory;
 public final class Threads {
   private static final Logger log = LoggerFactory.getLogger(Threads.class);
   private static final ThreadFactory FOR_USER_CODE = userCodeFactory();
+  private static final int LARGEST_PLATFORM_POOL = 64;
 
   private final String prefix;
   private final Consumer<Throwable> onCrash;
@@ -22,7 +23,15 @@ public final class Threads {
     this.onCrash = onCrash;
   }
 
-  /** An unstarted thread for handlers and decoders: a virtual one where those do not pin. */
+  /**
+   * An unstarted thread for a pool of this size. A round trip to the database costs a virtual
+   * thread about twice the CPU, so only a large pool has those.
+   */
+  public Thread forPool(int size, String name, Runnable body) {
+    return size > LARGEST_PLATFORM_POOL ? forUserCode(name, body) : forLoop(name, body);
+  }
+
+  /** An unstarted thread for the user's code: a virtual one where those do not pin. */
   public Thread forUserCode(String name, Runnable body) {
     return make(FOR_USER_CODE, name, body);
   }

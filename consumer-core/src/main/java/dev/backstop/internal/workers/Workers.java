@@ -219,7 +219,7 @@ public final class Workers {
     volatile @Nullable Running running;
 
     Worker(String threadName) {
-      this.thread = threads.forUserCode(threadName, this::work);
+      this.thread = threads.forPool(size, threadName, this::work);
     }
 
     private void work() {

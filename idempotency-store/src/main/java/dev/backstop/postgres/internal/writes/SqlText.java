@@ -100,12 +100,14 @@ record SqlText(
 
   /** Whether it makes its transaction read-only, which cannot be undone. */
   boolean forbidsWriting() {
-    return statements.stream()
-        .anyMatch(
-            words ->
-                words.get(0).equals("set")
-                    && !words.contains("characteristics")
-                    && Collections.indexOfSubList(words, List.of("read", "only")) > 0);
+    for (List<String> words : statements) {
+      if (words.get(0).equals("set")
+          && !words.contains("characteristics")
+          && Collections.indexOfSubList(words, List.of("read", "only")) > 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static SqlText scan(String sql) {
