@@ -13,21 +13,7 @@ select 'key', hash, null, null, null, null from {schema}.key where hash = any (:
 
 -- name: inbox.claim
 -- plan: any
--- Waits for an uncommitted twin. The arrays are sorted, so two groups cannot deadlock here.
--- Gives the hashes that lost. A planner that saw the arrays' size would plan each small group anew.
-with claim as (
-  select unnest((select :hashes::uuid[])) as hash, unnest((select :digests::bigint[])) as digest,
-         unnest((select :contentDigests::bigint[])) as content_digest, unnest((select :dead::boolean[])) as dead
-), won as (
-  insert into {schema}.inbox (hash, digest, content_digest, consumer_id, outcome)
-  select hash, digest, nullif(content_digest, digest), :consumer,
-         case when dead then 'dead'::{schema}.outcome else 'done' end
-  from claim
-  on conflict do nothing
-  returning hash
-)
-select hash from claim
-where (select count(*) from won) < (select count(*) from claim) and hash not in (select hash from won)
+select * from {schema}.inbox_claim(:hashes::uuid[], :digests::bigint[], :contentDigests::bigint[], :dead::boolean[], :consumer::integer)
 
 -- name: inbox.claim_or_raise
 -- plan: any

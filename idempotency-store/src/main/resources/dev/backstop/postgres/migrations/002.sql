@@ -202,6 +202,44 @@ returns table (hash uuid, digest bigint, content_digest bigint, outcome {schema}
 language sql stable
 as $$ select hash, digest, content_digest, outcome, retained_from from {schema}.inbox where hash = any (hashes) $$;
 
+-- Inserts inbox rows, and gives the hashes that were there already. It waits for an uncommitted twin, and the arrays
+-- are sorted, so two calls cannot deadlock. A planner that saw the arrays' size would plan each small call anew.
+create function {schema}.inbox_claim(
+  hashes uuid[], digests bigint[], content_digests bigint[], dead boolean[], of_consumer integer)
+returns setof uuid
+language plpgsql
+as $$
+begin
+  -- Twins are rare here, since each hash was looked up before, and "on conflict" makes a row half as dear again.
+  -- A few rows are not worth the subtransaction.
+  if cardinality(hashes) >= 20 then
+    begin
+      insert into {schema}.inbox (hash, digest, content_digest, consumer_id, outcome)
+      select c.hash, c.digest, nullif(c.content, c.digest), of_consumer,
+             case when c.is_dead then 'dead'::{schema}.outcome else 'done' end
+      from (select unnest((select hashes)) as hash, unnest((select digests)) as digest,
+                   unnest((select content_digests)) as content, unnest((select dead)) as is_dead) c;
+      return;
+    exception when unique_violation then
+      null;
+    end;
+  end if;
+  return query
+    with c as (
+      select unnest((select hashes)) as hash, unnest((select digests)) as digest,
+             unnest((select content_digests)) as content, unnest((select dead)) as is_dead
+    ), won as (
+      insert into {schema}.inbox (hash, digest, content_digest, consumer_id, outcome)
+      select c.hash, c.digest, nullif(c.content, c.digest), of_consumer,
+             case when c.is_dead then 'dead'::{schema}.outcome else 'done' end
+      from c
+      on conflict do nothing
+      returning hash
+    )
+    select hash from c
+    where (select count(*) from won) < (select count(*) from c) and hash not in (select hash from won);
+end $$;
+
 -- How far a consumer's inbox may be pruned. PostgreSQL inlines this too.
 -- A message that was stored undecoded may be a copy of any row, so it holds back all that were there
 -- then or came since: for one retention if it waits for a person, and otherwise until it has run.

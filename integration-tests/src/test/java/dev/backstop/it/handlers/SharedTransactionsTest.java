@@ -1,5 +1,6 @@
 package dev.backstop.it.handlers;
 
+import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -248,8 +249,9 @@ class SharedTransactionsTest {
     assertThat(rig.deadLetters()).singleElement().asString().startsWith("a-2");
   }
 
-  @Test
-  void aCopyThatCommitsMeanwhileIsLeftOutAndTheRestCommit() {
+  @ParameterizedTest
+  @ValueSource(ints = {2, 20}) // the store claims many messages in another way than a few
+  void aCopyThatCommitsMeanwhileIsLeftOutAndTheRestCommit(int ofEachKey) {
     open(Broker.KAFKA);
     ManualSource other = new ManualSource();
     rig.start(rig.consumer(Rig.BOOKING).source(other));
@@ -264,11 +266,16 @@ class SharedTransactionsTest {
                   Rig.BOOKING.handle(message, ctx);
                 })
             .source(source)
-            .messagesPerTransaction(10));
+            .messagesPerTransaction(50));
+    String[] payloads =
+        IntStream.rangeClosed(1, ofEachKey)
+            .boxed()
+            .flatMap(n -> Stream.of("a-" + n, "b-" + n))
+            .toArray(String[]::new);
 
-    finish("a-1", "b-1", "b-2");
+    finish(payloads);
 
-    rig.awaitLedger("a-1", "b-1", "b-2");
+    rig.awaitLedger(payloads);
     assertThat(rollbacks("duplicate")).isEqualTo(1);
   }
 
