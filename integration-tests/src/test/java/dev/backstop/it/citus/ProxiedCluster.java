@@ -20,6 +20,14 @@ final class ProxiedCluster implements AutoCloseable {
           Citus.createDatabase(
               workers.stream().map(proxy -> new Citus.Node(Loopback.HOST, proxy.port())).toList()));
 
+  ProxiedCluster() {
+    if (!rig.query("show citus.node_conninfo").get(0).contains("sslmode=disable")) {
+      close();
+      throw new IllegalStateException(
+          "A proxy cannot read TLS. Set citus.node_conninfo = 'sslmode=disable' on the coordinator.");
+    }
+  }
+
   /** Whether there is a cluster whose workers are on this machine. */
   static boolean isPossible() {
     return Citus.isAvailable()

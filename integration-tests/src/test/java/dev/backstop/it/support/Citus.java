@@ -1,5 +1,7 @@
 package dev.backstop.it.support;
 
+import static org.assertj.core.api.Assertions.assertThatCode;
+
 import dev.backstop.postgres.PostgresStore;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -70,7 +72,13 @@ public final class Citus {
     List<Node> workers = workersOf(url);
     String drop = "drop database " + Servers.nameIn(url) + " with (force)";
     query(Cluster.URL, drop);
-    workers.forEach(worker -> runOn(worker, Cluster.URL, drop));
+    // Citus's daemon for a database may connect anew while it is being dropped.
+    workers.forEach(
+        worker ->
+            Rig.await(
+                () ->
+                    assertThatCode(() -> runOn(worker, Cluster.URL, drop))
+                        .doesNotThrowAnyException()));
   }
 
   /** Distributes the inbox of the store in this database, which may be empty. */
