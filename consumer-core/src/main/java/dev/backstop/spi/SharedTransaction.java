@@ -12,10 +12,11 @@ public interface SharedTransaction extends OpenTransaction.Owner {
    * back and the deferred checks, and puts settings back. The first message's connection then
    * refuses all work, and {@link #lent} gives another.
    *
+   * @param nextRepeatsKey whether the next message has the key of one that has run in it
    * @return false if no other message may follow, so that the transaction is to commit now
    * @throws Exception what the message's commit would have thrown
    */
-  boolean endMessage() throws Exception;
+  boolean endMessage(boolean nextRepeatsKey) throws Exception;
 
   /** As {@link HandlerTransaction#commitAll}, with the writes that are still queued. */
   List<Result> commitAll(List<Outcome.Done> outcomes) throws Exception;

@@ -59,8 +59,10 @@ public interface TransactionOpener {
     /**
      * Does for one message all that comes before a commit, and throws if that would fail.
      *
-     * @return false if the next message could find a trace of this one, so that none may follow
+     * @param nextRepeatsKey whether the next message has the key of one that has run in it
+     * @return false if the next message could find a trace of this one, or miss what an earlier one
+     *     of its key does after the commit, so that none may follow
      */
-    boolean endMessage();
+    boolean endMessage(boolean nextRepeatsKey);
   }
 }

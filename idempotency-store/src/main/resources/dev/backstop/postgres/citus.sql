@@ -7,7 +7,8 @@ select exists (select from pg_extension where extname = 'citus')
 
 -- name: citus.state
 -- plan: any
-select citus_is_coordinator() as is_coordinator,
+-- citus_is_coordinator() would say no on a server that is in no cluster yet.
+select (select groupid = 0 from pg_dist_local_group) as is_coordinator,
        exists (select from pg_dist_partition where logicalrelid = to_regclass('{schema}.inbox')) as has_shards,
        to_regprocedure('{schema}.unresolved_commit()') is not null as has_functions,
        exists (select from pg_dist_partition where partmethod = 'h') as any_distributed

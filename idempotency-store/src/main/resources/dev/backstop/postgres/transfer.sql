@@ -44,12 +44,21 @@ union all
 select hash from {schema}.inbox_rows(:origins::uuid[])
 
 -- name: transfer.claim_imports
+insert into {schema}.inbox (hash, digest, consumer_id, outcome)
+select hash, digest, consumer_id, 'dead'
+from unnest(:hashes::uuid[], :digests::bigint[], :consumers::integer[]) as claim (hash, digest, consumer_id)
+order by hash
+on conflict do nothing
+returning hash, false as restored
+
+-- name: transfer.claim_or_restore_imports
+-- A statement of its own, since Citus takes no parameter after "on conflict".
 insert into {schema}.inbox as i (hash, digest, consumer_id, outcome)
 select hash, digest, consumer_id, 'dead'
 from unnest(:hashes::uuid[], :digests::bigint[], :consumers::integer[]) as claim (hash, digest, consumer_id)
 order by hash
 on conflict (hash) do update set outcome = 'dead', retained_from = excluded.retained_from
-  where :restore and i.outcome = 'discarded' and i.digest = excluded.digest
+  where i.outcome = 'discarded' and i.digest = excluded.digest
 returning hash, xmax <> 0 as restored
 
 -- name: transfer.doubt_order

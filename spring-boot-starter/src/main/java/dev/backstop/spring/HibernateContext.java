@@ -1,5 +1,6 @@
 package dev.backstop.spring;
 
+import java.util.HashMap;
 import jakarta.persistence.EntityManager;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +47,8 @@ final class HibernateContext implements MessageBoundary.PersistenceContext {
         Set.copyOf(session.getLoadQueryInfluencers().getEnabledFilterNames()),
         session.getHibernateFlushMode(),
         session.getCacheMode(),
+        new HashMap<>(session.getProperties()),
+        Optional.ofNullable(session.getJdbcBatchSize()),
         session.isDefaultReadOnly());
   }
 }

@@ -1,5 +1,6 @@
 package dev.backstop.spring;
 
+import java.lang.reflect.Method;
 import dev.backstop.spi.OwnTransactionException;
 import dev.backstop.spi.TransactionOpener;
 import java.util.ArrayList;
@@ -20,17 +21,14 @@ import org.springframework.util.ClassUtils;
 final class MessageBoundary implements TransactionOpener.Boundary {
   private static final Logger log = LoggerFactory.getLogger(MessageBoundary.class);
 
-  // Such a callback may be registered once for a transaction, and remember that in a ThreadLocal.
-  // If it ran early, it would miss what later messages give it.
+  // Such a callback may be registered once for a transaction, whose state it keeps in a
+  // ThreadLocal. It would miss what later messages give it, or they would find that state.
   private static final ClassValue<Boolean> NEEDS_THE_REAL_COMMIT =
       new ClassValue<>() {
         @Override
         protected Boolean computeValue(Class<?> type) {
-          String owner =
-              ClassUtils.getMethod(type, "beforeCommit", boolean.class)
-                  .getDeclaringClass()
-                  .getName();
-          return !owner.startsWith("org.springframework.") && !owner.startsWith("org.mybatis.");
+          return isApplications(ClassUtils.getMethod(type, "beforeCommit", boolean.class))
+              || isApplications(ClassUtils.getMethod(type, "afterCompletion", int.class));
         }
       };
 
@@ -40,6 +38,7 @@ final class MessageBoundary implements TransactionOpener.Boundary {
   private final int resources = TransactionSynchronizationManager.getResourceMap().size();
   private final NoSuspending noSuspending = new NoSuspending();
   private final List<TransactionSynchronization> forTheEnd = takeCallbacks();
+  private boolean holdsAfterCallbacks;
 
   /** For the thread's transaction, in which no handler has run yet. */
   MessageBoundary(
@@ -64,9 +63,13 @@ final class MessageBoundary implements TransactionOpener.Boundary {
   }
 
   @Override
-  public boolean endMessage() {
+  public boolean endMessage(boolean nextRepeatsKey) {
     checkNotRollbackOnly.run();
     List<TransactionSynchronization> callbacks = callbacks();
+    // A key's next message may depend on them, as on a cache that is updated after the commit.
+    if (nextRepeatsKey && (holdsAfterCallbacks || !callbacks.isEmpty())) {
+      return false;
+    }
     if (!callbacks.isEmpty()) {
       // After the commit, a callback may still load what its message's entities refer to.
       if (!persistenceContexts.isEmpty()
@@ -83,6 +86,7 @@ final class MessageBoundary implements TransactionOpener.Boundary {
         return false; // an entity's listener has registered one
       }
       forTheEnd.add(new AfterCallbacks(takeCallbacks()));
+      holdsAfterCallbacks = true;
       TransactionSynchronizationManager.registerSynchronization(noSuspending);
     }
     return TransactionSynchronizationManager.getResourceMap().size() == resources
@@ -97,6 +101,11 @@ final class MessageBoundary implements TransactionOpener.Boundary {
     forTheEnd.clear();
     TransactionSynchronizationManager.registerSynchronization(noSuspending);
     noSuspending.ending = true;
+  }
+
+  private static boolean isApplications(Method method) {
+    String owner = method.getDeclaringClass().getName();
+    return !owner.startsWith("org.springframework.") && !owner.startsWith("org.mybatis.");
   }
 
   private List<TransactionSynchronization> callbacks() {
@@ -152,7 +161,7 @@ final class MessageBoundary implements TransactionOpener.Boundary {
     public void afterCommit() {
       try {
         TransactionSynchronizationUtils.invokeAfterCommit(callbacks);
-      } catch (RuntimeException e) {
+      } catch (Throwable e) {
         log.warn(SpringTransactions.CALLBACK_THREW, e.getClass().getName());
       }
     }

@@ -232,11 +232,14 @@ final class SpringTransactions implements TransactionExecutionListener {
       committing.put(status, this);
       try {
         manager.commit(status);
-      } catch (RuntimeException e) {
-        if (!committed) {
-          throw refused != null ? refused : e; // a failed rollback would hide the reason for it
+      } catch (Throwable e) {
+        if (committed) {
+          log.warn(CALLBACK_THREW, e.getClass().getName());
+        } else if (refused != null) {
+          throw refused; // a failed rollback would hide the reason for it
+        } else {
+          throw e;
         }
-        log.warn(CALLBACK_THREW, e.getClass().getName());
       } finally {
         committing.remove(status);
       }

@@ -1,5 +1,7 @@
 package dev.backstop.spring;
 
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 import static dev.backstop.testkit.Handled.Status.DEAD;
 import static dev.backstop.testkit.Handled.Status.DONE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -34,6 +36,7 @@ class SharedTransactionsTest {
   @RegisterExtension final BackstopExtension backstop = new BackstopExtension();
 
   private final List<String> called = new CopyOnWriteArrayList<>();
+  private UnaryOperator<String> keyOf = payload -> "k";
   private ApplicationContext context;
   private JdbcTemplate jdbc;
 
@@ -63,6 +66,7 @@ class SharedTransactionsTest {
 
   @Test
   void eachMessagesAfterCommitCallbackRunsOnceThoughAnotherThrowsOrIsRolledBack() {
+    keyOf = payload -> payload;
     List<Handled.Status> statuses =
         deliver(
             payload -> {
@@ -74,6 +78,8 @@ class SharedTransactionsTest {
                       called.add(payload);
                       if (payload.equals("a-throws")) {
                         throw new IllegalStateException("in a callback");
+                      } else if (payload.equals("b")) {
+                        throw new NoClassDefFoundError("in a callback");
                       }
                     }
                   });
@@ -92,7 +98,58 @@ class SharedTransactionsTest {
   }
 
   @Test
+  void aKeysNextMessageReadsACacheThatIsUpdatedAfterTheCommit() {
+    AtomicLong cache = new AtomicLong();
+
+    deliver(
+        payload -> {
+          long next = cache.get() + 1;
+          insert(payload + next);
+          TransactionSynchronizationManager.registerSynchronization(
+              new TransactionSynchronization() {
+                @Override
+                public void afterCommit() {
+                  cache.set(next);
+                }
+              });
+        },
+        "a",
+        "b",
+        "c");
+
+    assertThat(entries()).containsExactly("a1", "b2", "c3");
+  }
+
+  @Test
+  @SuppressWarnings("ThreadLocalUsage") // one for this test alone
+  void whatAThreadKeepsUntilItsTransactionEndsReachesNoOtherMessage() {
+    keyOf = payload -> payload;
+    ThreadLocal<String> tenant = new ThreadLocal<>();
+
+    deliver(
+        payload -> {
+          if (tenant.get() == null) {
+            tenant.set(payload);
+            TransactionSynchronizationManager.registerSynchronization(
+                new TransactionSynchronization() {
+                  @Override
+                  public void afterCompletion(int status) {
+                    tenant.remove();
+                  }
+                });
+          }
+          insert(tenant.get());
+        },
+        "a",
+        "b",
+        "c");
+
+    assertThat(entries()).containsExactly("a", "b", "c");
+  }
+
+  @Test
   void aBeforeCommitListenerRunsOnceAtTheEndOfItsOwnMessage() {
+    keyOf = payload -> payload;
     TransactionalApplicationListener<PayloadApplicationEvent<String>> listener =
         TransactionalApplicationListener.forPayload(
             TransactionPhase.BEFORE_COMMIT, payload -> called.add(payload + " saw " + count()));
@@ -113,6 +170,7 @@ class SharedTransactionsTest {
   @Test
   @SuppressWarnings("ThreadLocalUsage") // one for this test alone
   void aCallbackThatIsRegisteredOnceForATransactionMissesNoMessage() {
+    keyOf = payload -> payload;
     ThreadLocal<List<String>> collected = new ThreadLocal<>();
 
     deliver(
@@ -172,6 +230,7 @@ class SharedTransactionsTest {
 
   @Test
   void aResourceThatAMessageLeavesBoundEndsTheTransaction() {
+    keyOf = payload -> payload;
     deliver(
         payload -> {
           insert(payload);
@@ -180,7 +239,7 @@ class SharedTransactionsTest {
           TransactionSynchronizationManager.registerSynchronization(
               new TransactionSynchronization() {
                 @Override
-                public void afterCompletion(int status) {
+                public void afterCommit() {
                   TransactionSynchronizationManager.unbindResource(SharedTransactionsTest.this);
                 }
               });
@@ -212,7 +271,7 @@ class SharedTransactionsTest {
                       started.getBean(PostgresStore.class))) {
                 ledger
                     .deliverTogether(
-                        Stream.of(payloads).map(each -> TestMessage.of(each).withKey("k")).toList())
+                        Stream.of(payloads).map(each -> TestMessage.of(each).withKey(keyOf.apply(each))).toList())
                     .forEach(handled -> statuses.add(handled.status()));
               }
             });

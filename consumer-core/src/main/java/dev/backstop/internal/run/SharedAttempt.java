@@ -1,5 +1,8 @@
 package dev.backstop.internal.run;
 
+import java.util.UUID;
+import java.util.HashSet;
+import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.internal.common.NanoClock;
@@ -97,8 +100,10 @@ final class SharedAttempt implements BatchMode.Run {
     if (jobs.isEmpty()) {
       new AttemptWrites<>(attempts.contexts(), this::opened, deadline).transactionToCommit();
     }
+    Set<UUID> keys = new HashSet<>();
     for (Job job : jobs) {
-      if (started > 0 && !mayFollow(job, deadline)) {
+      boolean repeatsKey = !keys.add(job.message().keyHash());
+      if (started > 0 && !mayFollow(job, repeatsKey, deadline)) {
         return;
       }
       handle(job, deadline);
@@ -106,13 +111,13 @@ final class SharedAttempt implements BatchMode.Run {
   }
 
   /** Ends the message before this one, unless the transaction is to commit now anyway. */
-  private boolean mayFollow(Job job, Deadline deadline) throws Exception {
+  private boolean mayFollow(Job job, boolean repeatsKey, Deadline deadline) throws Exception {
     if (!sharing.pace.goesOnAfter(clock.now() - began)
         || attempts.abandons(job)
         || !deadline.restart()) {
       return false;
     }
-    cutShort = !requireNonNull(transaction).endMessage();
+    cutShort = !requireNonNull(transaction).endMessage(repeatsKey);
     return !cutShort;
   }
 

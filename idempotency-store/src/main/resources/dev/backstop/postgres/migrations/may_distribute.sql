@@ -11,8 +11,10 @@ begin
   elsif split_part(found_text, '.', 1)::integer < 13 then
     raise exception 'This is Citus %, but Backstop needs 13 or later. Upgrade the extension', found_text;
   end if;
-  if not citus_is_coordinator() then
+  if (select groupid <> 0 from pg_dist_local_group) then
     raise exception 'This server is a worker of its Citus cluster. Connect to the coordinator';
+  elsif not exists (select from pg_dist_node where isactive and shouldhaveshards and noderole = 'primary') then
+    raise exception 'Database % has no Citus workers. Add them with citus_add_node', current_database();
   end if;
   if current_setting('citus.recover_2pc_interval') in ('-1', '0') then
     raise exception 'citus.recover_2pc_interval is off, so a commit that a crash interrupts would never finish. Set it to 2s';

@@ -136,6 +136,21 @@ class DistributionTest {
   }
 
   @Test
+  void theExtensionWithoutWorkersLeavesAPlainStoreUsable() {
+    String lone = Citus.createDatabase(List.of());
+    try (Rig rig = new Rig(Broker.KAFKA, lone, false)) {
+      assertThatThrownBy(PostgresStore.builder().url(lone)::distribute)
+          .hasMessageContaining("no Citus workers");
+
+      rig.start(Rig.BOOKING);
+      rig.send("a-1");
+      rig.awaitLedger("a-1");
+    } finally {
+      Citus.dropDatabase(lone);
+    }
+  }
+
+  @Test
   void theShardCountCanBeChanged() {
     store.distribute();
     run("select alter_distributed_table('backstop.inbox', shard_count => 4)");

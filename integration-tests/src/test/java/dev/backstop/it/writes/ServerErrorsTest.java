@@ -57,10 +57,16 @@ class ServerErrorsTest {
     }
   }
 
-  @Test
-  void aHandlerThatMakesItsTransactionReadOnlyIsNotTakenForAFailover() {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "set transaction read only",
+        "set local transaction_read_only = on",
+        "select set_config('transaction_read_only', 'true', true)"
+      })
+  void aHandlerThatMakesItsTransactionReadOnlyIsNotTakenForAFailover(String sql) {
     try (WriteRig rig = new WriteRig(FAIL)) {
-      rig.start((message, ctx) -> WriteRig.query(ctx.connection(), "set transaction read only"));
+      rig.start((message, ctx) -> WriteRig.query(ctx.connection(), sql));
       rig.deliver("a");
 
       assertThat(rig.deadLetters("reason")).singleElement().asString().contains("read-only");

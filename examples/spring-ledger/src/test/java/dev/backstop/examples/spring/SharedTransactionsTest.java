@@ -100,6 +100,22 @@ class SharedTransactionsTest {
   }
 
   @Test
+  void aPropertyOfTheEntityManagerReachesNoOtherMessage() {
+    List<Boolean> found = new CopyOnWriteArrayList<>();
+
+    deliver(
+        payment -> {
+          found.add(entities.getProperties().containsKey("app.tenant"));
+          entities.setProperty("app.tenant", "acme");
+        },
+        1,
+        2,
+        3);
+
+    assertThat(found).containsExactly(false, false, false);
+  }
+
+  @Test
   void anAfterCommitCallbackFindsItsOwnEntitiesStillManaged() {
     List<Boolean> managed = new CopyOnWriteArrayList<>();
 

@@ -53,10 +53,10 @@ public final class PostgresSharedTransaction implements SharedTransaction {
   }
 
   @Override
-  public boolean endMessage() throws Exception {
+  public boolean endMessage(boolean nextRepeatsKey) throws Exception {
     try {
       lent.refuseViolation();
-      if (framework != null && !framework.endMessage()) {
+      if (framework != null && !framework.endMessage(nextRepeatsKey)) {
         return false;
       }
       lent.execute(List.of());

@@ -194,14 +194,13 @@ final class Importer {
   private Map<UUID, Boolean> claim(Transaction tx, List<DeadLetterToImport> letters)
       throws SQLException {
     Map<UUID, Boolean> won = new HashMap<>();
-    tx.sql("transfer.claim_imports")
+    tx.sql(restoresDiscarded ? "transfer.claim_or_restore_imports" : "transfer.claim_imports")
         .bindUuids("hashes", each(letters, letter -> letter.evidence().inboxHash()))
         .bindLongs("digests", each(letters, letter -> Long.valueOf(letter.evidence().digest())))
         .bindArray(
             "consumers",
             "int4",
             letters.stream().mapToInt(letter -> letter.consumer().id()).toArray())
-        .bind("restore", restoresDiscarded)
         .forEach(row -> won.put(row.getObject(1, UUID.class), row.getBoolean("restored")));
     return won;
   }

@@ -43,7 +43,8 @@ record SqlText(
   private static final Map<String, SqlText> CACHE = new ConcurrentHashMap<>();
   private static final Set<String> ENDS_TRANSACTION = Set.of("commit", "end", "abort", "rollback");
   private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$(?:[\\p{L}_][\\p{L}\\d_]*)?\\$");
-
+  private static final Pattern READ_ONLY_ON =
+      Pattern.compile("(?i)\\btransaction_read_only\\W+(?:to\\W+)?(?:on|true|yes|1)\\b");
   private static final Pattern COMMENT = Pattern.compile("/\\*.*?\\*/|--[^\\n]*+", Pattern.DOTALL);
 
   /**
@@ -107,7 +108,7 @@ record SqlText(
         return true;
       }
     }
-    return false;
+    return settings.names().contains("transaction_read_only") && READ_ONLY_ON.matcher(body).find();
   }
 
   private static SqlText scan(String sql) {
