@@ -1,7 +1,7 @@
 package dev.backstop.spring;
 
-import java.util.HashMap;
 import jakarta.persistence.EntityManager;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

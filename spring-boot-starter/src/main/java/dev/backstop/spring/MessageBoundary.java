@@ -1,8 +1,8 @@
 package dev.backstop.spring;
 
-import java.lang.reflect.Method;
 import dev.backstop.spi.OwnTransactionException;
 import dev.backstop.spi.TransactionOpener;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import org.slf4j.Logger;

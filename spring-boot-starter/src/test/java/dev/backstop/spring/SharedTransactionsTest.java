@@ -1,7 +1,5 @@
 package dev.backstop.spring;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.UnaryOperator;
 import static dev.backstop.testkit.Handled.Status.DEAD;
 import static dev.backstop.testkit.Handled.Status.DONE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,7 +15,9 @@ import dev.backstop.testkit.TestMessage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -271,7 +271,9 @@ class SharedTransactionsTest {
                       started.getBean(PostgresStore.class))) {
                 ledger
                     .deliverTogether(
-                        Stream.of(payloads).map(each -> TestMessage.of(each).withKey(keyOf.apply(each))).toList())
+                        Stream.of(payloads)
+                            .map(each -> TestMessage.of(each).withKey(keyOf.apply(each)))
+                            .toList())
                     .forEach(handled -> statuses.add(handled.status()));
               }
             });

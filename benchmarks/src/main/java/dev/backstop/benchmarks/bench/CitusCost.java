@@ -71,7 +71,8 @@ public final class CitusCost {
       System.out.print(USAGE);
       System.exit(List.of(args).contains("--help") ? 0 : 2);
     }
-    try (LocalKafka kafka = LocalKafka.builder().property("group.initial.rebalance.delay.ms", "0").start();
+    try (LocalKafka kafka =
+            LocalKafka.builder().property("group.initial.rebalance.delay.ms", "0").start();
         CitusCostStore plain = new CitusCostStore(Layout.PLAIN, args[1]);
         CitusCostStore inbox = new CitusCostStore(Layout.INBOX, args[0]);
         CitusCostStore both = new CitusCostStore(Layout.BOTH, args[0])) {
@@ -93,7 +94,11 @@ public final class CitusCost {
         Run run = run(way, store);
         System.err.printf(
             "  %s, %s: %,.0f msg/s, %.0f + %.0f us%n",
-            way.label(), store.layout.label, run.rate(), run.coordinatorMicros(), run.workersMicros());
+            way.label(),
+            store.layout.label,
+            run.rate(),
+            run.coordinatorMicros(),
+            run.workersMicros());
         runs.add(run);
       }
     }

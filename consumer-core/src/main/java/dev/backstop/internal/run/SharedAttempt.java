@@ -1,8 +1,5 @@
 package dev.backstop.internal.run;
 
-import java.util.UUID;
-import java.util.HashSet;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.backstop.internal.common.NanoClock;
@@ -20,8 +17,11 @@ import dev.backstop.spi.Result;
 import dev.backstop.spi.SharedTransaction;
 import dev.backstop.spi.TransactionOpener;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 

@@ -59,6 +59,8 @@ class AutoRedriveTest extends ReplayFixture {
         () ->
             assertThat(triage.status().get(0).intakePausedBecause())
                 .contains("maxDeadLetterShare"));
+    // What it is still failing on when its successor starts may be overtaken, as the docs say.
+    await(() -> assertThat(rig.stored("parked")).isEmpty());
     rig.send(payloads.subList(400, 1200));
 
     // As in a rolling deploy, the broken version stays until its successor is well under way.

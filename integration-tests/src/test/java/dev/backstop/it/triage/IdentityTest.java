@@ -364,7 +364,8 @@ class IdentityTest extends PaymentsFixture {
   private void age(int days) {
     rig.execute(
         """
-        update backstop.inbox set retained_from = retained_from - interval '%1$d hours';
+        update backstop.inbox -- in a zone, or Citus takes the sum for one that depends on the session
+        set retained_from = (retained_from at time zone 'UTC' - interval '%1$d hours') at time zone 'UTC';
         update backstop.step
         set retained_from = retained_from - interval '%1$d hours', started_at = started_at - interval '%1$d hours',
             deadline = deadline - interval '%1$d hours';
