@@ -96,8 +96,10 @@ update {schema}.consumer set pruned_before = greatest(pruned_before, :staleBefor
 select pg_try_advisory_xact_lock(hashtext('backstop prunes {schema}'), :consumer)
 
 -- name: citus.oldest
-select min(retained_from) as oldest from {schema}.inbox
+select retained_from as oldest from {schema}.inbox
 where consumer_id = :consumer and retained_from < :before::timestamptz
+order by retained_from
+limit 1
 
 -- name: citus.expired
 select hash, retained_from from {schema}.inbox

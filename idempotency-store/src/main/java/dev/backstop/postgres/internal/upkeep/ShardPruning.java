@@ -80,7 +80,7 @@ final class ShardPruning implements InboxPruning {
     return tx.sql("citus.oldest")
         .bind("consumer", consumerId)
         .bind("before", before)
-        .first(row -> Columns.instantOrNull(row, "oldest"))
+        .first(row -> Columns.instant(row, "oldest"))
         .orElse(null);
   }
 
