@@ -117,7 +117,7 @@ class ServiceTest {
             batch: {max-size: 10, max-wait: 5ms}
         """
             .formatted(topic);
-    try (ServiceProcess service = start(Map.of(), batches)) {
+    try (ServiceProcess service = start(Map.of("SHARED", "5"), batches)) {
       Servers.send(List.of(new ProducerRecord<>(topic, "effects")));
       service.awaitReady();
       await(
@@ -241,6 +241,7 @@ class ServiceTest {
               group-id: %<s
               properties: {group.instance.id: only, default.api.timeout.ms: 60000}
             retry: {initial-delay: 10ms}
+            messages-per-transaction: ${SHARED:-1}
             handler-timeout: 5m
             drain-timeout: 2m
             publishes-to:

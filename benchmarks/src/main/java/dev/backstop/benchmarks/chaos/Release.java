@@ -28,7 +28,7 @@ enum Release {
   private static final Duration LONG = Duration.ofDays(30);
 
   /** The kinds of regular member, which are one version. Each restart changes to the next. */
-  static final List<Release> REGULAR = List.of(BATCHING, OLD, SHARING);
+  static final List<Release> REGULAR = List.of(BATCHING, SHARING, OLD);
 
   List<String> topics() {
     return switch (this) {

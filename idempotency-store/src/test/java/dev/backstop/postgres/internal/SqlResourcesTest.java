@@ -44,11 +44,17 @@ class SqlResourcesTest {
   void theJavaCodeNamesExactlyTheStatementsThatThereAre() throws IOException {
     Set<String> defined = new TreeSet<>();
     Set<String> files = new TreeSet<>();
+    Set<String> replacedOnCitus = new TreeSet<>();
     for (Path file : files(RESOURCES, ".sql")) {
       String prefix = file.getFileName().toString().replace(".sql", "");
-      Set<String> names = NamedSql.parseAll(Files.readString(file)).keySet();
-      assertThat(names).allMatch(name -> name.matches(prefix + "\\.[a-z_]+"));
-      defined.addAll(names);
+      for (String name : NamedSql.parseAll(Files.readString(file)).keySet()) {
+        if (name.matches("citus\\.\\w+\\.\\w+")) {
+          replacedOnCitus.add(name.substring("citus.".length()));
+        } else {
+          assertThat(name).matches(prefix + "\\.[a-z_]+");
+          defined.add(name);
+        }
+      }
       files.add(prefix);
     }
     Pattern name = Pattern.compile("\"((?:" + String.join("|", files) + ")\\.[a-z_]+)\"");
@@ -57,7 +63,7 @@ class SqlResourcesTest {
       name.matcher(Files.readString(file)).results().forEach(match -> used.add(match.group(1)));
     }
 
-    assertThat(used).containsExactlyElementsOf(defined);
+    assertThat(used).containsExactlyElementsOf(defined).containsAll(replacedOnCitus);
   }
 
   @Test
