@@ -115,6 +115,7 @@ public final class Batch<M> {
   List<M> cutAt(M first) {
     List<M> leaders = new ArrayList<>();
     boolean found = false;
+    entries = 0;
     for (List<Entry<M>> ofKey : byKey.values()) {
       int kept = 0;
       while (!found && kept < ofKey.size()) {
@@ -125,9 +126,9 @@ public final class Batch<M> {
         leaders.add(ofKey.get(0).member());
       }
       ofKey.subList(kept, ofKey.size()).clear();
+      entries += kept;
     }
     byKey.values().removeIf(List::isEmpty);
-    entries = byKey.values().stream().mapToInt(List::size).sum();
     handled = handled().size();
     return leaders;
   }
