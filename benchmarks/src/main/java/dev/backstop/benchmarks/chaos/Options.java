@@ -24,10 +24,10 @@ record Options(long seed, Duration length, List<Broker> brokers, boolean keepLog
 
   /**
    * The old release's. It is short, so that dead letters grow stale during a run. But a long run
-   * must heal some first, and under faults a rehearsal alone can take 10 s.
+   * must heal some first, and under faults that can take minutes.
    */
   Duration replayWindow() {
-    return Duration.ofSeconds(Exercise.isLong(length) ? 30 : 10);
+    return Exercise.isLong(length) ? length.dividedBy(3) : Duration.ofSeconds(10);
   }
 
   static Options parse(String... args) {
