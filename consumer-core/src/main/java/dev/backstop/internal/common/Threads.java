@@ -25,7 +25,7 @@ public final class Threads {
 
   /**
    * An unstarted thread for a pool of this size. A round trip to the database costs a virtual
-   * thread about twice the CPU, so only a large pool has those.
+   * thread more CPU, so only a large pool has those.
    */
   public Thread forPool(int size, String name, Runnable body) {
     return size > LARGEST_PLATFORM_POOL ? forUserCode(name, body) : forLoop(name, body);
