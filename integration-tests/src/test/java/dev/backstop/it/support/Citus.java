@@ -5,10 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import dev.backstop.postgres.PostgresStore;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 
@@ -96,14 +94,8 @@ public final class Citus {
   public static List<String> query(String url, String sql) {
     try (Connection connection = DriverManager.getConnection(url);
         Statement statement = connection.createStatement()) {
-      List<String> column = new ArrayList<>();
-      if (statement.execute(sql)) {
-        ResultSet rows = statement.getResultSet();
-        while (rows.next()) {
-          column.add(rows.getString(1));
-        }
-      }
-      return column;
+      statement.execute(sql);
+      return Rig.firstColumn(statement);
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }

@@ -23,6 +23,7 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -238,17 +239,21 @@ public final class Rig implements AutoCloseable {
       for (int i = 0; i < args.length; i++) {
         statement.setObject(i + 1, args[i]);
       }
-      List<String> column = new ArrayList<>();
-      if (statement.execute()) {
-        ResultSet rows = statement.getResultSet();
-        while (rows.next()) {
-          column.add(rows.getString(1));
-        }
-      }
-      return column;
+      statement.execute();
+      return firstColumn(statement);
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  /** Of a statement that has run. Empty if it gave no rows. */
+  static List<String> firstColumn(Statement statement) throws SQLException {
+    List<String> column = new ArrayList<>();
+    ResultSet rows = statement.getResultSet();
+    while (rows != null && rows.next()) {
+      column.add(rows.getString(1));
+    }
+    return column;
   }
 
   public void execute(String sql, Object... args) {
