@@ -95,7 +95,10 @@ public final class Drainer {
     List<Leases.LeasedKey> keys = batch.get().keys();
     int messages = keys.stream().mapToInt(key -> key.messages().size()).sum();
     roomPerKey = Math.max(1, Math.min(maxRoomPerKey, 2 * messages / Math.max(1, keys.size())));
-    runs.start(keys);
+    // Even an empty start would send off the batch that live messages are just then filling.
+    if (!keys.isEmpty()) {
+      runs.start(keys);
+    }
     return Objects.requireNonNullElse(batch.get().nextDue(), POLL);
   }
 }
