@@ -1,5 +1,6 @@
 package dev.backstop.benchmarks.bench;
 
+import static dev.backstop.benchmarks.bench.Medians.median;
 import dev.backstop.BackstopConsumer;
 import dev.backstop.ConsumerBuilder;
 import dev.backstop.HandlerContext;
@@ -170,10 +171,6 @@ public final class CitusCost {
           "%s: %d bytes for each of %,d inbox rows%n",
           store.layout.label, store.inboxBytes() / rows, rows);
     }
-  }
-
-  private static double median(List<Run> runs, ToDoubleFunction<Run> of) {
-    return runs.stream().mapToDouble(of).sorted().toArray()[runs.size() / 2];
   }
 
   private static void insert(Message<LedgerEvent> message, HandlerContext ctx) throws SQLException {

@@ -1,5 +1,6 @@
 package dev.backstop.benchmarks.bench;
 
+import static dev.backstop.benchmarks.bench.Medians.median;
 import static dev.backstop.benchmarks.bench.contender.Contender.BACKSTOP_WRITE;
 import static java.util.Objects.requireNonNull;
 
@@ -217,9 +218,5 @@ final class ReplayRows {
     while (!reached.or(replay -> replay.state().ended()).test(triage.redrive(id))) {
       Thread.sleep(POLL_MILLIS);
     }
-  }
-
-  private static double median(List<Rehearsed> runs, ToDoubleFunction<Rehearsed> of) {
-    return runs.stream().mapToDouble(of).sorted().toArray()[runs.size() / 2];
   }
 }

@@ -42,8 +42,7 @@ record RowResult(
     }
 
     double median(ToDoubleFunction<Run> of) {
-      double[] sorted = runs.stream().mapToDouble(of).sorted().toArray();
-      return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+      return Medians.median(runs, of);
     }
 
     double lowest() {

@@ -1,5 +1,6 @@
 package dev.backstop.benchmarks.bench;
 
+import static dev.backstop.benchmarks.bench.Medians.median;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -108,10 +109,6 @@ final class TimerRows {
 
   private static int runs(Lab lab) {
     return lab.quick() ? 1 : 3;
-  }
-
-  private static double median(List<Double> values) {
-    return quantile(values, 0.5);
   }
 
   private static double quantile(List<Double> values, double share) {
