@@ -66,6 +66,7 @@
                 <td class="main">
                   <b>${instance.name()}</b>
                   @if(instance.pausedBecause() != null)<p class="muted small">${HumanFormat.sentence(instance.pausedBecause())}</p>@endif
+                  @if(instance.needsUpgrade())<p class="muted small">${HumanFormat.NEEDS_UPGRADE}</p>@endif
                   @for(String reason : instance.slowedBecause())<p class="muted small">${HumanFormat.sentence(reason)}</p>@endfor
                 </td>
                 <td data-label="Version">@if(instance.version() == null)<span class="muted">not named</span>@else<code class="key" title="${instance.version()}">${instance.version()}</code>@endif</td>

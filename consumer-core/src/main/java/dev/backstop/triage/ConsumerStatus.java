@@ -90,6 +90,7 @@ public record ConsumerStatus(
    * @param pausedBecause why it is not taking messages, or null
    * @param version what its application gave as {@code version}, or null
    * @param slowedBecause why it is slower than it could be, such as an open breaker
+   * @param needsUpgrade whether it runs a release of Backstop that is older than the schema
    */
   public record Instance(
       String name,
@@ -97,11 +98,12 @@ public record ConsumerStatus(
       Instant seenAt,
       @Nullable String pausedBecause,
       @Nullable String version,
-      List<String> slowedBecause) {
-    /** An instance that has no version and is not slowed. */
+      List<String> slowedBecause,
+      boolean needsUpgrade) {
+    /** An instance that has no version, is not slowed and needs no upgrade. */
     public Instance(
         String name, Instant startedAt, Instant seenAt, @Nullable String pausedBecause) {
-      this(name, startedAt, seenAt, pausedBecause, null, List.of());
+      this(name, startedAt, seenAt, pausedBecause, null, List.of(), false);
     }
   }
 }

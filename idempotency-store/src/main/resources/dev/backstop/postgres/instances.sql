@@ -88,3 +88,10 @@ with gone as (
 insert into {schema}.departed_version as d
 select consumer_id, version, max(seen_at) from gone where version is not null group by 1, 2 order by 1, 2
 on conflict (consumer_id, version) do update set seen_at = greatest(d.seen_at, excluded.seen_at)
+
+-- name: instances.of_first_release
+-- plan: any
+select name from {schema}.instance
+where consumer_id = :consumer and version is null and seen_at > now() - interval '15 seconds'
+order by name
+limit 1

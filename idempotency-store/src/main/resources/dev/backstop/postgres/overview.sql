@@ -83,7 +83,7 @@ order by 1
 
 -- name: overview.live_instances
 select i.name, i.started_at, i.seen_at, i.paused_because, nullif(i.version, '') as version, i.slowed_because,
-       signal.outage_signal
+       i.version is null as needs_upgrade, signal.outage_signal
 from {schema}.instance i
 join {schema}.consumer c on c.id = i.consumer_id
 cross join lateral (

@@ -31,10 +31,3 @@ with departed as (
 update {schema}.consumer set share_pauses = share_pauses - departed.versions
 from departed
 where id = :consumer and share_pauses - departed.versions <> share_pauses
-
--- name: pauses.instance_of_first_release
--- plan: any
-select name from {schema}.instance
-where consumer_id = :consumer and version is null and seen_at > now() - interval '15 seconds'
-order by name
-limit 1

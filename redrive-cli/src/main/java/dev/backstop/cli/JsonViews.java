@@ -66,7 +66,8 @@ final class JsonViews {
         .put("seenAt", instance.seenAt())
         .put("pausedBecause", instance.pausedBecause())
         .put("version", instance.version())
-        .put("slowedBecause", instance.slowedBecause());
+        .put("slowedBecause", instance.slowedBecause())
+        .put("needsUpgrade", instance.needsUpgrade());
   }
 
   static JsonObject depth(Depth depth) {

@@ -1,5 +1,6 @@
 package dev.backstop.it.triage;
 
+import dev.backstop.triage.TriageException;
 import static dev.backstop.it.triage.Incident.ALL;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -116,6 +117,26 @@ class IdentityTest extends PaymentsFixture {
     assertThat(rig.ledger()).containsExactly("a-p1:100", "a-p1:250");
     assertThat(charges).containsExactly("a-p1:100", "a-p1:250");
     assertThat(rig.deadLetters()).isEmpty();
+  }
+
+  @Test
+  void aConflictIsNotApprovedWhileAnInstanceCouldRunEachCopy() {
+    use(Broker.SQS_FIFO);
+    incident.fault = Incident.NO_FAULT;
+    rig.start(payments());
+    rig.send("a-p1:100");
+    rig.awaitLedger("a-p1:100");
+    incident.fail("a-p1:250");
+    rig.execute(
+        "insert into backstop.instance (id, consumer_id, name, seen_at) select gen_random_uuid(), id, 'pod-7', now() + interval '1 hour' from backstop.consumer");
+
+    Incident.assertFails(
+        TriageException.Problem.REFUSED,
+        "pod-7 runs Backstop 0.1.0",
+        () -> incident.operator.approve(ALL, Risk.CONFLICT, "a second payment"));
+
+    rig.execute("delete from backstop.instance where name = 'pod-7'");
+    assertThat(incident.operator.approve(ALL, Risk.CONFLICT, "a second payment")).isOne();
   }
 
   @ParameterizedTest

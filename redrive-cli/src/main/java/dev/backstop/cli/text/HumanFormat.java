@@ -13,6 +13,10 @@ import java.util.stream.Stream;
 
 /** Numbers and times as a person reads them. */
 public final class HumanFormat {
+  /** Said of an instance whose release is older than the schema. */
+  public static final String NEEDS_UPGRADE =
+      "It runs Backstop 0.1.0, so it follows only its own settings and lets later messages pass a redrive. Upgrade it.";
+
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
           .withZone(ZoneOffset.UTC);

@@ -109,10 +109,13 @@ class SteeringTest {
         """
         insert into backstop.instance (id, consumer_id, name, version, slowed_because, seen_at)
         values (gen_random_uuid(), 1, 'pod-2', '4.2.1', '{the breaker of psp is open}', now() + interval '1 hour'),
+               (gen_random_uuid(), 1, 'pod-3', null, '{}', now() + interval '1 hour'),
                (gen_random_uuid(), 1, 'pod-gone', '4.2.0', '{}', now() - interval '1 hour')""");
 
     assertThat(visitor.get("/consumers").body())
         .containsSubsequence("Slowed", "pod-2", "The breaker of psp is open.", "4.2.1")
+        .containsSubsequence("pod-3", "It runs Backstop 0.1.0")
+        .containsOnlyOnce("It runs Backstop 0.1.0")
         .doesNotContain("pod-gone");
     assertThat(visitor.get("/").body()).contains("Slowed");
   }

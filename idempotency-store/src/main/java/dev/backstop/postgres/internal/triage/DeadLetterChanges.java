@@ -55,6 +55,9 @@ final class DeadLetterChanges {
             shown,
             audit,
             (tx, locked) -> {
+              if (risk == Risk.CONFLICT) {
+                requireAllUpgraded(tx, locked);
+              }
               for (String statement : statementsOf(action)) {
                 tx.sql(statement)
                     .bindLongs("ids", MessageRef.ids(locked))
@@ -67,6 +70,14 @@ final class DeadLetterChanges {
               }
               return deletes;
             });
+  }
+
+  private static void requireAllUpgraded(Transaction tx, List<MessageRef> conflicts)
+      throws SQLException {
+    for (int consumer : conflicts.stream().map(MessageRef::consumerId).distinct().toList()) {
+      FirstRelease.requireNone(
+          tx, consumer, "could run each copy of an approved conflict; upgrade it first");
+    }
   }
 
   static String fingerprint(Transaction tx, long id) throws SQLException {

@@ -102,7 +102,8 @@ final class DeadLetterCounts {
                         ? row.getString("paused_because")
                         : OutageSignals.describe(row.getLong("outage_signal")),
                     row.getString("version"),
-                    List.of((String[]) row.getArray("slowed_because").getArray())));
+                    List.of((String[]) row.getArray("slowed_because").getArray()),
+                    row.getBoolean("needs_upgrade")));
   }
 
   static Tally tally(Transaction tx, Filter wanted) throws SQLException {

@@ -33,15 +33,8 @@ final class OperatorPauses {
     transactions.use(
         tx -> {
           int id = KnownConsumer.named(tx, consumer).id();
-          Optional<String> old =
-              tx.sql("pauses.instance_of_first_release")
-                  .bind("consumer", id)
-                  .first(row -> row.getString(1));
-          if (old.isPresent()) {
-            throw TriageErrors.refused(
-                "instance %s runs Backstop 0.1.0, and would go on reading; upgrade it, or pause the whole consumer"
-                    .formatted(old.get()));
-          }
+          FirstRelease.requireNone(
+              tx, id, "would go on reading; upgrade it, or pause the whole consumer");
           set(tx, id, null, audit.reason(), audit);
         });
   }
