@@ -62,7 +62,9 @@ public enum Action {
   /** What was stored was encrypted under the current key. */
   ENCRYPT,
   /** What was stored was put in clear, or its key was given up as lost. */
-  DECRYPT;
+  DECRYPT,
+  /** {@link Operator#recordSearch}. */
+  SEARCH;
 
   /** The spelling used in SQL and the CLI, such as {@code mark-fixed}. */
   public String label() {

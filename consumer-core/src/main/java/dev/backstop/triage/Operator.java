@@ -218,6 +218,17 @@ public interface Operator {
   }
 
   /**
+   * Records that this person is about to search payloads with {@link Filter#where}, whose result
+   * confirms a guess at them. Each consumer that the filter may cover gets an entry, with the
+   * fields and without their values.
+   *
+   * @return false if nothing could be recorded, as for {@link #recordViewing}
+   */
+  default boolean recordSearch(Filter filter, String reason) {
+    throw new UnsupportedOperationException("recordSearch");
+  }
+
+  /**
    * Like {@link Triage#export}, but records each page of dead letters in the audit trail before it
    * writes it. Where {@link #recordViewing} would record nothing, it only exports.
    */

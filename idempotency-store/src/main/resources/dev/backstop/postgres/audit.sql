@@ -31,6 +31,14 @@ insert into {schema}.audit_batch (audit_id, first_id, last_id, message_ids)
 select (select id from entry), min(id), max(id), array_agg(id) from unnest(:ids::bigint[]) id
 returning audit_id
 
+-- name: audit.record_search
+-- plan: any
+insert into {schema}.audit (consumer_id, operator, action, detail, count, reason)
+select id, :operator, :action, :detail, 0, :reason
+from {schema}.consumer
+where (:name::text is null or name = :name::text) and outbox_token is null
+order by id
+
 -- name: audit.stored_messages
 select id, key_hash, consumer_id from {schema}.message where id = any (:ids::bigint[])
 

@@ -91,7 +91,8 @@ public final class Console implements AutoCloseable {
         });
     AccessCheck access = new AccessCheck(settings, pages);
     config.routes.before(access::check);
-    GuardedRoutes guarded = new GuardedRoutes(config.routes, settings.base(), access);
+    GuardedRoutes guarded =
+        new GuardedRoutes(config.routes, settings.base(), access, new Searches(triage));
     new Routes(guarded, triage, counts, pages).add();
     routes = guarded.added();
     addErrors(config.routes);

@@ -11,12 +11,14 @@ final class GuardedRoutes {
   private final RoutesConfig routes;
   private final BasePath base;
   private final AccessCheck access;
+  private final Searches searches;
   private final List<String> added = new ArrayList<>();
 
-  GuardedRoutes(RoutesConfig routes, BasePath base, AccessCheck access) {
+  GuardedRoutes(RoutesConfig routes, BasePath base, AccessCheck access, Searches searches) {
     this.routes = routes;
     this.base = base;
     this.access = access;
+    this.searches = searches;
   }
 
   void get(String page, Role needed, Handler handler) {
@@ -39,6 +41,7 @@ final class GuardedRoutes {
         base.addressOf(page),
         request -> {
           access.checkRole(request, needed);
+          searches.record(request);
           handler.handle(request);
         });
   }

@@ -47,6 +47,10 @@ record Selection(Map<String, String> fields) {
     return selection.with(WHERE, conditions);
   }
 
+  static boolean searchesPayloads(Context request) {
+    return request.queryParams(WHERE).stream().anyMatch(text -> !text.isBlank());
+  }
+
   /** Several ids add up. Of any other field, a second value would be lost. */
   private static String value(Context request, String name) {
     List<String> values =

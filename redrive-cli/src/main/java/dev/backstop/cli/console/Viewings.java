@@ -26,7 +26,7 @@ final class Viewings {
     Visit visit = Visit.of(request);
     visit.require(Role.PAYLOAD_READER, "Seeing a payload");
     refuseIfEmbeddedElsewhere(request);
-    String name = visit.session().operator().isBlank() ? UNNAMED : visit.session().operator();
+    String name = nameOf(visit.session());
     if (!triage.as(name).recordViewing(ids, how)) {
       log.warn(
           "{} saw the payloads of {} ({}). The audit trail lacks this, since the console may not write to it.",
@@ -36,8 +36,12 @@ final class Viewings {
     }
   }
 
+  static String nameOf(Session session) {
+    return session.operator().isBlank() ? UNNAMED : session.operator();
+  }
+
   /** Another site cannot read the answer, but could put a viewing in the name of its visitor. */
-  private static void refuseIfEmbeddedElsewhere(Context request) {
+  static void refuseIfEmbeddedElsewhere(Context request) {
     String site = request.header("Sec-Fetch-Site");
     if (("cross-site".equals(site) || "same-site".equals(site))
         && !"document".equals(request.header("Sec-Fetch-Dest"))) {

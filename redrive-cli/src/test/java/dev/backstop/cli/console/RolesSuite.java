@@ -217,6 +217,29 @@ abstract class RolesSuite {
   }
 
   @Test
+  void eachSearchInPayloadsIsRecordedOnceWithoutItsValue() throws Exception {
+    Visitor reader = person("sam", GROUPS.get(Role.PAYLOAD_READER));
+    for (String page :
+        List.of(
+            "dead-letters?where=",
+            "causes?where=card%3Dcard-4111-guess",
+            "causes?where=card%3Dcard-4111-guess",
+            "parked?where=card%3Dcard-4111-other&consumer=ledger")) {
+      assertThat(reader.get(HOME + page).status()).as(page).isEqualTo(200);
+    }
+    assertThat(person("sam", "support").get(HOME + "parked?where=cur%3Dyen").status())
+        .isEqualTo(403);
+
+    assertThat(audit())
+        .filteredOn(entry -> entry.operator().equals("sam"))
+        .extracting(entry -> entry.action().label() + " " + entry.detail())
+        .satisfiesExactly(
+            last -> assertThat(last).startsWith("search consumer=ledger where:card"),
+            first -> assertThat(first).startsWith("search where:card"));
+    assertThat(audit().toString()).doesNotContain("card-4111");
+  }
+
+  @Test
   void identityHeadersWithoutTheSecretGetNothing() throws Exception {
     String csrf = csrf(person("ana", "on-call"));
     Visitor claimant =

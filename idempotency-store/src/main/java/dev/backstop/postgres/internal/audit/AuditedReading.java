@@ -10,10 +10,11 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The entries of one viewing or export of payloads: one for each consumer. A role that may only
- * insert cannot add to an entry's count, so it makes one for each call of {@link #record}.
+ * The entries of one viewing, search or export of payloads: one for each consumer. A role that may
+ * only insert cannot add to an entry's count, so it makes one for each call of {@link #record}.
  */
 public final class AuditedReading {
   private final String operator;
@@ -33,9 +34,7 @@ public final class AuditedReading {
 
   /** Adds these messages. Returns false, having done nothing, if the connection may only read. */
   public boolean record(Transaction tx, List<MessageRef> read) throws SQLException {
-    Rights rights =
-        tx.sql("audit.rights")
-            .one(row -> new Rights(row.getBoolean("may_insert"), row.getBoolean("may_update")));
+    Rights rights = rights(tx);
     if (!rights.insert) {
       return false;
     }
@@ -50,6 +49,26 @@ public final class AuditedReading {
       }
     }
     return true;
+  }
+
+  /** Like {@link #record}, with no messages: for the consumer of this name, or for all if null. */
+  public boolean recordFor(Transaction tx, @Nullable String consumer) throws SQLException {
+    if (!rights(tx).insert) {
+      return false;
+    }
+    tx.sql("audit.record_search")
+        .bind("name", consumer)
+        .bind("operator", operator)
+        .bind("action", action.label())
+        .bind("detail", detail)
+        .bind("reason", reason)
+        .update();
+    return true;
+  }
+
+  private static Rights rights(Transaction tx) throws SQLException {
+    return tx.sql("audit.rights")
+        .one(row -> new Rights(row.getBoolean("may_insert"), row.getBoolean("may_update")));
   }
 
   private void insert(Transaction tx, int consumerId, List<Long> ids) throws SQLException {

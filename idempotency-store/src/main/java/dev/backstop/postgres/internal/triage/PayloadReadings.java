@@ -11,7 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** One person's viewings and exports. Each is recorded before a payload reaches them. */
+/** One person's viewings, searches and exports. Each is recorded before a payload reaches them. */
 final class PayloadReadings {
   private final TriageTransactions transactions;
   private final MessageScan scan;
@@ -41,6 +41,12 @@ final class PayloadReadings {
           }
           return audit.record(tx, stored);
         });
+  }
+
+  boolean recordSearch(Filter filter, String reason) {
+    AuditedReading audit =
+        new AuditedReading(operator, Action.SEARCH, filter.toString(), TriageErrors.reason(reason));
+    return transactions.change(tx -> audit.recordFor(tx, filter.consumer().orElse(null)));
   }
 
   long export(Filter filter, OutputStream out, String reason) throws IOException {

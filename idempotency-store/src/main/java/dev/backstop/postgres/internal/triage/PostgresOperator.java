@@ -190,6 +190,11 @@ final class PostgresOperator implements Operator {
   }
 
   @Override
+  public boolean recordSearch(Filter filter, String reason) {
+    return readings.recordSearch(filter, reason);
+  }
+
+  @Override
   public long export(Filter filter, OutputStream out, String reason) throws IOException {
     return readings.export(filter, out, reason);
   }
