@@ -264,6 +264,34 @@ tests:
 
   - interval: 1m
     input_series:
+      - series: 'backstop_slowed{consumer="ledger",instance="a",reason="cannot-decrypt"}'
+        values: 1x4 0x35
+      - series: 'backstop_slowed{consumer="ledger",instance="a",reason="not-encrypting"}'
+        values: 1x35 0x4
+      - series: 'backstop_slowed{consumer="deploying",instance="a",reason="not-encrypting"}'
+        values: 1x20 0x19
+    alert_rule_test:
+      - {alertname: BackstopCannotDecrypt, eval_time: 1m}
+      - alertname: BackstopCannotDecrypt
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: {consumer: ledger, severity: page}
+            exp_annotations:
+              summary: ledger cannot decrypt a stored message
+              runbook_url: docs/runbook.md#cannot-decrypt
+      - {alertname: BackstopCannotDecrypt, eval_time: 6m}
+      - {alertname: BackstopNotEncrypting, eval_time: 20m}
+      - alertname: BackstopNotEncrypting
+        eval_time: 31m
+        exp_alerts:
+          - exp_labels: {consumer: ledger, severity: ticket}
+            exp_annotations:
+              summary: ledger has a cipher, but stores in clear
+              runbook_url: docs/runbook.md#not-encrypting
+      - {alertname: BackstopNotEncrypting, eval_time: 38m}
+
+  - interval: 1m
+    input_series:
       - series: 'backstop_breaker_open{consumer="ledger",instance="a"}'
         values: 0 1x4 0x5
       - series: 'backstop_breaker_open{consumer="ledger",instance="b"}'

@@ -111,6 +111,22 @@ groups:
           summary: "An open transaction slows {{ $labels.consumer }} down"
           runbook_url: docs/runbook.md#vacuum-blocked
 
+      - alert: BackstopCannotDecrypt
+        expr: max by (consumer) (backstop_slowed{reason="cannot-decrypt"}) == 1
+        for: 2m
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $labels.consumer }} cannot decrypt a stored message"
+          runbook_url: docs/runbook.md#cannot-decrypt
+
+      - alert: BackstopNotEncrypting
+        expr: max by (consumer) (backstop_slowed{reason="not-encrypting"}) == 1
+        for: 30m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $labels.consumer }} has a cipher, but stores in clear"
+          runbook_url: docs/runbook.md#not-encrypting
+
       - alert: BackstopBreakerOpen
         expr: max by (consumer) (backstop_breaker_open) == 1
         for: 1m

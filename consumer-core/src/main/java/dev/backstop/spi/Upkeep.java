@@ -49,6 +49,12 @@ public interface Upkeep {
   /** What has kept vacuum from cleaning up for a few seconds, as last seen. Makes no call. */
   Optional<BlockedVacuum> blockedVacuum();
 
+  /** What has lately had to wait because it does not decrypt, in words. Makes no call. */
+  Optional<String> cannotDecrypt();
+
+  /** Why this instance stores in clear although it has a cipher, in words. Makes no call. */
+  Optional<String> notEncrypting();
+
   /**
    * Takes one step of the consumer's confirmed redrives, and discards what its settings say to.
    * Call it from one thread.

@@ -20,6 +20,10 @@ public enum Slowdown {
   POOL_BUSY,
   /** Someone's open transaction lets dead rows pile up in the store. */
   VACUUM_BLOCKED,
+  /** A stored value does not open with this instance's keys, so its message waits. */
+  CANNOT_DECRYPT,
+  /** It has a cipher, but stores in clear while another instance has none. */
+  NOT_ENCRYPTING,
   /** The consumer's breaker is open. */
   BREAKER_OPEN,
   /** A dependency's breaker is open. */

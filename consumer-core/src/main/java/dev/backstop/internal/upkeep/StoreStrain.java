@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Says why a store that is up is slow. Makes no call. */
+/** Says why a store that is up is slow, or cannot use its cipher in full. Makes no call. */
 public final class StoreStrain implements Loops.Periodic {
   private static final Logger log = LoggerFactory.getLogger(StoreStrain.class);
   private static final Duration INTERVAL = Duration.ofSeconds(5);
@@ -32,6 +32,8 @@ public final class StoreStrain implements Loops.Periodic {
   public void reportTo(Slowdowns slowdowns) {
     slowdowns.watch(Slowdown.POOL_BUSY, this::busyPool);
     slowdowns.watch(Slowdown.VACUUM_BLOCKED, this::blockedVacuum);
+    slowdowns.watch(Slowdown.CANNOT_DECRYPT, () -> upkeep.cannotDecrypt().orElse(null));
+    slowdowns.watch(Slowdown.NOT_ENCRYPTING, () -> upkeep.notEncrypting().orElse(null));
   }
 
   /** Adds the gauges of the pool and of vacuum. */

@@ -64,6 +64,7 @@ class MissingKeyTest extends EncryptionFixture {
                       }
                       ctx.writeOnCommit(Rig.BOOK, message.payload());
                     })
+                .meterRegistry(rig.meters)
                 .retry(Cards.QUICK.maxAttempts(1)));
 
     cipher.down = true;
@@ -73,6 +74,7 @@ class MissingKeyTest extends EncryptionFixture {
     int seen = cipher.refusals.get();
     Rig.await(() -> assertThat(cipher.refusals).hasValueGreaterThan(seen + 1));
     assertThat(consumer.health().ready()).isFalse();
+    assertThat(rig.meters.get("backstop.store.up").gauge().value()).isZero();
     assertThat(rig.ledger()).isEmpty();
     assertThat(source.unacknowledged()).isEqualTo(1);
 
@@ -91,12 +93,13 @@ class MissingKeyTest extends EncryptionFixture {
             + " where id = (select min(id) from backstop.message where key = 'a')");
     makeDue();
 
-    rig.start(consumer(store, Rig.BOOKING));
+    rig.start(consumer(store, Rig.BOOKING).meterRegistry(rig.meters));
     source.handKeyed("c-1");
     rig.awaitLedger("b-1", "c-1");
     Rig.await(
         () ->
             assertThat(troubles()).containsPattern("parked message \\d+ is encrypted under key a"));
+    assertThat(slowed("cannot-decrypt")).isOne();
     assertThat(rig.stored("dead")).isEmpty();
 
     rig.execute(
@@ -136,19 +139,22 @@ class MissingKeyTest extends EncryptionFixture {
     PostgresStore store = store("a");
     rig.start(
         consumer(
-            store,
-            (message, ctx) -> {
-              throw new PermanentException("no");
-            }));
+                store,
+                (message, ctx) -> {
+                  throw new PermanentException("no");
+                })
+            .meterRegistry(rig.meters));
 
     source.handKeyed("early-1");
     Rig.await(() -> assertThat(rig.stored("dead")).containsExactly("early-1"));
     Rig.await(() -> assertThat(troubles()).contains("stores in clear until instance"));
+    assertThat(slowed("not-encrypting")).isOne();
     assertThatThrownBy(() -> store.encryptionAs("on-call").encrypt(rig.name, "now", rows -> {}))
         .hasMessageContaining("has no cipher");
 
     without.close();
     Rig.await(() -> assertThat(troubles()).doesNotContain("in clear"));
+    assertThat(slowed("not-encrypting")).isZero();
     source.handKeyed(Cards.of("late"));
     Rig.await(() -> assertThat(rig.stored("dead")).hasSize(2));
     assertThat(Cards.columnsInClear(rig)).isEmpty();
@@ -195,6 +201,10 @@ class MissingKeyTest extends EncryptionFixture {
     rig.start(consumer(withKey, Rig.BOOKING));
     rig.redriveAll(Risk.IMPORTED, Risk.OVERTAKEN);
     rig.awaitLedger(Cards.of("a") + "-edited");
+  }
+
+  private double slowed(String reason) {
+    return rig.meters.get("backstop.slowed").tag("reason", reason).gauge().value();
   }
 
   private static void assertRefused(ThrowingCallable call) {

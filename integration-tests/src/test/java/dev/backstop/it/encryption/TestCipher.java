@@ -11,7 +11,7 @@ import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /** A user's own cipher. Each key is a letter, and the first is current. It can be made to fail. */
-final class TestCipher implements PayloadCipher {
+public final class TestCipher implements PayloadCipher {
   private static final SecureRandom RANDOM = new SecureRandom();
   private static final int HEAD = 13;
 
@@ -19,7 +19,7 @@ final class TestCipher implements PayloadCipher {
   volatile String keys;
   volatile boolean down;
 
-  TestCipher(String keys) {
+  public TestCipher(String keys) {
     this.keys = keys;
   }
 

@@ -4,7 +4,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -31,6 +30,7 @@ public final class InstanceEncryption {
   private @Nullable String inClearBecause;
   private @Nullable String unreadable;
   private long unreadableAt;
+  private long loggedAt;
 
   private InstanceEncryption(Ciphertexts ciphertexts, int consumerId, String consumer) {
     this.ciphertexts = ciphertexts;
@@ -110,19 +110,29 @@ public final class InstanceEncryption {
       throw failure;
     }
     String words = "%s is %s, so it waits".formatted(what, failure.getMessage());
-    if (!showsUnreadable()) {
+    long now = System.nanoTime();
+    if (!showsUnreadable() || now - loggedAt >= UNREADABLE_SHOWN) {
       log.warn("In {}, {}. It goes on when an instance has its key.", consumer, words);
-      unreadable = words;
-      unreadableAt = System.nanoTime();
+      loggedAt = now;
     }
+    unreadable = words;
+    unreadableAt = now;
     return words;
   }
 
   /** What people are to be told of this instance's encryption. */
-  public synchronized List<String> notices() {
-    return Stream.of(inClearBecause, showsUnreadable() ? unreadable : null)
-        .filter(Objects::nonNull)
-        .toList();
+  public List<String> notices() {
+    return Stream.concat(notEncrypting().stream(), cannotDecrypt().stream()).toList();
+  }
+
+  /** Why it stores in clear although it has a cipher. */
+  public synchronized Optional<String> notEncrypting() {
+    return Optional.ofNullable(inClearBecause);
+  }
+
+  /** What has lately had to wait because it does not decrypt. */
+  public synchronized Optional<String> cannotDecrypt() {
+    return Optional.ofNullable(showsUnreadable() ? unreadable : null);
   }
 
   private boolean showsUnreadable() {

@@ -23,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,9 +106,7 @@ public final class Membership {
             .bind("pausedBecause", pausedBecause)
             .bindTexts(
                 "slowedBecause",
-                Stream.concat(slowedBecause.stream(), scope.encryption().notices().stream())
-                    .map(words -> StoredText.of(words, 1000))
-                    .toList())
+                slowedBecause.stream().map(words -> StoredText.of(words, 1000)).toList())
             .bind("keyId", scope.encryption().keyId())
             .bindTexts(
                 "replays",

@@ -170,6 +170,16 @@ public final class PostgresUpkeep implements Upkeep {
   }
 
   @Override
+  public Optional<String> cannotDecrypt() {
+    return scope.encryption().cannotDecrypt();
+  }
+
+  @Override
+  public Optional<String> notEncrypting() {
+    return scope.encryption().notEncrypting();
+  }
+
+  @Override
   public Advance advanceRedrives(int maxInFlight) {
     return redrives.advance(maxInFlight);
   }
