@@ -1,5 +1,35 @@
 -- Only adds, and rewrites no table, so instances that run schema 1 go on working beside it.
 
+-- Takes all its locks together. Consumers queue behind a request that waits, and lock these tables in
+-- other orders, so a try that does not soon succeed lets go of everything.
+do $$
+declare
+  usual_timeout text := current_setting('lock_timeout');
+  give_up_at timestamptz := clock_timestamp() + interval '10 minutes';
+  tries integer := 0;
+begin
+  -- Stops no consumer. It makes autovacuum give way, which a wait as short as those below would not.
+  lock table {schema}.instance, {schema}.redrive, {schema}.redrive_item, {schema}.audit, {schema}.key,
+             {schema}.inbox, {schema}.message, {schema}.consumer, {schema}.step in share update exclusive mode;
+  perform set_config('lock_timeout', '500ms', true);
+  loop
+    begin
+      -- The view stands for message, consumer and step too.
+      lock table {schema}.instance, {schema}.redrive, {schema}.redrive_item, {schema}.audit, {schema}.key,
+                 {schema}.inbox, {schema}.judged_message;
+      exit;
+    exception when lock_not_available or deadlock_detected then
+      if clock_timestamp() > give_up_at then
+        raise lock_not_available using message =
+          'open transactions, such as a pg_dump, have kept the tables in use for 10 minutes; migrate when they have ended';
+      end if;
+      tries := tries + 1;
+      perform pg_sleep(least(tries * 0.5, 5));
+    end;
+  end loop;
+  perform set_config('lock_timeout', usual_timeout, true);
+end $$;
+
 -- A consumer's settings are the most cautious among those of its instances.
 alter table {schema}.consumer
   add column sources text[] not null default '{}', -- every topic or queue that it has ever read

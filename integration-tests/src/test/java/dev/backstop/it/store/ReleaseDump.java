@@ -35,11 +35,14 @@ import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -54,45 +57,61 @@ class ReleaseDump {
   static final List<Header> HEADERS =
       List.of(Header.of("trace", "1"), Header.ofBytes("none", null), Header.of("trace", "2"));
 
-  private static final Destination BROKEN_BROKER =
-      new Destination() {
-        @Override
-        public String name() {
-          return "kafka:" + EVENTS;
-        }
+  static final Destination BROKEN_BROKER =
+      events(
+          () ->
+              new Sender() {
+                @Override
+                public Optional<String> objection(OutgoingMessage message) {
+                  return Optional.empty();
+                }
 
-        @Override
-        public Sender open() {
-          return new Sender() {
-            @Override
-            public Optional<String> objection(OutgoingMessage message) {
-              return Optional.empty();
-            }
+                @Override
+                public List<Receipt> send(List<OutgoingMessage> messages) {
+                  return messages.stream()
+                      .map(
+                          message ->
+                              new Receipt(
+                                  message.payload() == null ? Status.REFUSED : Status.FAILED,
+                                  "the broker is away"))
+                      .toList();
+                }
 
-            @Override
-            public List<Receipt> send(List<OutgoingMessage> messages) {
-              return messages.stream()
-                  .map(
-                      message ->
-                          new Receipt(
-                              message.payload() == null ? Status.REFUSED : Status.FAILED,
-                              "the broker is away"))
-                  .toList();
-            }
+                @Override
+                public void close() {}
+              });
 
-            @Override
-            public void close() {}
-          };
-        }
-      };
+  private static final Set<String> CREATED = new HashSet<>();
 
   private final CountDownLatch leased = new CountDownLatch(1);
   private final CountDownLatch dumped = new CountDownLatch(1);
   private volatile boolean fixed;
 
+  /** A destination under the name that the dump's published messages wait for. */
+  static Destination events(Supplier<Sender> sender) {
+    return new Destination() {
+      @Override
+      public String name() {
+        return "kafka:" + EVENTS;
+      }
+
+      @Override
+      public Sender open() {
+        return sender.get();
+      }
+    };
+  }
+
+  /** Creates it unless this JVM has. The dumps name their topics, so tests share them. */
+  static synchronized void createTopic(String name, int partitions) {
+    if (CREATED.add(name)) {
+      Topics.create(Servers.bootstrapServers(), name, partitions, Map.of());
+    }
+  }
+
   /** The idempotency key is what comes before any slash. */
   static ConsumerBuilder<String> consumer(Rig rig, MessageHandler<String> handler) {
-    Topics.create(Servers.bootstrapServers(), TOPIC, 3, Map.of());
+    createTopic(TOPIC, 3);
     return BackstopConsumer.builder(CONSUMER, Decoder.text())
         .source(new Channel(Broker.KAFKA, TOPIC).source())
         .store(rig.store)
@@ -135,6 +154,13 @@ class ReleaseDump {
                       rig.query(
                           "select 1 from backstop.outbox where failures > 0 or set_aside_at is not null"))
                   .hasSize(2));
+      new RowsOfSchema2(rig).make();
+      for (String table :
+          rig.query("select tablename from pg_tables where schemaname = 'backstop'")) {
+        assertThat(rig.query("select 1 from backstop." + table))
+            .as("rows of " + table)
+            .isNotEmpty();
+      }
 
       Path file =
           Path.of(
@@ -206,7 +232,7 @@ class ReleaseDump {
           throw new TransientException("no answer");
         }
         leased.countDown();
-        Rig.await(dumped);
+        dumped.await();
       }
       case "buggy-1" -> throw new IllegalStateException("a bug");
       case "doubtful-1" -> ctx.runAtMostOnce(PSP, "mail", key -> HttpStatus.check(502, null));
