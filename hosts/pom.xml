@@ -12,7 +12,7 @@
 
   <artifactId>hosts</artifactId>
   <name>Backstop host check</name>
-  <description>Runs Backstop inside applications that choose their own versions of its libraries.</description>
+  <description>Runs Backstop inside applications that choose their own versions of its libraries, and beside its last release.</description>
 
   <properties>
     <automatic.module.name>dev.backstop.hosts</automatic.module.name>
@@ -45,6 +45,10 @@
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>sqs</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.crypto.tink</groupId>
+      <artifactId>tink</artifactId>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
