@@ -151,7 +151,8 @@ final class StatusCommand extends TriageCommand {
       notes.add("%s is paused on %s: %s".formatted(status.consumer(), instance.name(), paused));
     }
     if (instance.needsUpgrade()) {
-      notes.add("%s on %s: %s".formatted(status.consumer(), instance.name(), HumanFormat.NEEDS_UPGRADE));
+      notes.add(
+          "%s on %s: %s".formatted(status.consumer(), instance.name(), HumanFormat.NEEDS_UPGRADE));
     }
     for (String reason : instance.slowedBecause()) {
       notes.add("%s is slowed on %s: %s".formatted(status.consumer(), instance.name(), reason));

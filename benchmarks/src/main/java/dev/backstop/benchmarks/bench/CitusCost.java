@@ -1,6 +1,7 @@
 package dev.backstop.benchmarks.bench;
 
 import static dev.backstop.benchmarks.bench.Medians.median;
+
 import dev.backstop.BackstopConsumer;
 import dev.backstop.ConsumerBuilder;
 import dev.backstop.HandlerContext;
@@ -16,7 +17,6 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
 
 /** Measures what a message costs on Citus and on plain PostgreSQL, and prints a table. */

@@ -29,7 +29,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
-import java.util.function.ToDoubleFunction;
 
 /** What rehearsing, reconciling and reprocessing cost. */
 final class ReplayRows {

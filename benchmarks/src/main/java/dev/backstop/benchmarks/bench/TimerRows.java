@@ -1,6 +1,7 @@
 package dev.backstop.benchmarks.bench;
 
 import static dev.backstop.benchmarks.bench.Medians.median;
+
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

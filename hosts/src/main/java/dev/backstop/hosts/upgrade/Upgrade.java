@@ -112,7 +112,8 @@ final class Upgrade {
     next.refuses("has no cipher", "encrypt --yes --keyset", keyset.toString());
     String status = next.ok("status");
     Expect.that(status.contains(runsOld), "status does not name the old instance");
-    Expect.that(status.contains("stores in clear until"), "status does not say that encryption waits");
+    Expect.that(
+        status.contains("stores in clear until"), "status does not say that encryption waits");
     Expect.that(encrypting() == 0, "encryption has begun beside the old release");
   }
 

@@ -27,7 +27,6 @@ import dev.backstop.it.support.Rig;
 import dev.backstop.it.support.Servers;
 import dev.backstop.kafka.KafkaSource;
 import dev.backstop.postgres.PostgresStore;
-import dev.backstop.testkit.internal.Topics;
 import dev.backstop.triage.Filter;
 import dev.backstop.triage.Operator;
 import dev.backstop.triage.ReconcileRequest;
@@ -42,7 +41,6 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.producer.ProducerRecord;
 

@@ -1,6 +1,5 @@
 package dev.backstop.it.triage;
 
-import dev.backstop.triage.TriageException;
 import static dev.backstop.it.triage.Incident.ALL;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +11,7 @@ import dev.backstop.TransientException;
 import dev.backstop.it.support.Broker;
 import dev.backstop.it.support.Rig;
 import dev.backstop.triage.Risk;
+import dev.backstop.triage.TriageException;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.Queue;

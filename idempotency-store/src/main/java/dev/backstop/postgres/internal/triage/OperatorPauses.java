@@ -4,7 +4,6 @@ import dev.backstop.postgres.internal.audit.AuditedChange;
 import dev.backstop.postgres.internal.database.Transaction;
 import dev.backstop.triage.Action;
 import java.sql.SQLException;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An operator's pauses. A consumer has at most one, so the later replaces the earlier. */
