@@ -49,6 +49,15 @@ final class SqsErrors {
         || THROTTLING.matcher(String.valueOf(entry.code())).find();
   }
 
+  /** Whether SQS turned the caller away, which it will go on doing until someone corrects that. */
+  static boolean deniesAccess(RuntimeException failure) {
+    return failure instanceof AwsServiceException answer
+        && !passes(answer)
+        && (answer.statusCode() == 401
+            || answer.statusCode() == 403
+            || ACCESS.matcher(code(answer)).find());
+  }
+
   private static String describeAnswer(AwsServiceException answer) {
     String code = code(answer);
     if (KMS.matcher(code).find()) {
@@ -65,9 +74,7 @@ final class SqsErrors {
       return "refused the time of the request. Set this machine's clock";
     } else if (answer.statusCode() >= 500) {
       return "failed on the server's side, which usually passes";
-    } else if (answer.statusCode() == 401
-        || answer.statusCode() == 403
-        || ACCESS.matcher(code).find()) {
+    } else if (deniesAccess(answer)) {
       return "refused the credentials. Check that they are valid, and their IAM rights";
     }
     return "refused the call";

@@ -26,6 +26,11 @@ import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 final class SqsSender implements Sender {
   private static final Duration TIMEOUT = Duration.ofSeconds(15);
 
+  /**
+   * Several retries of the relay. After that, another instance must have taken the sending over.
+   */
+  private static final Duration DENIAL_LIFETIME = TIMEOUT.plusMinutes(1);
+
   /** Other faults of the sender, such as a denied KMS key, can be mended. */
   private static final Pattern REFUSAL =
       Pattern.compile(".*(InvalidMessageContents|InvalidParameterValue|InvalidAttribute).*");
@@ -36,11 +41,19 @@ final class SqsSender implements Sender {
 
   private final SqsQueue queue;
   private final int maxBytes;
+  private volatile @Nullable String denial;
+  private volatile long deniedAt;
 
   SqsSender(SqsQueue queue, Map<QueueAttributeName, String> attributes) {
     this.queue = queue;
     String limit = attributes.get(QueueAttributeName.MAXIMUM_MESSAGE_SIZE);
     this.maxBytes = limit == null ? SqsEncoding.MAX_BYTES : Integer.parseInt(limit);
+  }
+
+  @Override
+  public Optional<String> accessDenied() {
+    return Optional.ofNullable(denial)
+        .filter(unused -> System.nanoTime() - deniedAt < DENIAL_LIFETIME.toNanos());
   }
 
   @Override
@@ -98,9 +111,14 @@ final class SqsSender implements Sender {
       Map<Integer, BatchResultErrorEntry> failed =
           queue.send(
               batch.stream().map(message -> SqsEncoding.encode(message, queue.fifo())).toList());
+      denial = null;
       return IntStream.range(0, batch.size()).mapToObj(i -> receipt(failed.get(i))).toList();
     } catch (SdkException e) {
       String reason = queue.describe(e);
+      if (SqsErrors.deniesAccess(e)) {
+        deniedAt = System.nanoTime();
+        denial = reason;
+      }
       return Collections.nCopies(batch.size(), new Receipt(Status.FAILED, reason));
     }
   }

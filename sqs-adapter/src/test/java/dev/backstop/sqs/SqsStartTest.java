@@ -88,6 +88,26 @@ class SqsStartTest {
   }
 
   @Test
+  void aRightThatIsLostAfterTheStartIsReportedUntilASendSucceeds() {
+    UnconnectedHttpClient http =
+        new UnconnectedHttpClient(
+            Answer.OK,
+            Answer.error(403, "RequestThrottled"),
+            Answer.error(403, "AccessDenied"),
+            Answer.OK);
+    List<OutgoingMessage> messages = List.of(OutgoingMessage.of("booked"));
+    try (SqsClient client = client(http);
+        Sender sender = destination(client).build().open()) {
+      sender.send(messages);
+      assertThat(sender.accessDenied()).isEmpty();
+      sender.send(messages);
+      assertThat(sender.accessDenied().orElseThrow()).contains("refused the credentials");
+      sender.send(messages);
+      assertThat(sender.accessDenied()).isEmpty();
+    }
+  }
+
+  @Test
   void aClientOfAnotherRegionIsRefused() {
     String inIreland = "https://sqs.eu-west-1.amazonaws.com/123456789012/receipts";
     try (SqsClient client =
