@@ -18,6 +18,7 @@ import dev.backstop.MessageHandler;
 import dev.backstop.Outbox;
 import dev.backstop.OutgoingMessage;
 import dev.backstop.PermanentException;
+import dev.backstop.RetryPolicy;
 import dev.backstop.TransientException;
 import dev.backstop.it.encryption.TestCipher;
 import dev.backstop.it.support.Broker;
@@ -55,7 +56,7 @@ final class RowsOfSchema2 {
       Dependency.builder("rates").sharedRateLimit(100, Duration.ofSeconds(1)).build();
 
   private static final Duration HOUR = Duration.ofHours(1);
-  private static final Instant LATER = Instant.parse("2999-01-01T00:00:00Z");
+  private static final Instant LATER = Instant.parse("2120-01-01T00:00:00Z");
   private static final Filter OF_CARDS = Filter.all().consumer(CARDS);
 
   private final Rig rig;
@@ -123,6 +124,7 @@ final class RowsOfSchema2 {
   private ConsumerBuilder<String> cards(String name) {
     return cards(name, store, this::handle)
         .publishesTo(BROKEN_BROKER)
+        .retry(RetryPolicy.exponential(Duration.ofMillis(1), Duration.ofMillis(1)).maxAttempts(3))
         .expireAfter(HOUR)
         .readableView(payload -> "view of " + payload)
         .lookUpStep("mail", (message, key) -> Optional.empty());
@@ -158,7 +160,10 @@ final class RowsOfSchema2 {
 
   private void messages() {
     send("done-1/other", "ignored-1", "deferred-1", "waiting-1", "doubtful-1", "buggy-1");
-    send("again-1", "edited-bad", "canary-bad", "held-bad");
+    send("again-1", "edited-bad", "canary-bad");
+    // The older dead letter is a redrive's canary.
+    await("select from backstop.message where key = 'canary' and state = 'dead'", 1);
+    send("held-bad");
     long old = began.minus(HOUR.multipliedBy(2)).toEpochMilli();
     Channel.send(
         List.of(
