@@ -61,7 +61,7 @@ final class DecryptCommand extends ChangeCommand {
             Style.GOOD,
             "Decrypted %s of %s."
                 .formatted(HumanFormat.count(result.rewritten(), "row"), consumer));
-    RewriteReport.failIfUnreadable(result.unreadable());
+    RewriteReport.failIfUnreadable(result.unreadable(), "then run 'decrypt --forget-key'");
     screen().say("Start it without a cipher, or it begins to encrypt again.");
   }
 

@@ -81,7 +81,8 @@ final class EncryptCommand extends ChangeCommand {
               "Encrypted %s of %s.".formatted(HumanFormat.count(result.rewritten(), "row"), name));
       unreadable += result.unreadable();
     }
-    RewriteReport.failIfUnreadable(unreadable);
+    RewriteReport.failIfUnreadable(
+        unreadable, "the step results and edits of finished ones go after the retention");
     return ExitCode.OK;
   }
 

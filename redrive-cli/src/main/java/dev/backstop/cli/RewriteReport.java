@@ -17,11 +17,11 @@ final class RewriteReport {
         .put("unreadable", result.unreadable());
   }
 
-  static void failIfUnreadable(long rows) {
+  static void failIfUnreadable(long rows, String ifLost) {
     if (rows > 0) {
       throw CommandErrors.refused(
-          "The keyset does not open %s, left unchanged. Add the missing key and run this again, or discard those messages."
-              .formatted(HumanFormat.count(rows, "row")));
+          "The keyset does not open %s, left unchanged. Add the missing key and run this again. If it is lost, discard the messages that need it; %s."
+              .formatted(HumanFormat.count(rows, "row"), ifLost));
     }
   }
 }

@@ -27,6 +27,8 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.assertj.core.api.AbstractThrowableAssert;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -81,6 +83,33 @@ class MissingKeyTest extends EncryptionFixture {
     cipher.down = false;
     rig.awaitLedger("parked-1", "live-1");
     Rig.await(() -> assertThat(sent()).containsExactlyInAnyOrder("parked-1", "live-1"));
+  }
+
+  @Test
+  void keysOfAnotherEnvironmentPauseARunningConsumerAndEncryptNothing() {
+    TestCipher cipher = new TestCipher("a");
+    AtomicBoolean swapped = new AtomicBoolean();
+    BackstopConsumer consumer =
+        rig.start(
+            consumer(
+                store(cipher),
+                (message, ctx) -> {
+                  if (!swapped.getAndSet(true)) {
+                    cipher.keys = "w";
+                  }
+                  throw new PermanentException("no");
+                }));
+
+    source.handKeyed("swap-1");
+    Rig.await(() -> assertThat(troubles()).contains("under key a, and the cipher here does not"));
+    assertThat(consumer.health().ready()).isFalse();
+    assertThat(rig.stored("dead")).isEmpty();
+
+    cipher.keys = "a";
+    Rig.await(() -> assertThat(rig.stored("dead")).hasSize(1));
+    Triage triage = store("a").triage();
+    long id = triage.list(Filter.all(), 0, 1).items().get(0).id();
+    assertThat(triage.payload(id).original()).asString(UTF_8).isEqualTo("swap-1");
   }
 
   @Test
@@ -178,8 +207,10 @@ class MissingKeyTest extends EncryptionFixture {
     ByteArrayOutputStream export = new ByteArrayOutputStream();
     withKey.triage().export(Filter.all(), export);
     assertRefused(() -> triage.payload(id));
-    assertRefused(() -> triage.export(Filter.all(), OutputStream.nullOutputStream()));
-    assertRefused(() -> operator.erase(Filter.all().where("card=1"), "asked"));
+    assertRefused(() -> triage.export(Filter.all(), OutputStream.nullOutputStream()))
+        .hasMessageContaining("message " + id);
+    assertRefused(() -> operator.erase(Filter.all().where("card=1"), "asked"))
+        .hasMessageContaining("message " + id);
     assertRefused(() -> operator.edit(id, new byte[1], "wrong"));
     operator.discard(Filter.all(), "for now");
     assertRefused(
@@ -207,8 +238,8 @@ class MissingKeyTest extends EncryptionFixture {
     return rig.meters.get("backstop.slowed").tag("reason", reason).gauge().value();
   }
 
-  private static void assertRefused(ThrowingCallable call) {
-    assertThatThrownBy(call)
+  private static AbstractThrowableAssert<?, ?> assertRefused(ThrowingCallable call) {
+    return assertThatThrownBy(call)
         .isInstanceOfSatisfying(
             TriageException.class,
             e -> assertThat(e.problem()).isEqualTo(TriageException.Problem.REFUSED))

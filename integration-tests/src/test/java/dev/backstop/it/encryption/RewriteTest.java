@@ -168,7 +168,7 @@ class RewriteTest extends EncryptionFixture {
   }
 
   @Test
-  void lostKeyCanBeForgottenAndWhatItEncryptedIsLeftAlone() {
+  void lostKeyCanBeForgottenAndWhatItEncryptedDoesNotStopARotation() {
     park(store("a"), "a-1");
     assertThatThrownBy(() -> encrypt("b")).hasMessageContaining("under key a");
 
@@ -177,7 +177,10 @@ class RewriteTest extends EncryptionFixture {
     assertThat(encrypt("cb")).isEqualTo(new StoredEncryption.Result(1, 1));
 
     makeDue();
-    rig.start(consumer(store("cba"), Rig.BOOKING));
+    try (BackstopConsumer unused = rig.start(consumer(store("c"), Rig.BOOKING))) {
+      rig.awaitLedger("b-1");
+    }
+    rig.start(consumer(store("ca"), Rig.BOOKING));
     rig.awaitLedger("a-1", "b-1");
   }
 

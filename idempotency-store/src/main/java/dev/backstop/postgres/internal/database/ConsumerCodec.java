@@ -1,6 +1,7 @@
 package dev.backstop.postgres.internal.database;
 
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,11 @@ public final class ConsumerCodec {
   private final Ciphertexts ciphertexts;
   private final int consumerId;
   private volatile Writing writing;
+  private volatile @Nullable Opened opened;
+
+  /** A key check that the cipher has opened, and the cipher's current key at that time. */
+  @SuppressWarnings("ArrayRecordComponent") // never compared, and never given out
+  private record Opened(String consumer, byte[] keyCheck, @Nullable String currentKeyId) {}
 
   /**
    * How new values are stored.
@@ -74,18 +80,21 @@ public final class ConsumerCodec {
 
   /** Throws {@link CipherException} if the consumer encrypts, and this cipher lacks its key. */
   public void requireKey() {
-    writing.requireKey();
+    writingNow().requireKey();
   }
 
   /** Takes in the consumer's key check, which is null if it stores in clear. */
-  public ConsumerCodec follow(String consumer, byte @Nullable [] keyCheck) {
+  public synchronized ConsumerCodec follow(String consumer, byte @Nullable [] keyCheck) {
     if (keyCheck == null) {
       writing = Writing.IN_CLEAR;
+      opened = null;
       return this;
     }
     try {
+      String currentKeyId = ciphertexts.currentKeyId();
       ciphertexts.open(keyCheck, keyCheckData());
       writing = Writing.ENCRYPTED;
+      opened = new Opened(consumer, keyCheck, currentKeyId);
     } catch (CipherException e) {
       writing =
           new Writing(
@@ -94,6 +103,7 @@ public final class ConsumerCodec {
                   ? "What %s stores is %s. Give this process the keys that %1$s uses"
                       .formatted(consumer, e.getMessage())
                   : e.getMessage());
+      opened = null;
     }
     return this;
   }
@@ -104,7 +114,23 @@ public final class ConsumerCodec {
 
   /** A row's values are all stored alike, even if encryption begins meanwhile. */
   private ColumnCodec of(char table, UUID row, String name) {
-    return new ColumnCodec(ciphertexts, writing, consumerId, table, row, name);
+    return new ColumnCodec(ciphertexts, writingNow(), consumerId, table, row, name);
+  }
+
+  /** A new current key may come from another environment's keyset, which nobody here will keep. */
+  private Writing writingNow() {
+    Opened last = opened;
+    if (last != null && !Objects.equals(last.currentKeyId(), ciphertexts.currentKeyId())) {
+      followAgain();
+    }
+    return writing;
+  }
+
+  private synchronized void followAgain() {
+    Opened last = opened;
+    if (last != null) {
+      follow(last.consumer(), last.keyCheck());
+    }
   }
 
   private byte[] keyCheckData() {

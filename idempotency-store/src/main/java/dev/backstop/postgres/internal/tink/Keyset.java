@@ -44,7 +44,7 @@ final class Keyset implements PayloadCipher {
       handle = TinkJsonProtoKeysetFormat.parseKeyset(json, InsecureSecretKeyAccess.get());
     } catch (GeneralSecurityException | RuntimeException e) {
       throw new GeneralSecurityException(
-          "is no Tink keyset in JSON; make one with tinkey create-keyset");
+          "is no Tink keyset in JSON; give the file as tinkey wrote it, whole and in UTF-8");
     }
     return new Keyset(handle);
   }

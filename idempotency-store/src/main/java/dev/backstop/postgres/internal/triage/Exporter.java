@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.core.io.SerializedString;
+import dev.backstop.postgres.internal.database.CipherException;
 import dev.backstop.postgres.internal.database.ColumnCodec;
 import dev.backstop.postgres.internal.database.Columns;
 import dev.backstop.postgres.internal.database.ConsumerCodec;
@@ -104,8 +105,16 @@ final class Exporter {
               .bindLongs("ids", ids)
               .bind("state", state)
               .bind("bytes", PAGE_BYTES)
-              .list(row -> new Row(MessageRef.of(row), line(row, tx.codecToRead(row))));
+              .list(row -> row(row, tx.codecToRead(row)));
         });
+  }
+
+  private static Row row(ResultSet row, ConsumerCodec codec) throws SQLException {
+    try {
+      return new Row(MessageRef.of(row), line(row, codec));
+    } catch (CipherException e) {
+      throw TriageErrors.withoutKey(row.getLong("id"), e);
+    }
   }
 
   /** The statement gives a step's stored result in hexadecimal. */

@@ -58,10 +58,13 @@ public final class PostgresEncryption implements StoredEncryption {
               return new Rewrite(consumer.id(), codec, keyId, UnaryOperator.identity());
             });
     Result result = rewrite.run(transactions, progress);
-    // Last, so that an instance which lacks the old key cannot start while anything needs it.
-    if (result.unreadable() == 0) {
-      transactions.use(tx -> setKeyCheck(tx, rewrite.consumerId, rewrite.codec.newKeyCheck()));
-    }
+    // Last, so that an instance which lacks the old key cannot start while anything needs it. This
+    // cipher has that key, so what it could not open needs some other.
+    transactions.use(
+        tx -> {
+          rewrite.codec.requireKey();
+          setKeyCheck(tx, rewrite.consumerId, rewrite.codec.newKeyCheck());
+        });
     return result;
   }
 

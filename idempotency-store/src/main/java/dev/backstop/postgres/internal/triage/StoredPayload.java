@@ -74,7 +74,15 @@ record StoredPayload(long id, byte @Nullable [] bytes, @Nullable String view) {
 
   private static List<StoredPayload> read(Transaction tx, String statement, List<Long> ids)
       throws SQLException {
-    return tx.sql(statement).bindLongs("ids", ids).list(row -> of(row, tx.codecOfMessage(row)));
+    return tx.sql(statement).bindLongs("ids", ids).list(row -> orRefuse(row, tx));
+  }
+
+  private static StoredPayload orRefuse(ResultSet row, Transaction tx) throws SQLException {
+    try {
+      return of(row, tx.codecOfMessage(row));
+    } catch (CipherException e) {
+      throw TriageErrors.withoutKey(row.getLong("id"), e);
+    }
   }
 
   private static StoredPayload of(ResultSet row, ColumnCodec codec) throws SQLException {

@@ -63,6 +63,15 @@ final class TriageErrors {
         : refused("%s", failure.getMessage());
   }
 
+  /** For work on many messages, where the caller cannot know which one stopped it. */
+  static TriageException withoutKey(long id, CipherException failure) {
+    return failure.isAboutOneValue()
+        ? refused(
+            "message %d is %s; give the keyset that has that key, or leave the message out or discard it",
+            id, failure.getMessage())
+        : withoutKey(failure);
+  }
+
   static TriageException noRedrive(long id) {
     return notFound("there is no redrive %d; 'redrives' shows those there are", id);
   }
