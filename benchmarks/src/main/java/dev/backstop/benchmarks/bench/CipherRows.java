@@ -24,11 +24,12 @@ final class CipherRows {
 
   static void redrive(Lab lab, RowResult.Builder row) throws Exception {
     Feed dead = new Topic(lab.kafka(), Lab.KEYS).tail(lab.scaled(50_000));
+    Feed deadInClear = new Topic(lab.kafka(), Lab.KEYS).tail(dead.count());
     row.title("Encryption, in a redrive of %,d".formatted(dead.count()));
     try (LedgerDatabase encrypted = LedgerDatabase.create(lab.postgres());
         LedgerDatabase clear = LedgerDatabase.create(lab.postgres())) {
       double encryptedBytes = StoreRows.storeSafeDeadLetters(lab, BACKSTOP_CIPHER, encrypted, dead);
-      double clearBytes = StoreRows.storeSafeDeadLetters(lab, BACKSTOP_WRITE, clear, dead);
+      double clearBytes = StoreRows.storeSafeDeadLetters(lab, BACKSTOP_WRITE, clear, deadInClear);
       List<Series> all =
           new Race(lab)
               .threeRuns()
@@ -39,7 +40,7 @@ final class CipherRows {
               .enter(
                   "In clear",
                   BACKSTOP_WRITE,
-                  ignored -> StoreRows.redrive(lab, BACKSTOP_WRITE, clear, dead))
+                  ignored -> StoreRows.redrive(lab, BACKSTOP_WRITE, clear, deadInClear))
               .run(row);
       row.ratio(all.get(0), all.get(1));
       row.figure(
