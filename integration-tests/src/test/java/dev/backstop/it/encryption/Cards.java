@@ -8,16 +8,15 @@ import dev.backstop.Message;
 import dev.backstop.OutgoingMessage;
 import dev.backstop.RetryPolicy;
 import dev.backstop.it.support.Rig;
+import dev.backstop.it.support.StandIns;
 import dev.backstop.spi.Destination;
 import dev.backstop.spi.Sender;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Optional;
 
 /** A consumer that puts a card number everywhere that it can, and the search for that number. */
 final class Cards {
@@ -49,31 +48,9 @@ final class Cards {
 
   /** A destination that fails every send, so that its messages stay in the outbox. */
   static Destination unreachable(String name) {
-    return new Destination() {
-      @Override
-      public String name() {
-        return "test:" + name;
-      }
-
-      @Override
-      public Sender open() {
-        return new Sender() {
-          @Override
-          public Optional<String> objection(OutgoingMessage message) {
-            return Optional.empty();
-          }
-
-          @Override
-          public List<Sender.Receipt> send(List<OutgoingMessage> messages) {
-            return Collections.nCopies(
-                messages.size(), new Sender.Receipt(Sender.Status.FAILED, "no route"));
-          }
-
-          @Override
-          public void close() {}
-        };
-      }
-    };
+    return StandIns.destination(
+        "test:" + name,
+        () -> StandIns.answering(message -> new Sender.Receipt(Sender.Status.FAILED, "no route")));
   }
 
   /** The columns of Backstop's tables that hold the number, as it is or in hex or Base64. */

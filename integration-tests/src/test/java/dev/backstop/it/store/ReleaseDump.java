@@ -22,6 +22,7 @@ import dev.backstop.it.support.Broker;
 import dev.backstop.it.support.Channel;
 import dev.backstop.it.support.Rig;
 import dev.backstop.it.support.Servers;
+import dev.backstop.it.support.StandIns;
 import dev.backstop.spi.DeadLetterSource;
 import dev.backstop.spi.Destination;
 import dev.backstop.spi.RawMessage;
@@ -38,7 +39,6 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
@@ -60,26 +60,11 @@ class ReleaseDump {
   static final Destination BROKEN_BROKER =
       events(
           () ->
-              new Sender() {
-                @Override
-                public Optional<String> objection(OutgoingMessage message) {
-                  return Optional.empty();
-                }
-
-                @Override
-                public List<Receipt> send(List<OutgoingMessage> messages) {
-                  return messages.stream()
-                      .map(
-                          message ->
-                              new Receipt(
-                                  message.payload() == null ? Status.REFUSED : Status.FAILED,
-                                  "the broker is away"))
-                      .toList();
-                }
-
-                @Override
-                public void close() {}
-              });
+              StandIns.answering(
+                  message ->
+                      new Sender.Receipt(
+                          message.payload() == null ? Sender.Status.REFUSED : Sender.Status.FAILED,
+                          "the broker is away")));
 
   private static final Set<String> CREATED = new HashSet<>();
 
@@ -89,17 +74,7 @@ class ReleaseDump {
 
   /** A destination under the name that the dump's published messages wait for. */
   static Destination events(Supplier<Sender> sender) {
-    return new Destination() {
-      @Override
-      public String name() {
-        return "kafka:" + EVENTS;
-      }
-
-      @Override
-      public Sender open() {
-        return sender.get();
-      }
-    };
+    return StandIns.destination("kafka:" + EVENTS, sender);
   }
 
   /** Creates it unless this JVM has. The dumps name their topics, so tests share them. */

@@ -12,6 +12,7 @@ import dev.backstop.Message;
 import dev.backstop.OutgoingMessage;
 import dev.backstop.WhenOvertaken;
 import dev.backstop.it.support.Rig;
+import dev.backstop.it.support.StandIns;
 import dev.backstop.spi.Destination;
 import dev.backstop.spi.Sender;
 import dev.backstop.triage.Action;
@@ -25,11 +26,9 @@ import dev.backstop.triage.TriageException.Problem;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
@@ -231,30 +230,8 @@ class SideEffectsTest {
   }
 
   private static Destination destination(Supplier<Sender.Status> status) {
-    return new Destination() {
-      @Override
-      public String name() {
-        return "kafka:events";
-      }
-
-      @Override
-      public Sender open() {
-        return new Sender() {
-          @Override
-          public Optional<String> objection(OutgoingMessage message) {
-            return Optional.empty();
-          }
-
-          @Override
-          public List<Receipt> send(List<OutgoingMessage> messages) {
-            return Collections.nCopies(
-                messages.size(), new Receipt(status.get(), "as the test says"));
-          }
-
-          @Override
-          public void close() {}
-        };
-      }
-    };
+    return StandIns.destination(
+        "kafka:events",
+        () -> StandIns.answering(message -> new Sender.Receipt(status.get(), "as the test says")));
   }
 }
