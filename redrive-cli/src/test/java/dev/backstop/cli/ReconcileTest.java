@@ -10,6 +10,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("lengthy")
 class ReconcileTest {
   private static final String RECONCILE = "reconcile --consumer ledger --since 1h";
 
@@ -57,7 +58,6 @@ class ReconcileTest {
   }
 
   @Test
-  @Tag("lengthy")
   void theJsonNamesMoreMissingRecordsThanAPageHolds() {
     int records = Triage.MAX_PAGE + 1;
     lose(records);

@@ -7,8 +7,10 @@ import dev.backstop.ConsumerBuilder;
 import dev.backstop.PermanentException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("lengthy")
 class ReprocessTest {
   private static final String REPROCESS = "reprocess --consumer ledger --since 1h";
   private static final String OLDER = "left on an older message";

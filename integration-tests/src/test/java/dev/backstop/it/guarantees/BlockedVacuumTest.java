@@ -13,9 +13,11 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Someone's open transaction keeps every row that is deleted meanwhile in the indexes. */
+@Tag("lengthy")
 class BlockedVacuumTest {
   private static final int DEAD_ROWS = 60_000;
   private static final int ATTEMPTS = 60;

@@ -40,6 +40,7 @@ class CrashLoopTest {
   }
 
   @Test
+  @Tag("lengthy")
   void aDecoderThatHaltsTheJvmIsQuarantinedOnSqs() throws Exception {
     quarantines(Broker.SQS_FIFO, "decoder", 6);
   }

@@ -35,6 +35,7 @@ class FailingWritesTest {
   }
 
   @Test
+  @Tag("lengthy")
   void commitsThatFailWhileHeartbeatsSucceedAreOneOutage() {
     assumeFalse(Citus.holds(rig.url), "a distributed table can have no trigger");
     failWrites("inbox", 1);

@@ -14,6 +14,7 @@ import dev.backstop.testkit.internal.FaultProxy;
 import dev.backstop.testkit.internal.Trap;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -88,6 +89,7 @@ class FencingTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
+  @Tag("lengthy")
   void aStoppedInstanceIsTerminatedAndItsSuccessorSpendsNoAttempt(boolean ownTransaction)
       throws Exception {
     try (Rig rig = new Rig(Broker.KAFKA)) {

@@ -16,6 +16,7 @@ import dev.backstop.triage.Risk;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Pruning goes on beside messages that are not finished, and takes nothing that they need. A
  * payload such as {@code a-p1} has the ordering key {@code a} and the idempotency key {@code p1}.
  */
+@Tag("lengthy")
 class RetentionTest {
   private static final Duration RETENTION = Duration.ofMillis(500);
 

@@ -68,6 +68,7 @@ class SharedStoreTest {
   }
 
   @Test
+  @Tag("lengthy")
   void anIdleConsumerLetsItsThreadsEndAndAsksLittleUntilWorkComes() {
     start();
     rig.send("a-1");

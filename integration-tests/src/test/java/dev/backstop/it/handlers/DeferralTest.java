@@ -14,11 +14,13 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A handler that waits for a time. */
+@Tag("lengthy")
 class DeferralTest {
   @ParameterizedTest
   @EnumSource(names = {"KAFKA", "SQS_FIFO"})

@@ -28,9 +28,11 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Runs on a broker of its own, with a SASL listener and one that is reached through a proxy. */
+@Tag("lengthy")
 class KafkaFaultsTest {
   private static final String LOGIN = "org.apache.kafka.common.security.plain.PlainLoginModule";
 

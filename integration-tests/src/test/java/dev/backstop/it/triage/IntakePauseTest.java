@@ -11,11 +11,13 @@ import dev.backstop.it.support.Rig;
 import dev.backstop.triage.ConsumerStatus;
 import dev.backstop.triage.TriageException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The pauses that stop the broker's messages, and let retries and redrives go on. */
+@Tag("lengthy")
 class IntakePauseTest {
   @ParameterizedTest
   @EnumSource(names = {"KAFKA", "SQS_FIFO"})

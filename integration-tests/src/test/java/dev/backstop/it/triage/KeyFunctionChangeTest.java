@@ -18,12 +18,14 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What stays the same message when a deploy adds, changes or removes a key function. */
+@Tag("lengthy")
 class KeyFunctionChangeTest extends PaymentsFixture {
   @Test
   void anInstanceWithoutAKeyThatHasLongBeenSilentCannotApplyARecordAgain() {

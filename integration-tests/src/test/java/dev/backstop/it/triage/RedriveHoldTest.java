@@ -12,11 +12,13 @@ import dev.backstop.triage.Risk;
 import dev.backstop.triage.Verdict;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A confirmed redrive holds back later messages of its keys, and only those. */
+@Tag("lengthy")
 class RedriveHoldTest {
   private static final RedriveOptions ONE_AN_HOUR = RedriveOptions.defaults().canary(0).rate(0.001);
 

@@ -6,11 +6,13 @@ import dev.backstop.it.support.Rig;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Slow writes hold up few other messages, and little of them is run twice. */
+@Tag("lengthy")
 class SlowWritesTest {
   /** A step is 20 ms of work. The sequence counts those that are rolled back too. */
   private static final String SCHEMA =

@@ -8,8 +8,10 @@ import dev.backstop.triage.Filter;
 import java.io.IOException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("lengthy")
 class ReplayPagesTest {
   private KafkaShop kafka;
   private Shop shop;
