@@ -48,7 +48,8 @@ class StoredReleasesTest {
   private static final String MAKE_DUE =
       """
       update backstop.message set due_at = now(); update backstop.key set due_at = now();
-      update backstop.timer set due_at = now(); update backstop.relay set expires_at = now()""";
+      update backstop.timer set due_at = now(); update backstop.relay set expires_at = now();
+      update backstop.outbox set retry_at = now() where retry_at is not null""";
 
   @ParameterizedTest
   @ValueSource(strings = {"schema-1.sql", "schema-2.sql"})
