@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.backstop.Header;
 import dev.backstop.OutgoingMessage;
+import dev.backstop.spi.LastDenial;
 import dev.backstop.spi.Sender;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -40,11 +41,6 @@ import org.jspecify.annotations.Nullable;
  * that it had given up on.
  */
 final class KafkaSender implements Sender {
-  /**
-   * Several retries of the relay. After that, another instance must have taken the sending over.
-   */
-  private static final long DENIAL_LIFETIME = Duration.ofMinutes(1).toNanos();
-
   private static final int DEFAULT_MAX_BYTES = 1 << 20;
 
   /** Upper bounds of what Kafka's format adds. */
@@ -61,10 +57,9 @@ final class KafkaSender implements Sender {
   private final long maxBytes;
   private final boolean compacted;
   private final Supplier<Producer<byte[], byte[]>> producers;
+  private final LastDenial denial;
   private volatile Producer<byte[], byte[]> producer;
   private volatile boolean closed;
-  private volatile @Nullable String denial;
-  private volatile long deniedAt;
   private boolean broken;
 
   static KafkaSender open(ClientSettings settings, String topic) {
@@ -107,13 +102,13 @@ final class KafkaSender implements Sender {
     this.maxBytes = maxBytes;
     this.compacted = compacted;
     this.producers = producers;
+    this.denial = new LastDenial(timeout);
     this.producer = producer;
   }
 
   @Override
   public Optional<String> accessDenied() {
-    return Optional.ofNullable(denial)
-        .filter(unused -> System.nanoTime() - deniedAt < DENIAL_LIFETIME + timeout.toNanos());
+    return denial.reason();
   }
 
   @Override
@@ -195,7 +190,7 @@ final class KafkaSender implements Sender {
   private Receipt await(Future<?> sending, long deadline) {
     try {
       sending.get(Math.max(0, deadline - System.nanoTime()), TimeUnit.NANOSECONDS);
-      denial = null;
+      denial.clear();
       return SENT;
     } catch (ExecutionException e) {
       Throwable cause = requireNonNull(e.getCause());
@@ -207,10 +202,7 @@ final class KafkaSender implements Sender {
       // After some errors, such as a denied write, an idempotent producer fails for good.
       broken |= !(cause instanceof RetriableException);
       Optional<String> denied = AccessDenials.ofWriting(cause, topic);
-      if (denied.isPresent()) {
-        deniedAt = System.nanoTime();
-        denial = denied.get();
-      }
+      denied.ifPresent(denial::set);
       return new Receipt(Status.FAILED, denied.orElseGet(cause::toString));
     } catch (TimeoutException e) {
       return new Receipt(Status.FAILED, "Kafka did not answer in " + timeout.toSeconds() + " s");

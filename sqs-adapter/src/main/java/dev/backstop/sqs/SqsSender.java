@@ -1,6 +1,7 @@
 package dev.backstop.sqs;
 
 import dev.backstop.OutgoingMessage;
+import dev.backstop.spi.LastDenial;
 import dev.backstop.spi.Sender;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -26,11 +27,6 @@ import software.amazon.awssdk.services.sqs.model.QueueAttributeName;
 final class SqsSender implements Sender {
   private static final Duration TIMEOUT = Duration.ofSeconds(15);
 
-  /**
-   * Several retries of the relay. After that, another instance must have taken the sending over.
-   */
-  private static final Duration DENIAL_LIFETIME = TIMEOUT.plusMinutes(1);
-
   /** Other faults of the sender, such as a denied KMS key, can be mended. */
   private static final Pattern REFUSAL =
       Pattern.compile(".*(InvalidMessageContents|InvalidParameterValue|InvalidAttribute).*");
@@ -41,8 +37,7 @@ final class SqsSender implements Sender {
 
   private final SqsQueue queue;
   private final int maxBytes;
-  private volatile @Nullable String denial;
-  private volatile long deniedAt;
+  private final LastDenial denial = new LastDenial(TIMEOUT);
 
   SqsSender(SqsQueue queue, Map<QueueAttributeName, String> attributes) {
     this.queue = queue;
@@ -52,8 +47,7 @@ final class SqsSender implements Sender {
 
   @Override
   public Optional<String> accessDenied() {
-    return Optional.ofNullable(denial)
-        .filter(unused -> System.nanoTime() - deniedAt < DENIAL_LIFETIME.toNanos());
+    return denial.reason();
   }
 
   @Override
@@ -111,13 +105,12 @@ final class SqsSender implements Sender {
       Map<Integer, BatchResultErrorEntry> failed =
           queue.send(
               batch.stream().map(message -> SqsEncoding.encode(message, queue.fifo())).toList());
-      denial = null;
+      denial.clear();
       return IntStream.range(0, batch.size()).mapToObj(i -> receipt(failed.get(i))).toList();
     } catch (SdkException e) {
       String reason = queue.describe(e);
       if (SqsErrors.deniesAccess(e)) {
-        deniedAt = System.nanoTime();
-        denial = reason;
+        denial.set(reason);
       }
       return Collections.nCopies(batch.size(), new Receipt(Status.FAILED, reason));
     }
