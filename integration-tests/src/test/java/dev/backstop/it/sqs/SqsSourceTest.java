@@ -167,6 +167,8 @@ class SqsSourceTest {
         };
     intake.acknowledging(delivery -> true).open(queue.source().client(twice).build());
 
+    // The queue's counts may show it empty while the message is between its two deliveries.
+    await().until(() -> intake.deliveries().size() >= 2);
     queue.awaitEmpty();
     assertThat(intake.texts()).containsExactly("0", "0");
     assertThat(intake.receiver().health().ready()).isTrue();
